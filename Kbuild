@@ -12,12 +12,15 @@ obj-$(CONFIG_OPROFILEFS) += oprofile.o
 
 oprofile-y := $(addprefix fs/, access.o buffer.o control.o module.o numbers.o \
 	super.o)
-oprofile-y += $(addprefix driver/, arch.o blob.o callchain.o channel.o cpus.o \
-	event_table.o mapping.o preamble.o queue.o recording.o records.o ring.o \
-	run.o sample.o select.o session.o settings.o sideband.o snapshot.o \
-	stream.o throttle.o trace.o trial.o watchdog.o backend/poll.o backend/timer.o)
-oprofile-y += driver/autostart.o driver/kernel_file.o
-oprofile-$(CONFIG_EVENT_TRACING) += driver/cmdline.o driver/tracing.o
+oprofile-y += $(addprefix driver/control/, autostart.o backend_choice.o lifecycle.o \
+	run.o settings.o)
+oprofile-y += $(addprefix driver/cpu/, cpu_info.o cpus.o selftest.o throttle.o watchdog.o)
+oprofile-y += $(addprefix driver/backend/, poll.o timer.o)
+oprofile-y += $(addprefix driver/record/, callchain.o mapping.o opening.o preamble.o \
+	sample.o sideband.o snapshot.o)
+oprofile-y += $(addprefix driver/buffer/, blob.o channel.o encode.o queue.o ring.o stream.o)
+oprofile-y += driver/trace/trace.o driver/kernel/kernel_file.o driver/uapi/event_table.o
+oprofile-$(CONFIG_EVENT_TRACING) += driver/kernel/cmdline.o driver/trace/boot_events.o
 oprofile-$(CONFIG_PERF_EVENTS) += driver/backend/perf.o
 oprofile-$(CONFIG_ARM) += $(addprefix arch/arm/, armv6.o armv7.o events.o \
 	identify.o irq.o native.o stack.o)
@@ -31,4 +34,4 @@ op-source := $(if $(filter /% .%,$(src)),$(src),$(srctree)/$(src))
 ccflags-y += -I$(op-source) -I$(obj)
 asflags-y += -I$(op-source)
 
-include $(op-source)/driver/probes.mk
+include $(op-source)/driver/kernel/probes.mk

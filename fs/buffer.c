@@ -3,8 +3,8 @@
 #include <linux/module.h>
 #include <linux/security.h>
 
-#include "driver/session.h"
-#include "driver/stream.h"
+#include "driver/buffer/stream.h"
+#include "driver/control/lifecycle.h"
 #include "fs/oprofilefs.h"
 
 static int open_buffer(struct inode *inode, struct file *file)

@@ -3,10 +3,10 @@
 #include <linux/module.h>
 #include <linux/seq_file.h>
 
-#include "driver/arch.h"
-#include "driver/session.h"
-#include "driver/stream.h"
-#include "driver/tracing.h"
+#include "driver/buffer/stream.h"
+#include "driver/control/lifecycle.h"
+#include "driver/cpu/arch.h"
+#include "driver/trace/boot_events.h"
 #include "fs/oprofilefs.h"
 
 static ssize_t write_dump(struct file *file, const char __user *from, size_t count,

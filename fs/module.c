@@ -2,10 +2,10 @@
 /* Loading and unloading. The file system is the top of the module, so it is here. */
 #include <linux/module.h>
 
-#include "driver/arch.h"
-#include "driver/autostart.h"
-#include "driver/session.h"
-#include "driver/tracing.h"
+#include "driver/control/autostart.h"
+#include "driver/control/lifecycle.h"
+#include "driver/cpu/arch.h"
+#include "driver/trace/boot_events.h"
 #include "fs/oprofilefs.h"
 
 static bool timer;

@@ -3,7 +3,7 @@
 #include <linux/ctype.h>
 #include <linux/module.h>
 
-#include "driver/session.h"
+#include "driver/control/lifecycle.h"
 #include "fs/oprofilefs.h"
 
 static ssize_t show_number(u64 value, char __user *to, size_t count, loff_t *position)

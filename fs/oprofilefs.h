@@ -4,7 +4,7 @@
 
 #include <linux/fs.h>
 
-#include "driver/channel.h"
+#include "driver/buffer/channel.h"
 
 extern struct file_system_type op_fs_type;
 

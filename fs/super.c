@@ -4,9 +4,9 @@
 #include <linux/module.h>
 #include <linux/pagemap.h>
 
-#include "driver/arch.h"
-#include "driver/compat.h"
-#include "driver/session.h"
+#include "driver/control/lifecycle.h"
+#include "driver/cpu/arch.h"
+#include "driver/kernel/compat.h"
 #include "fs/oprofilefs.h"
 
 struct entry {

@@ -16,8 +16,8 @@ GUEST_LINKAGE ?= -static
 LDFLAGS += $(GUEST_LINKAGE)
 endif
 
-LOCAL_HDRS += $(wildcard *.h $(ROOT)/selftests/*/*.h $(ROOT)/driver/*.h \
-			 $(ROOT)/tools/*/*.h)
+LOCAL_HDRS += $(wildcard *.h $(ROOT)/selftests/*/*.h $(ROOT)/driver/*/*.h \
+			 $(ROOT)/tools/*/*.h $(ROOT)/tools/*/*/*.h)
 
 # TEST_MODULES names NAME.ko for module/NAME.c. OUTPUT is shared by all kernels of an ISA.
 MODULE_FILES := $(addprefix $(OUTPUT)/$(TARGET)/,$(TEST_MODULES))

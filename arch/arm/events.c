@@ -3,7 +3,7 @@
  * The events of ARM11 and ARMv7 cores, with the codes of Arm's technical
  * reference manuals. Android's name for an event comes before Arm's own.
  */
-#include "driver/event_table.h"
+#include "driver/uapi/event_table.h"
 
 #define ARM_CYCLES \
 	OP_CYCLES("CPU_CYCLES", 0xff, "Processor clock cycles")

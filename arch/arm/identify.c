@@ -5,7 +5,7 @@
 #include <asm/cputype.h>
 
 #include "arch/arm/pmu.h"
-#include "driver/arch.h"
+#include "driver/cpu/arch.h"
 
 /* ID_DFR0.PerfMon, where 0 may mean version 1 and 0xf means none. */
 #define PERFMON_VERSION(dfr0)	(((dfr0) >> 24) & 0xf)

@@ -3,7 +3,7 @@
 #include <linux/cpu_pm.h>
 
 #include "arch/arm/pmu.h"
-#include "driver/arch.h"
+#include "driver/cpu/arch.h"
 
 DEFINE_PER_CPU(struct op_arm_cpu, op_arm_state);
 const struct op_arm_pmu *op_arm_pmu;

@@ -5,8 +5,8 @@
 
 #include <linux/interrupt.h>
 
-#include "driver/backend.h"
-#include "driver/trace.h"
+#include "driver/backend/backend.h"
+#include "driver/trace/trace.h"
 
 #define ARM_CYCLES_CODE		0xff
 #define ARM_NR_COUNTER_BITS	32

@@ -5,8 +5,8 @@
 #include <asm/processor.h>
 
 #include "arch/x86/pmu.h"
-#include "driver/arch.h"
-#include "driver/compat.h"
+#include "driver/cpu/arch.h"
+#include "driver/kernel/compat.h"
 
 #define COUNTER_BITS		48
 #define FIRST_ZEN_FAMILY	0x17

@@ -3,7 +3,7 @@
  * Intel's architectural events, and the AMD events that keep their code across
  * a line of families. Cycles are 0x3c on both: the AMD back end translates it.
  */
-#include "driver/event_table.h"
+#include "driver/uapi/event_table.h"
 
 static const struct op_event_desc timer_events[] = {
 	OP_CYCLES("CPU_CLK_UNHALTED", 0x3c, "Nanoseconds, standing in for cycles"),

@@ -4,7 +4,7 @@
 #include <asm/perf_event.h>
 
 #include "arch/x86/pmu.h"
-#include "driver/arch.h"
+#include "driver/cpu/arch.h"
 
 struct op_x86_pmu op_x86_pmu;
 

@@ -5,7 +5,7 @@
 #include <asm/processor.h>
 
 #include "arch/x86/pmu.h"
-#include "driver/compat.h"
+#include "driver/kernel/compat.h"
 
 #define PERFMON_LEAF		0xa
 /* From this version on perf uses other addresses, which no reservation covers. */

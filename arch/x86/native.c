@@ -8,9 +8,9 @@
 #include <asm/perf_event.h>
 
 #include "arch/x86/pmu.h"
-#include "driver/arch.h"
-#include "driver/compat.h"
-#include "driver/trace.h"
+#include "driver/cpu/arch.h"
+#include "driver/kernel/compat.h"
+#include "driver/trace/trace.h"
 
 #define NMI_NAME	"oprofile"
 /* How long an NMI may lag behind an overflow that was dealt with already. */

@@ -5,7 +5,7 @@
 
 #include <asm/msr-index.h>
 
-#include "driver/backend.h"
+#include "driver/backend/backend.h"
 
 #define X86_CYCLES_CODE		0x3c
 #define X86_INSTRUCTIONS_CODE	0xc0

@@ -5,8 +5,8 @@
 #include <asm/desc.h>
 #include <asm/unwind.h>
 
-#include "driver/arch.h"
-#include "driver/callchain.h"
+#include "driver/cpu/arch.h"
+#include "driver/record/callchain.h"
 
 bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs)
 {

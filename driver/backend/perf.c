@@ -2,8 +2,8 @@
 /* Samples on in-kernel perf counters, where the kernel's own driver has the PMU. */
 #include <linux/perf_event.h>
 
-#include "driver/arch.h"
-#include "driver/attr.h"
+#include "driver/backend/attr.h"
+#include "driver/cpu/arch.h"
 
 /* What perf leaves in hw.interrupts while it has throttled an event itself. */
 #define THROTTLED_BY_PERF	(~0ULL)

@@ -8,8 +8,8 @@
 #include <linux/random.h>
 #include <asm/irq_regs.h>
 
-#include "driver/backend.h"
-#include "driver/compat.h"
+#include "driver/backend/backend.h"
+#include "driver/kernel/compat.h"
 
 #define MODE		HRTIMER_MODE_REL_PINNED_HARD
 /* Jitter keeps the polls out of step with the tick and with periodic work. */

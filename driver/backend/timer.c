@@ -3,8 +3,8 @@
 #include <linux/percpu.h>
 #include <asm/irq_regs.h>
 
-#include "driver/backend.h"
-#include "driver/compat.h"
+#include "driver/backend/backend.h"
+#include "driver/kernel/compat.h"
 
 #define MODE	HRTIMER_MODE_REL_PINNED_HARD
 

@@ -10,8 +10,8 @@ CFLAGS	:= -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recov
 include ../../tools/host/Makefile
 
 FUZZERS	:= $(patsubst fuzz_%.c,%,$(wildcard fuzz_*.c))
-TABLES	:= driver/event_table arch/arm/events arch/x86/events
-DEVICE	:= $(addprefix tools/device/,files message text)
+TABLES	:= driver/uapi/event_table arch/arm/events arch/x86/events
+DEVICE	:= $(addprefix tools/device/os/,files message text)
 
 # $(call parts,SOURCES): their objects.
 parts	= $(patsubst %,$(OUT)/obj/%.o,$(1))
@@ -21,8 +21,10 @@ parts	= $(patsubst %,$(OUT)/obj/%.o,$(1))
 fuzzers: $(FUZZERS)
 $(FUZZERS): %: $(OUT)/bin/%
 
-$(OUT)/bin/events: $(call parts,$(DEVICE) $(TABLES) tools/device/events tools/device/model_events)
-$(OUT)/bin/settings: $(call parts,$(DEVICE) tools/device/settings tools/device/settings_file)
+$(OUT)/bin/events: $(call parts,$(DEVICE) $(TABLES) tools/device/module/event_spec \
+		   tools/device/module/model_events)
+$(OUT)/bin/settings: $(call parts,$(DEVICE) tools/device/module/choices \
+		     tools/device/session/settings_file)
 $(OUT)/bin/x86: $(call parts,arch/x86/portio/decode)
 $(OUT)/bin/recording: $(call objects,$(DROP_IN_SOURCE)) $(LIBRARY)
 $(OUT)/bin/unwind $(OUT)/bin/bundle: $(LIBRARY)

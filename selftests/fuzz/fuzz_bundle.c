@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An Intel PT bundle: trace.json, then the trace and the context switches of each of two CPUs. */
 #include "selftests/fuzz/fuzz.h"
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 #include "tools/lib/pt/decode.h"
 
 #define MAX_ITEMS	2000

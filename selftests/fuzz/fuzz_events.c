@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "selftests/fuzz/fuzz.h"
-#include "tools/device/events.h"
+#include "tools/device/module/event_spec.h"
 
 static const struct op_cpu_desc *choose_cpu(uint8_t choice)
 {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "selftests/fuzz/fuzz.h"
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 #include "tools/simpleperf/simpleperf_report.h"
 
 /* zstd lets a short input hold millions, which take time and show nothing new. */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "selftests/fuzz/fuzz.h"
-#include "tools/device/files.h"
-#include "tools/device/settings_file.h"
+#include "tools/device/os/files.h"
+#include "tools/device/session/settings_file.h"
 
 #define TEXT_MAX	65536
 

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 
 #include "selftests/fuzz/fuzz.h"
-#include "tools/lib/file.h"
-#include "tools/lib/profile.h"
+#include "tools/lib/base/file.h"
+#include "tools/lib/profile/profile.h"
 #include "tools/lib/unwind/arm.h"
 
 /* seeds_unwind.py writes N.so and N.data for each build, with these addresses. */

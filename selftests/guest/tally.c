@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "driver/abi.h"
+#include "driver/uapi/abi.h"
 #include "selftests/guest/fs.h"
 #include "selftests/guest/tally.h"
 

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 
 static void print_sample(const struct op_record *record, const struct op_stack *stack)
 {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 
 static void print_frame(struct op_profile *profile, const struct op_frame *frame)
 {

@@ -20,8 +20,9 @@ ifneq ($(shell $(CC) -E -include linux/types.h -x c /dev/null >/dev/null 2>&1 &&
 FLAGS += -idirafter /usr/include -idirafter /usr/include/$(shell $(CC) -print-multiarch)
 endif
 
-SOURCES := $(addprefix tools/device/,$(wildcard *.c)) \
-	   driver/event_table.c arch/arm/events.c arch/x86/events.c
+SOURCES := $(addprefix tools/device/,$(filter-out pfm/%,$(wildcard */*.c))) \
+	   $(patsubst $(ROOT)/%,%,$(sort $(shell find $(ROOT)/tools/common -name '*.c'))) \
+	   driver/uapi/event_table.c arch/arm/events.c arch/x86/events.c
 OBJECTS := $(SOURCES:%.c=$(O)/device-objects/%.o)
 LINKS := $(addprefix $(O)/bin/,oprofiled operf ophelp)
 

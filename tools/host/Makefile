@@ -34,7 +34,8 @@ ALL	:= $(PROGRAMS)
 .DEFAULT_GOAL := all
 include $(wildcard $(ROOT)/tools/*/build.mk $(ROOT)/tools/lib/*/build.mk $(ROOT)/tools/host/*/build.mk)
 
-MEMBERS	:= $(filter-out $(LEFT_OUT),$(call objects,$(ROOT)/tools/lib $(ROOT)/tools/lib/*))
+MEMBERS	:= $(filter-out $(LEFT_OUT),$(call objects,$(ROOT)/tools/lib/* \
+	   $(sort $(shell find $(ROOT)/tools/common -type d))))
 
 all: $(ALL)
 
@@ -53,13 +54,14 @@ $(OUT)/obj/members: export SETTINGS := $(MEMBERS)
 
 $(LIBRARY): $(MEMBERS) $(OUT)/obj/members
 $(COMMON): $(call objects,$(ROOT)/tools/host/common) \
-	   $(addprefix $(OUT)/obj/,driver/event_table.o arch/arm/events.o arch/x86/events.o)
+	   $(addprefix $(OUT)/obj/,driver/uapi/event_table.o arch/arm/events.o arch/x86/events.o)
 $(LIBRARY) $(COMMON):
 	@rm -f $@
 	$(AR) qcs $@ $(filter %.o,$^)
 
 .SECONDEXPANSION:
-$(PROGRAMS): $(OUT)/bin/%: $$(call objects,$(ROOT)/tools/host/$$*) $(COMMON) $(LIBRARY)
+$(PROGRAMS): $(OUT)/bin/%: $$(call objects,$(ROOT)/tools/host/$$* \
+	     $(ROOT)/tools/host/$$*/*) $(COMMON) $(LIBRARY)
 	$(LINK)
 
 install: install-commands

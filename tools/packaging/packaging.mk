@@ -2,7 +2,7 @@
 # Included by the top Makefile: installing, the source archive and the Debian packages.
 
 PREFIX ?= /usr/local
-VERSION := $(shell sed -n 's/^.define OP_VERSION.*"\(.*\)"/\1/p' driver/abi.h)
+VERSION := $(shell sed -n 's/^.define OP_VERSION.*"\(.*\)"/\1/p' driver/uapi/abi.h)
 DIST := oprofilefs-$(VERSION)
 
 RELEASE = $(or $(shell sed -n 's/^.define UTS_RELEASE "\(.*\)"/\1/p' \

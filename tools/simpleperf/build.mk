@@ -25,6 +25,6 @@ install-library: $(DROP_IN)
 	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig"
 	printf '%s\n' 'Name: simpleperf_report' \
 		'Description: The samples of a perf.data, with their symbols' \
-		"Version: $$(sed -n 's/^#define OP_VERSION.*"\(.*\)"/\1/p' $(ROOT)/driver/abi.h)" \
+		"Version: $$(sed -n 's/^#define OP_VERSION.*"\(.*\)"/\1/p' $(ROOT)/driver/uapi/abi.h)" \
 		'Cflags: -I$(PREFIX)/include' 'Libs: -L$(LIBDIR) -lsimpleperf_report' \
 		> "$(DESTDIR)$(LIBDIR)/pkgconfig/simpleperf_report.pc"

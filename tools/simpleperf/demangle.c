@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/demangle.h"
-#include "tools/lib/util.h"
+#include "tools/lib/base/util.h"
+#include "tools/lib/symbols/demangle.h"
 
 /* How Rust's older mangling, which looks like C++'s, writes "&". */
 #define RUST_REFERENCE		"$RF$"

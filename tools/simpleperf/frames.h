@@ -3,7 +3,7 @@
 #ifndef OPROFILE_SIMPLEPERF_FRAMES_H
 #define OPROFILE_SIMPLEPERF_FRAMES_H
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 #include "tools/simpleperf/simpleperf_report.h"
 
 /* Zeroed, it is ready. */

@@ -6,7 +6,7 @@
 #ifndef OPROFILE_SIMPLEPERF_OFF_CPU_H
 #define OPROFILE_SIMPLEPERF_OFF_CPU_H
 
-#include "tools/lib/record.h"
+#include "tools/lib/perfdata/record.h"
 
 /* Zeroed, it is ready. */
 struct off_cpu {

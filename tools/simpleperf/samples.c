@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "tools/lib/event.h"
+#include "tools/lib/perfdata/event.h"
 
 bool samples_open(struct samples *samples, const char *path, const struct op_paths *paths,
 		  struct op_error *error)

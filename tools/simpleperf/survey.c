@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tools/lib/reader.h"
+#include "tools/lib/perfdata/reader.h"
 
 #define UNESCAPED_PREFIX	"raw_"
 

@@ -6,7 +6,7 @@
 #ifndef OPROFILE_SIMPLEPERF_SURVEY_H
 #define OPROFILE_SIMPLEPERF_SURVEY_H
 
-#include "tools/lib/recording.h"
+#include "tools/lib/perfdata/recording.h"
 
 struct survey {
 	struct op_recording recording;

@@ -8,7 +8,7 @@
 #include <linux/string.h>
 
 #include "arch/x86/portio/portio.h"
-#include "driver/cmdline.h"
+#include "driver/kernel/cmdline.h"
 
 #define UART_PORTS	8
 #define MAX_UARTS	8

@@ -12,9 +12,9 @@
 
 #include "arch/x86/portio/portio.h"
 #include "arch/x86/portio/trace.h"
-#include "driver/compat.h"
-#include "driver/sideband.h"
-#include "driver/tracing.h"
+#include "driver/kernel/compat.h"
+#include "driver/record/sideband.h"
+#include "driver/trace/boot_events.h"
 
 /* A listed module cannot go away while this is held, as its notifier needs it. */
 static DEFINE_MUTEX(lock);

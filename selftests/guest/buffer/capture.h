@@ -5,7 +5,7 @@
 
 #include <poll.h>
 
-#include "driver/abi.h"
+#include "driver/uapi/abi.h"
 #include "kselftest_harness.h"
 #include "selftests/guest/fs.h"
 #include "selftests/workloads/workload.h"

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "driver/abi.h"
-#include "tools/device/clock.h"
+#include "driver/uapi/abi.h"
+#include "tools/device/os/clock.h"
 
 int main(void)
 {

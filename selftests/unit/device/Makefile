@@ -3,13 +3,13 @@ TEST_GEN_PROGS := aggregate files filter parsers unfinished zstd_frame
 include ../../kselftest.mk
 
 DEVICE := $(ROOT)/tools/device
-$(OUTPUT)/parsers: $(addprefix $(DEVICE)/,events.c files.c message.c model_events.c settings.c \
-		   settings_file.c text.c) \
-		   $(ROOT)/driver/event_table.c $(ROOT)/arch/arm/events.c $(ROOT)/arch/x86/events.c
-$(OUTPUT)/files: $(DEVICE)/files.c $(DEVICE)/text.c
-$(OUTPUT)/filter: $(DEVICE)/filter.c
-$(OUTPUT)/aggregate: $(addprefix $(DEVICE)/,aggregate.c files.c message.c output.c records.c text.c \
-		     zstd_frame.c)
-$(OUTPUT)/unfinished: $(addprefix $(DEVICE)/,files.c records.c text.c unfinished.c zstd_frame.c)
-$(OUTPUT)/zstd_frame: $(DEVICE)/zstd_frame.c
+$(OUTPUT)/parsers: $(addprefix $(DEVICE)/,module/event_spec.c os/files.c os/message.c module/model_events.c module/choices.c \
+		   session/settings_file.c os/text.c) \
+		   $(ROOT)/driver/uapi/event_table.c $(ROOT)/arch/arm/events.c $(ROOT)/arch/x86/events.c
+$(OUTPUT)/files: $(DEVICE)/os/files.c $(DEVICE)/os/text.c
+$(OUTPUT)/filter: $(DEVICE)/stages/filter.c
+$(OUTPUT)/aggregate: $(addprefix $(DEVICE)/,stages/aggregate.c os/files.c os/message.c record/writer.c record/tool_records.c os/text.c \
+		     stages/zstd_frame.c)
+$(OUTPUT)/unfinished: $(addprefix $(DEVICE)/,os/files.c record/tool_records.c os/text.c session/repair.c stages/zstd_frame.c)
+$(OUTPUT)/zstd_frame: $(DEVICE)/stages/zstd_frame.c
 $(OUTPUT)/aggregate $(OUTPUT)/zstd_frame: LDLIBS += -lzstd

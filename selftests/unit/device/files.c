@@ -5,7 +5,7 @@
 
 #include "kselftest_harness.h"
 
-#include "tools/device/files.h"
+#include "tools/device/os/files.h"
 
 TEST(a_full_pipe_is_waited_for)
 {

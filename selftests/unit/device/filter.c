@@ -2,7 +2,7 @@
 /* The process filter, given records out of order as the module gives them. */
 #include "kselftest_harness.h"
 
-#include "tools/device/filter.h"
+#include "tools/device/stages/filter.h"
 
 static void see_fork(struct filter *filter, uint32_t parent, uint32_t child, uint64_t time)
 {

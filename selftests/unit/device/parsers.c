@@ -2,8 +2,8 @@
 /* Event specifications, sizes and the settings file. */
 #include "kselftest_harness.h"
 
-#include "tools/device/settings_file.h"
-#include "tools/device/text.h"
+#include "tools/device/os/text.h"
+#include "tools/device/session/settings_file.h"
 
 static int parse(const char *cpu_type, const char *spec, struct event *event)
 {

@@ -4,9 +4,9 @@
 
 #include "kselftest_harness.h"
 
-#include "tools/device/files.h"
-#include "tools/device/records.h"
-#include "tools/device/unfinished.h"
+#include "tools/device/os/files.h"
+#include "tools/device/record/tool_records.h"
+#include "tools/device/session/repair.h"
 
 #define SAMPLES		400
 #define DUMPED		100

@@ -6,6 +6,6 @@ LDLIBS += -pthread
 include ../../kselftest.mk
 
 $(OUTPUT)/ring: CFLAGS += -fsanitize=thread
-$(OUTPUT)/ring: $(ROOT)/driver/ring.c
+$(OUTPUT)/ring: $(ROOT)/driver/buffer/ring.c
 $(OUTPUT)/encoders: CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all
-$(OUTPUT)/encoders: $(ROOT)/driver/records.c
+$(OUTPUT)/encoders: $(ROOT)/driver/buffer/encode.c

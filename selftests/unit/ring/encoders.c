@@ -2,7 +2,7 @@
 /* An encoder fills exactly the size that it states, and leaves no old byte in it. */
 #include <linux/kernel.h>
 
-#include "driver/records.h"
+#include "driver/buffer/encode.h"
 #include "kselftest_harness.h"
 
 #define STALE	0xa5

@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <linux/perf_event.h>
 
-#include "driver/ring.h"
+#include "driver/buffer/ring.h"
 #include "kselftest_harness.h"
 
 #define MAX_RECORD	256

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * oppfm: gives the device tools libpfm4's names for this CPU's core events,
- * so that they need not link it. tools/device/model_events.h has the protocol.
+ * so that they need not link it. tools/device/module/model_events.h has the protocol.
  */
 #include <inttypes.h>
 #include <perfmon/pfmlib.h>
@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tools/device/model_events.h"
+#include "tools/device/module/model_events.h"
 
 /* Bits of an event select register. */
 #define BOTH_MODES		(3ULL << 16)

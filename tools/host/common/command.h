@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 
 #define OP_EXIT_USAGE		2
 #define OP_OPERF_SESSION	"oprofile_data"

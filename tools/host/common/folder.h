@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-#include "tools/lib/util.h"
+#include "tools/lib/base/util.h"
 
 struct op_folder {
 	const char *path;

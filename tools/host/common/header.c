@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "driver/event_table.h"
+#include "driver/uapi/event_table.h"
 #include "tools/host/common/command.h"
 #include "tools/host/common/text.h"
 

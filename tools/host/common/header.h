@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 
 /* OProfile's header, then the back end, substitutions and losses. */
 void op_print_header(FILE *out, const struct op_recording *recording);

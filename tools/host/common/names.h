@@ -3,7 +3,7 @@
 #ifndef OPROFILE_HOST_NAMES_H
 #define OPROFILE_HOST_NAMES_H
 
-#include "tools/lib/symtab.h"
+#include "tools/lib/symbols/symtab.h"
 
 #define OP_NO_SYMBOLS	"(no symbols)"
 

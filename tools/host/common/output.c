@@ -8,7 +8,7 @@
 
 #include "tools/host/common/command.h"
 #include "tools/host/common/text.h"
-#include "tools/lib/stopwatch.h"
+#include "tools/lib/base/stopwatch.h"
 
 #define PROGRESS_DELAY	0.5
 

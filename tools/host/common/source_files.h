@@ -3,7 +3,7 @@
 #ifndef OPROFILE_HOST_SOURCE_FILES_H
 #define OPROFILE_HOST_SOURCE_FILES_H
 
-#include "tools/lib/image.h"
+#include "tools/lib/symbols/image.h"
 
 /* The `parse` of --search-dirs and of --base-dirs. */
 void op_add_search_dirs(const char *list);

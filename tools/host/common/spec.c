@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "tools/host/common/command.h"
-#include "tools/lib/file.h"
+#include "tools/lib/base/file.h"
 
 #define TAG_LETTERS	"abcdefghijklmnopqrstuvwxyz-"
 

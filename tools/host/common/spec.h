@@ -3,7 +3,7 @@
 #ifndef OPROFILE_HOST_SPEC_H
 #define OPROFILE_HOST_SPEC_H
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 
 enum op_tag {
 	OP_TAG_BARE,		/* an operand without a tag */

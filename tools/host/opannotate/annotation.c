@@ -9,7 +9,7 @@
 #include "tools/host/common/names.h"
 #include "tools/host/common/text.h"
 #include "tools/host/opannotate/code.h"
-#include "tools/lib/event.h"
+#include "tools/lib/perfdata/event.h"
 
 #define COUNT_WIDTH	6
 #define PERCENT_WIDTH	7

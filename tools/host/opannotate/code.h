@@ -3,8 +3,8 @@
 #ifndef OPROFILE_OPANNOTATE_CODE_H
 #define OPROFILE_OPANNOTATE_CODE_H
 
-#include "tools/lib/disassemble.h"
-#include "tools/lib/image.h"
+#include "tools/lib/symbols/disassemble.h"
+#include "tools/lib/symbols/image.h"
 
 struct code_index;
 

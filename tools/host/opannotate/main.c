@@ -9,8 +9,8 @@
 #include "tools/host/common/source_files.h"
 #include "tools/host/common/text.h"
 #include "tools/host/opannotate/listing.h"
-#include "tools/lib/disassemble.h"
-#include "tools/lib/file.h"
+#include "tools/lib/base/file.h"
+#include "tools/lib/symbols/disassemble.h"
 
 #define ASSEMBLY_FILE	"assembly.txt"
 

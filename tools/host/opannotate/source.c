@@ -7,7 +7,7 @@
 #include "tools/host/common/source_files.h"
 #include "tools/host/common/text.h"
 #include "tools/host/opannotate/listing.h"
-#include "tools/lib/file.h"
+#include "tools/lib/base/file.h"
 
 static void warn_if_newer(const struct source_file *file)
 {

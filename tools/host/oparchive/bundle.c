@@ -9,7 +9,7 @@
 #include "tools/host/common/command.h"
 #include "tools/host/common/folder.h"
 #include "tools/host/common/text.h"
-#include "tools/lib/file.h"
+#include "tools/lib/base/file.h"
 
 static uintptr_t key_of(const char *name, size_t length)
 {

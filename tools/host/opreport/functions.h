@@ -3,7 +3,7 @@
 #ifndef OPROFILE_HOST_FUNCTIONS_H
 #define OPROFILE_HOST_FUNCTIONS_H
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 
 struct function {
 	const char *name, *image_name;	/* as they are shown */

@@ -6,7 +6,7 @@
 
 #include "tools/host/optrace/json.h"
 #include "tools/host/optrace/optrace.h"
-#include "tools/lib/stopwatch.h"
+#include "tools/lib/base/stopwatch.h"
 
 #define EXIT_CHECK_FAILED	3
 

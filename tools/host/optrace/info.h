@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 #include "tools/lib/pt/decode.h"
 
 #define DECODING_TASK		"Decoding instructions"

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "tools/lib/util.h"
+#include "tools/lib/base/util.h"
 
 struct json {
 	FILE *out;

@@ -5,7 +5,7 @@
 
 #include "tools/host/common/command.h"
 #include "tools/host/common/text.h"
-#include "tools/lib/demangle.h"
+#include "tools/lib/symbols/demangle.h"
 
 /* The search through DWARF is slow, and a trace comes back to the same addresses. */
 static const char *find_inlined(struct listing *listing, struct op_source *source,

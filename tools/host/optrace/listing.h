@@ -4,9 +4,9 @@
 #define OPROFILE_OPTRACE_LISTING_H
 
 #include "tools/host/optrace/json.h"
-#include "tools/lib/disassemble.h"
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 #include "tools/lib/pt/decode.h"
+#include "tools/lib/symbols/disassemble.h"
 
 /* Where an instruction comes from. The pointers are identities. */
 struct place {

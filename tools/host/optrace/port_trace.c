@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "tools/host/optrace/optrace.h"
-#include "tools/lib/file.h"
+#include "tools/lib/base/file.h"
 
 #define BLANKS		" \t"
 #define HEX_DIGITS	"0123456789abcdefABCDEF"

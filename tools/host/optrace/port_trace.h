@@ -3,8 +3,8 @@
 #ifndef OPROFILE_OPTRACE_PORT_TRACE_H
 #define OPROFILE_OPTRACE_PORT_TRACE_H
 
-#include "tools/lib/hash.h"
-#include "tools/lib/tally.h"
+#include "tools/lib/base/hash.h"
+#include "tools/lib/base/tally.h"
 
 /* The key of a tally, so it has no padding. */
 struct access {

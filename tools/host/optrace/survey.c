@@ -5,7 +5,7 @@
 
 #include "tools/host/optrace/info.h"
 #include "tools/host/optrace/optrace.h"
-#include "tools/lib/stopwatch.h"
+#include "tools/lib/base/stopwatch.h"
 
 static struct thread_info *thread_of(struct info *info, const struct op_record *record)
 {

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/lib/file.h"
+#include "tools/lib/base/file.h"
 #include "tools/lib/pt/sampler.h"
 
 static bool starts_like_json(const char *path)

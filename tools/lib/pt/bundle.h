@@ -7,7 +7,7 @@
 #ifndef OPROFILE_LIB_PT_BUNDLE_H
 #define OPROFILE_LIB_PT_BUNDLE_H
 
-#include "tools/lib/tasks.h"
+#include "tools/lib/tasks/tasks.h"
 
 #define OP_PT_TYPE		"intel-pt"
 #define OP_PT_DESCRIPTION	"trace.json"

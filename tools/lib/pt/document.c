@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/file.h"
+#include "tools/lib/base/file.h"
 
 #define MAX_MIB		64
 /* json-c takes most of a KiB for each, however short its text. */

@@ -8,7 +8,7 @@
 
 #include <json-c/json.h>
 
-#include "tools/lib/hash.h"
+#include "tools/lib/base/hash.h"
 
 struct op_document {
 	const char *path;

@@ -2,7 +2,7 @@
 /* Shares the CPUs' traces out among the threads, by the times of their context switches. */
 #include "tools/lib/pt/bundle.h"
 
-#include "tools/lib/stopwatch.h"
+#include "tools/lib/base/stopwatch.h"
 
 #define HOST_IS_BIG_ENDIAN	(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/lib/event.h"
+#include "tools/lib/perfdata/event.h"
 #include "tools/lib/pt/decode.h"
 
 struct op_pt_sampler {

@@ -3,7 +3,7 @@
 #ifndef OPROFILE_LIB_UNWIND_CODE_H
 #define OPROFILE_LIB_UNWIND_CODE_H
 
-#include "tools/lib/image.h"
+#include "tools/lib/symbols/image.h"
 #include "tools/lib/unwind/rule.h"
 
 /*

@@ -5,7 +5,7 @@
 
 #include <elfutils/libdw.h>
 
-#include "tools/lib/cursor.h"
+#include "tools/lib/base/cursor.h"
 
 /* Registers have their DWARF numbers. x86-64 has the most. */
 #define OP_REGISTERS	17

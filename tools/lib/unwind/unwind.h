@@ -3,7 +3,7 @@
 #ifndef OPROFILE_LIB_UNWIND_UNWIND_H
 #define OPROFILE_LIB_UNWIND_UNWIND_H
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 
 /* Completes or trims a stack that holds the sample's recorded chain, and decides `cut`. */
 void op_unwind(struct op_profile *profile, const struct op_record *record, struct op_stack *stack);

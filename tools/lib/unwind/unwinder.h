@@ -5,7 +5,7 @@
 
 #include <sys/mman.h>
 
-#include "tools/lib/profile.h"
+#include "tools/lib/profile/profile.h"
 #include "tools/lib/unwind/code.h"
 
 struct op_unwind_image {

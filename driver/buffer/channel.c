@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/cpumask.h>
+#include <linux/topology.h>
+
+#include "driver/buffer/channel.h"
+
+DEFINE_PER_CPU(struct op_channel, op_channels);
+
+/* Gives @cpu the rings that it lacks. Runs as it comes online, beside a reader. */
+int op_channel_equip(unsigned int cpu, const struct op_ring_shape *shapes)
+{
+	struct op_channel *channel = per_cpu_ptr(&op_channels, cpu);
+	struct op_ring *ring;
+	int kind;
+
+	for (kind = 0; kind < OP_NR_RINGS; kind++) {
+		if (channel->rings[kind])
+			continue;
+		ring = op_ring_alloc(shapes[kind].size, shapes[kind].max_record,
+				     cpu_to_node(cpu));
+		if (!ring)
+			return -ENOMEM;
+		op_ring_set_wake_level(ring, shapes[kind].wake_level);
+		/* Pairs with the acquire in the stream. */
+		smp_store_release(&channel->rings[kind], ring);
+	}
+	return 0;
+}
+
+static bool has_shape(const struct op_ring *ring, const struct op_ring_shape *shape)
+{
+	return ring->size == shape->size && ring->max_record == shape->max_record &&
+	       ring->wake_level == shape->wake_level;
+}
+
+/*
+ * Lets go of the rings that differ from @shapes, or of all for NULL. Unread
+ * records outlive this, since the stream holds their rings too. Nothing may be
+ * producing.
+ */
+void op_channels_drop_unlike(const struct op_ring_shape *shapes)
+{
+	struct op_ring **rings;
+	int cpu, kind;
+
+	for_each_possible_cpu(cpu) {
+		rings = per_cpu(op_channels.rings, cpu);
+		for (kind = 0; kind < OP_NR_RINGS; kind++) {
+			if (!rings[kind] || (shapes && has_shape(rings[kind], &shapes[kind])))
+				continue;
+			op_ring_put(rings[kind]);
+			rings[kind] = NULL;
+		}
+	}
+}
+
+/* Side-band is hooked by now, and what it has just lost belongs to the new stream. */
+void op_channels_zero_stats(void)
+{
+	struct op_channel *channel;
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		channel = per_cpu_ptr(&op_channels, cpu);
+		memset(channel->stats, 0, sizeof(channel->stats));
+		channel->stats[OP_STAT_SIDEBAND_LOST] =
+			channel->sideband_loss.counted - channel->sideband_loss.reported;
+	}
+}
+
+u64 op_channel_stat(unsigned int cpu, enum op_stat stat)
+{
+	const u64 *count = &per_cpu(op_channels.stats, cpu)[stat];
+	u64 value;
+
+	/* A 32-bit CPU updates it in two halves. */
+	do {
+		value = READ_ONCE(*count);
+	} while (BITS_PER_LONG == 32 && value >> 32 != READ_ONCE(*count) >> 32);
+	return value;
+}

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What each CPU hands to the stream: two rings and the counts of what went in
+ * and what did not. Samples come from one interrupt context and side-band from
+ * tasks, so neither ring nests, and a flood of samples cannot push out the
+ * mappings that name them.
+ */
+#ifndef OPROFILE_CHANNEL_H
+#define OPROFILE_CHANNEL_H
+
+#include <linux/percpu.h>
+
+#include "driver/buffer/ring.h"
+#include "driver/uapi/abi.h"
+
+enum op_ring_kind {
+	OP_SAMPLE_RING,
+	OP_SIDEBAND_RING,
+	OP_NR_RINGS
+};
+
+struct op_ring_shape {
+	unsigned long size, wake_level;
+	unsigned int max_record;
+};
+
+enum op_stat {
+	OP_STAT_RECEIVED,
+	OP_STAT_LOST,
+	OP_STAT_FILTERED,
+	OP_STAT_THROTTLED,
+	OP_STAT_MISSED,
+	OP_STAT_CHAIN_CUT,
+	OP_STAT_INVALID_IP,
+	OP_STAT_SIDEBAND_LOST,
+	OP_NR_STATS
+};
+
+/* Grows on its CPU; the stream keeps up with it, and reports the difference. */
+struct op_loss {
+	unsigned long counted, reported;
+};
+
+struct op_channel {
+	struct op_ring *rings[OP_NR_RINGS];
+	u64 stats[OP_NR_STATS];
+	bool clock_is_off_limits;	/* see read_clock() in sideband.c */
+	bool heard[OP_MAX_SLOTS];	/* has interrupted since the watchdog looked */
+	struct op_loss sideband_loss;
+	struct op_loss sample_loss[OP_MAX_SLOTS];
+};
+
+DECLARE_PER_CPU(struct op_channel, op_channels);
+
+int op_channel_equip(unsigned int cpu, const struct op_ring_shape *shapes);
+void op_channels_drop_unlike(const struct op_ring_shape *shapes);
+void op_channels_zero_stats(void);
+u64 op_channel_stat(unsigned int cpu, enum op_stat stat);
+
+#endif /* OPROFILE_CHANNEL_H */

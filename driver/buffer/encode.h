@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Encoders for the records that are not samples. Each fills every byte of the
+ * size that it states, and works in any context.
+ */
+#ifndef OPROFILE_RECORDS_H
+#define OPROFILE_RECORDS_H
+
+#include <linux/limits.h>
+
+#include "driver/uapi/abi.h"
+
+/* Who and when: what ends a record. */
+struct op_origin {
+	u32 pid, tid, cpu;
+	u64 time;
+};
+
+struct op_mapping {
+	u64 start, length, pgoff, inode, generation;
+	u32 major, minor, prot, flags;
+	const char *name;
+	const u8 *build_id;	/* replaces the device and inode */
+	u8 build_id_size;
+};
+
+#define OP_MAX_SIDEBAND_RECORD \
+	(sizeof(struct op_mmap2_record) + PATH_MAX + sizeof(struct op_sample_id))
+
+size_t op_mmap2_size(const struct op_mapping *mapping);
+void op_encode_mmap2(void *to, const struct op_origin *origin,
+		     const struct op_mapping *mapping);
+
+size_t op_comm_size(const char *name);
+void op_encode_comm(void *to, const struct op_origin *origin, const char *name, bool exec);
+
+void op_encode_task(struct op_task_record *record, u32 type,
+		    const struct op_origin *origin, u32 ppid, u32 ptid);
+void op_encode_lost_samples(struct op_lost_samples_record *record,
+			    const struct op_origin *origin, u64 id, u64 lost);
+void op_encode_lost(struct op_lost_record *record, const struct op_origin *origin, u64 lost);
+void op_encode_throttle(struct op_throttle_record *record, u32 type,
+			const struct op_origin *origin, u64 id);
+
+size_t op_note_size(const char *key, const char *value);
+void op_encode_note(void *to, const char *key, const char *value);
+
+#endif /* OPROFILE_RECORDS_H */

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The consumer's side of a ring. The caller serialises all of it. */
+#include <linux/perf_event.h>
+#include <linux/slab.h>
+#include <linux/vmalloc.h>
+
+#include "driver/buffer/ring.h"
+
+struct op_ring *op_ring_alloc(unsigned long size, unsigned int max_record, int node)
+{
+	struct op_ring *ring = kzalloc_node(sizeof(*ring), GFP_KERNEL, node);
+
+	if (!ring)
+		return NULL;
+	ring->data = vmalloc_node(size + max_record, node);
+	if (!ring->data) {
+		kfree(ring);
+		return NULL;
+	}
+	ring->size = size;
+	ring->max_record = max_record;
+	ring->users = 1;
+	return ring;
+}
+
+void op_ring_get(struct op_ring *ring)
+{
+	ring->users++;
+}
+
+void op_ring_put(struct op_ring *ring)
+{
+	if (!ring || --ring->users)
+		return;
+	vfree(ring->data);
+	kfree(ring);
+}
+
+/* The consumer is wanted once @level bytes have come since its last cut. */
+void op_ring_set_wake_level(struct op_ring *ring, unsigned long level)
+{
+	ring->wake_level = level;
+	WRITE_ONCE(ring->wake_at, ring->cut + level);
+}
+
+bool op_ring_has_news(const struct op_ring *ring)
+{
+	return READ_ONCE(ring->head) != ring->cut;
+}
+
+/* Returns a position up to which all records are complete. */
+unsigned long op_ring_cut(struct op_ring *ring)
+{
+	ring->cut = smp_load_acquire(&ring->head);	/* C */
+	WRITE_ONCE(ring->wake_at, ring->cut + ring->wake_level);
+	return ring->cut;
+}
+
+/*
+ * The oldest records before @end, as one block of whole records: as many as fit
+ * in @wanted bytes, but at least one.
+ */
+const char *op_ring_peek(const struct op_ring *ring, unsigned long end,
+			 size_t wanted, size_t *length)
+{
+	unsigned long offset = ring->tail & (ring->size - 1);
+	unsigned long held = end - ring->tail;
+	const char *first = ring->data + offset, *next = first, *limit;
+	unsigned int size;
+
+	if (held <= wanted && held <= ring->size - offset) {
+		*length = held;
+		return first;
+	}
+
+	limit = first + min3(held, ring->size - offset, (unsigned long)wanted);
+	do {
+		size = ((const struct perf_event_header *)next)->size;
+		next += size;
+	} while (next < limit);
+
+	*length = next - first;
+	if (*length > wanted && *length > size)
+		*length -= size;
+	return first;
+}
+
+void op_ring_consume(struct op_ring *ring, size_t length)
+{
+	smp_store_release(&ring->tail, ring->tail + length);	/* D */
+}

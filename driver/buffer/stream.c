@@ -1,0 +1,304 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Gathers the rings into rounds, and decides when the reader wakes. The reader
+ * makes the rounds itself, so samples wait in the rings while there is none.
+ */
+#include <linux/irq_work.h>
+#include <linux/ktime.h>
+#include <linux/mutex.h>
+#include <linux/wait.h>
+#include <linux/workqueue.h>
+
+#include "driver/buffer/encode.h"
+#include "driver/buffer/queue.h"
+#include "driver/buffer/stream.h"
+
+/* The longest that a record waits in a ring that is far from full. */
+#define FLUSH_INTERVAL	(HZ / 2)
+
+static void wake_reader(struct irq_work *work);
+static void flush_periodically(struct work_struct *work);
+
+static DEFINE_MUTEX(lock);	/* the queue, the rings' consumer side, and: */
+static bool begun;		/* a header has been queued */
+static bool live;		/* the rings belong to the queued preamble */
+static u64 first_event_id;
+
+static bool round_due;
+static DECLARE_WAIT_QUEUE_HEAD(reader);
+static DEFINE_IRQ_WORK(wake_work, wake_reader);
+static DECLARE_DELAYED_WORK(periodic_flush, flush_periodically);
+
+static void wake_reader(struct irq_work *work)
+{
+	wake_up_interruptible(&reader);
+}
+
+/* Any context, NMI too. */
+void op_stream_wake(void)
+{
+	if (READ_ONCE(round_due))
+		return;
+	WRITE_ONCE(round_due, true);
+	irq_work_queue(&wake_work);
+}
+
+void op_stream_flush(void)
+{
+	WRITE_ONCE(round_due, true);
+	wake_up_interruptible(&reader);
+}
+
+static struct op_ring *ring_with_news(int cpu, enum op_ring_kind kind)
+{
+	/* Pairs with the release in op_channel_equip(). */
+	struct op_ring *ring = smp_load_acquire(&per_cpu(op_channels.rings, cpu)[kind]);
+
+	return ring && op_ring_has_news(ring) ? ring : NULL;
+}
+
+static bool rings_have_news(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		if (ring_with_news(cpu, OP_SAMPLE_RING) || ring_with_news(cpu, OP_SIDEBAND_RING))
+			return true;
+	return false;
+}
+
+static void flush_periodically(struct work_struct *work)
+{
+	mutex_lock(&lock);
+	if (live) {
+		if (rings_have_news())
+			op_stream_flush();
+		schedule_delayed_work(&periodic_flush, FLUSH_INTERVAL);
+	}
+	mutex_unlock(&lock);
+}
+
+static unsigned long take_loss(struct op_loss *loss)
+{
+	unsigned long lost = READ_ONCE(loss->counted) - loss->reported;
+
+	loss->reported += lost;
+	return lost;
+}
+
+/* Losses are written here, where there is always room for them. */
+static void queue_losses(int cpu)
+{
+	struct op_channel *channel = per_cpu_ptr(&op_channels, cpu);
+	struct op_origin origin = { .cpu = cpu, .time = ktime_get_mono_fast_ns() };
+	unsigned long lost;
+	int event;
+
+	for (event = 0; event < OP_MAX_SLOTS; event++) {
+		lost = take_loss(&channel->sample_loss[event]);
+		if (lost)
+			op_encode_lost_samples(op_queue_record(sizeof(struct op_lost_samples_record)),
+					       &origin, first_event_id + event, lost);
+	}
+	lost = take_loss(&channel->sideband_loss);
+	if (lost)
+		op_encode_lost(op_queue_record(sizeof(struct op_lost_record)), &origin, lost);
+}
+
+/*
+ * Samples are cut before side-band and queued after it, so that every sample
+ * follows the records that name it.
+ */
+static void queue_round(void)
+{
+	static DEFINE_PER_CPU(struct op_ring *, cut_samples);
+	struct perf_event_header *end;
+	struct op_ring *ring;
+	int cpu;
+
+	/* A wake-up that comes after this covers what the cuts below miss. */
+	smp_store_mb(round_due, false);
+	if (!live)
+		return;
+
+	for_each_possible_cpu(cpu) {
+		ring = ring_with_news(cpu, OP_SAMPLE_RING);
+		if (ring)
+			op_ring_cut(ring);
+		per_cpu(cut_samples, cpu) = ring;
+	}
+	for_each_possible_cpu(cpu) {
+		ring = ring_with_news(cpu, OP_SIDEBAND_RING);
+		if (ring)
+			op_queue_ring(ring, op_ring_cut(ring));
+	}
+	for_each_possible_cpu(cpu) {
+		ring = per_cpu(cut_samples, cpu);
+		if (ring)
+			op_queue_ring(ring, ring->cut);
+		queue_losses(cpu);
+	}
+	if (op_queue_empty())
+		return;
+	end = op_queue_record(sizeof(*end));
+	end->type = OP_RECORD_FINISHED_ROUND;
+	end->size = sizeof(*end);
+}
+
+static bool readable(void)
+{
+	if (op_queue_empty() && READ_ONCE(round_due))
+		queue_round();
+	return !op_queue_empty();
+}
+
+ssize_t op_stream_read(char __user *to, size_t count, bool nonblock)
+{
+	ssize_t ret;
+
+	if (!count)
+		return 0;
+	for (;;) {
+		if (mutex_lock_interruptible(&lock))
+			return -ERESTARTSYS;
+		ret = readable() ? op_queue_read(to, count) : -EAGAIN;
+		mutex_unlock(&lock);
+		if (ret != -EAGAIN || nonblock)
+			return ret;
+		if (wait_event_interruptible(reader, READ_ONCE(round_due) || !op_queue_empty()))
+			return -ERESTARTSYS;
+	}
+}
+
+__poll_t op_stream_poll(struct file *file, poll_table *table)
+{
+	bool ready;
+
+	poll_wait(file, &reader, table);
+	mutex_lock(&lock);
+	ready = readable();
+	mutex_unlock(&lock);
+	return ready ? EPOLLIN | EPOLLRDNORM : 0;
+}
+
+static void unlock_and_wake(void)
+{
+	mutex_unlock(&lock);
+	wake_up_interruptible(&reader);
+}
+
+bool op_stream_begun(void)
+{
+	return begun;
+}
+
+bool op_stream_has_unread_records(void)
+{
+	bool unread;
+
+	mutex_lock(&lock);
+	unread = op_queue_has_records();
+	mutex_unlock(&lock);
+	return unread;
+}
+
+size_t op_stream_backlog(void)
+{
+	size_t bytes;
+
+	mutex_lock(&lock);
+	bytes = op_queue_footprint();
+	mutex_unlock(&lock);
+	return bytes;
+}
+
+/* Before CPUs are equipped. What is unread stays so until op_stream_start(). */
+void op_stream_prepare(const struct op_ring_shape *shapes, bool anew)
+{
+	mutex_lock(&lock);
+	op_channels_drop_unlike(anew ? NULL : shapes);
+	mutex_unlock(&lock);
+}
+
+/* Forgets what the hooks of a refused start have put in the rings. */
+void op_stream_abandon(void)
+{
+	op_stream_prepare(NULL, true);
+}
+
+/* Events are numbered from @first_id. Takes over the preamble. */
+void op_stream_start(struct op_preamble *preamble, u64 first_id, bool anew)
+{
+	mutex_lock(&lock);
+	if (anew)
+		op_queue_clear();
+	op_queue_preamble(preamble);
+	first_event_id = first_id;
+	begun = true;
+	live = true;
+	schedule_delayed_work(&periodic_flush, FLUSH_INTERVAL);
+	unlock_and_wake();
+}
+
+/*
+ * Queues all that the rings hold, and keeps the reader from making rounds
+ * until op_stream_add(), so that later records follow the preamble given there.
+ */
+void op_stream_cut(void)
+{
+	mutex_lock(&lock);
+	queue_round();
+	live = false;
+	unlock_and_wake();
+}
+
+void op_stream_add(struct op_preamble *preamble, bool running)
+{
+	mutex_lock(&lock);
+	op_queue_preamble(preamble);
+	live = running;
+	if (running) {
+		WRITE_ONCE(round_due, true);
+		schedule_delayed_work(&periodic_flush, FLUSH_INTERVAL);
+	}
+	unlock_and_wake();
+}
+
+void op_stream_note(const char *key, const char *value)
+{
+	mutex_lock(&lock);
+	op_queue_note(key, value);
+	unlock_and_wake();
+}
+
+void op_stream_end_of_file(void)
+{
+	mutex_lock(&lock);
+	op_queue_end_of_file();
+	unlock_and_wake();
+}
+
+static void end_stream(bool keep_unread)
+{
+	mutex_lock(&lock);
+	op_channels_drop_unlike(NULL);
+	begun = keep_unread && op_queue_has_records();
+	if (begun)
+		op_queue_rewind();
+	else
+		op_queue_clear();
+	mutex_unlock(&lock);
+}
+
+/* The reader has gone, and sampling has stopped. */
+void op_stream_close(void)
+{
+	end_stream(true);
+}
+
+void op_stream_destroy(void)
+{
+	cancel_delayed_work_sync(&periodic_flush);
+	irq_work_sync(&wake_work);
+	end_stream(false);
+}

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sampling from the moment of loading. The samples wait in the rings for a later reader. */
+#define pr_fmt(fmt) "oprofile: " fmt
+
+#include <linux/moduleparam.h>
+#include <linux/security.h>
+
+#include "driver/control/autostart.h"
+#include "driver/control/lifecycle.h"
+#include "driver/control/settings.h"
+#include "driver/cpu/arch.h"
+
+static bool start;
+module_param(start, bool, 0444);
+MODULE_PARM_DESC(start, "Start sampling at once");
+
+static unsigned long start_cycles;
+module_param(start_cycles, ulong, 0444);
+MODULE_PARM_DESC(start_cycles, "With start: cycles between samples (default: a 1,000 Hz timer)");
+
+static unsigned long start_depth;
+module_param(start_depth, ulong, 0444);
+MODULE_PARM_DESC(start_depth, "With start: backtrace_depth (default: 0)");
+
+/* Over a minute on the timer. */
+static unsigned long start_samples = 65536;
+module_param(start_samples, ulong, 0444);
+MODULE_PARM_DESC(start_samples, "With start: cpu_buffer_size (default: 65536)");
+
+void op_autostart(void)
+{
+	struct op_slot *slot = &op_settings.slots[0];
+
+	if (!start)
+		return;
+	if (security_locked_down(LOCKDOWN_PERF)) {
+		pr_warn("start refused: the kernel is locked down\n");
+		return;
+	}
+	if (start_cycles) {
+		op_session_set(&slot->event, op_arch.cycles_code);
+		op_session_set(&slot->count, start_cycles);
+		op_session_set(&slot->enabled, 1);
+	}
+	op_session_set(&op_settings.backtrace_depth, start_depth);
+	op_session_set(&op_settings.cpu_buffer_size, start_samples);
+	op_session_start();
+}

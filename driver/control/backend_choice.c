@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the first back end that works, and says why the better ones do not. */
+#include <linux/slab.h>
+
+#include "driver/control/backend_choice.h"
+#include "driver/cpu/arch.h"
+#include "driver/cpu/cpus.h"
+
+enum provider {
+	OWN_COUNTERS,
+	PERF_COUNTERS,
+	CLOCK,
+};
+
+/* Polling prefers perf's counters: where it has any, the registers are not ours. */
+static struct candidate {
+	enum op_choice choice;
+	enum provider provider;
+	const char *title, *reason;
+	bool proven;
+	u32 interrupt_ns;
+} candidates[] = {
+	{ OP_NATIVE, OWN_COUNTERS, "The native back end",
+	  "the module owns the counters and their interrupt" },
+	{ OP_PERF, PERF_COUNTERS, "The perf back end",
+	  "the kernel's own driver provides the counters" },
+	{ OP_POLL, PERF_COUNTERS, "Polling through perf",
+	  "a timer reads the counters of the kernel's own driver" },
+	{ OP_POLL, OWN_COUNTERS, "Polling the registers",
+	  "a timer reads the counters" },
+	{ OP_TIMER, CLOCK, "The timer back end", "it needs no counters" },
+};
+
+#define for_each_candidate(candidate) \
+	for (candidate = candidates; candidate < candidates + ARRAY_SIZE(candidates); candidate++)
+
+static int set_backend(struct op_run *run, const struct candidate *candidate)
+{
+	const struct op_backend *backend = &op_timer_backend;
+
+	if (candidate->provider != CLOCK && !op_arch.nr_counters)
+		return op_refuse(run, -ENODEV, "this CPU has no performance counters");
+	if (candidate->provider == OWN_COUNTERS) {
+		backend = op_arch.native;
+		if (!backend)
+			return op_refuse(run, -ENODEV, "the module does not know these counters");
+	} else if (candidate->provider == PERF_COUNTERS) {
+		if (!IS_ENABLED(CONFIG_PERF_EVENTS))
+			return op_refuse(run, -ENODEV, "the kernel has no PERF_EVENTS");
+		backend = &op_perf_backend;
+	}
+	run->source = candidate->choice == OP_POLL ? backend : NULL;
+	run->backend = run->source ? &op_poll_backend : backend;
+	return 0;
+}
+
+static int prove(struct op_run *run, struct candidate *candidate)
+{
+	struct op_run *trial = kzalloc(sizeof(*trial), GFP_KERNEL);
+	int err;
+
+	if (!trial)
+		return op_refuse(run, -ENOMEM, "there is no memory");
+	op_run_make_trial(trial, run);
+	err = trial->backend->claim(trial);
+	if (!err) {
+		err = op_cpus_attach(trial);
+		if (!err)
+			op_cpus_detach();
+		trial->backend->release(trial);
+	}
+	/* The user's events are not to blame for anything here. */
+	if (err)
+		err = op_refuse(run, err == -EINVAL ? -ENODEV : err, "%s", trial->refusal);
+	candidate->proven = !err;
+	candidate->interrupt_ns = trial->interrupt_ns;
+	kfree(trial);
+	return err;
+}
+
+static int claim(struct op_run *run, struct candidate *candidate)
+{
+	int err = set_backend(run, candidate);
+
+	if (!err && !candidate->proven)
+		err = prove(run, candidate);
+	run->interrupt_ns = candidate->interrupt_ns;
+	return err ?: run->backend->claim(run);
+}
+
+static void explain(struct op_run *run, const struct candidate *candidate)
+{
+	struct op_event *event;
+
+	op_remark(run, OP_REASON, "The back end is %s: %s.",
+		  op_choice_names[candidate->choice], candidate->reason);
+	if (run->source)
+		op_remark(run, OP_SUBSTITUTION,
+			  "The counters are polled about 1,000 times a second, not sampled on overflow; the profile is approximate.");
+	op_for_each_event(event, run) {
+		if (candidate->provider != CLOCK || event->is_time)
+			continue;
+		op_remark(run, OP_SUBSTITUTION,
+			  "Time on a timer stands in for %s, one nanosecond for each cycle.",
+			  event->name);
+		event->is_time = true;
+		strscpy(event->name, OP_TIMER_EVENT_NAME, sizeof(event->name));
+	}
+}
+
+/* On success the back end is claimed. */
+int op_select_backend(struct op_run *run, enum op_choice choice)
+{
+	struct candidate *candidate;
+	int err = -ENODEV;
+
+	if (run->events[0].is_time) {
+		op_remark(run, OP_REASON, "No slot is enabled, so time is sampled.");
+		choice = OP_TIMER;
+	} else if (choice == OP_AUTO && !op_arch.nr_counters) {
+		op_remark(run, OP_REASON, "This CPU has no performance counters.");
+		choice = OP_TIMER;
+	}
+
+	for_each_candidate(candidate) {
+		if (choice != OP_AUTO && choice != candidate->choice)
+			continue;
+		err = claim(run, candidate);
+		if (!err)
+			explain(run, candidate);
+		if (!err || err == -EINVAL || err == -ENOMEM)
+			break;
+		op_remark(run, OP_REASON, "%s cannot be used: %s.", candidate->title, run->refusal);
+	}
+	return err;
+}
+
+/* Something that worked has stopped working, so try everything afresh. */
+void op_select_distrust(void)
+{
+	struct candidate *candidate;
+
+	for_each_candidate(candidate)
+		candidate->proven = false;
+}

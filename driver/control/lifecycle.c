@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: GPL-2.0
+#define pr_fmt(fmt) "oprofile: " fmt
+
+#include <linux/ktime.h>
+#include <linux/mutex.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+#include <linux/suspend.h>
+
+#include "driver/backend/backend.h"
+#include "driver/buffer/stream.h"
+#include "driver/control/backend_choice.h"
+#include "driver/control/lifecycle.h"
+#include "driver/cpu/cpus.h"
+#include "driver/record/mapping.h"
+#include "driver/record/opening.h"
+#include "driver/record/sideband.h"
+
+static void review_run(struct work_struct *work);
+
+static DEFINE_MUTEX(lock);		/* op_settings, and: */
+static struct op_run *run;		/* the current or the last */
+static struct op_run *refused;		/* a later start than that, if any */
+static bool running, suspended, has_reader;
+static enum op_choice active_choice = OP_AUTO;
+static DECLARE_WORK(review_work, review_run);
+
+static int hook_and_record(struct op_run *next, bool anew)
+{
+	u64 hook_time = ktime_get_mono_fast_ns();
+	bool complete;
+	int err;
+
+	op_want_read_only_mappings(next->stack_size);
+	if (op_sideband_start(&complete))
+		return op_refuse(next, -ENOMEM, "there is no memory");
+	next->partial_mappings = !complete;
+	if (!complete)
+		op_remark(next, OP_WARNING,
+			  "This kernel cannot report new processes and mappings (that takes KPROBES, TRACEPOINTS and PERF_EVENTS); only the daemon adds them, and it misses short-lived ones.");
+	if (anew && op_stream_has_unread_records())
+		op_remark(next, OP_REASON, "This start dropped the unread data of an earlier run.");
+
+	op_cpus_review(next);
+	err = op_recording_add_run(next, hook_time, anew);
+	if (err)
+		op_sideband_stop();
+	return err;
+}
+
+/* All that can fail comes before anything that a reader or `stats` would show. */
+static int launch(struct op_run *next, enum op_choice choice, bool anew)
+{
+	int err;
+
+	err = op_run_take_settings(next, &op_settings) ?: op_select_backend(next, choice);
+	if (err)
+		return err;
+	err = op_run_finish(next, &op_settings);
+	if (err)
+		goto release;
+	op_stream_prepare(next->shapes, anew);
+	err = op_cpus_attach(next);
+	if (err)
+		goto abandon;
+	err = hook_and_record(next, anew);
+	if (err)
+		goto detach;
+	op_cpus_start();
+	return 0;
+
+detach:
+	op_cpus_detach();
+abandon:
+	op_stream_abandon();
+release:
+	next->backend->release(next);
+	return err;
+}
+
+/* Takes over @next. */
+static int begin_run(struct op_run *next, enum op_choice choice, bool anew)
+{
+	int err = next ? launch(next, choice, anew) : -ENOMEM;
+
+	kfree(refused);
+	refused = NULL;
+	if (err) {
+		pr_warn_ratelimited("start refused: %s\n", next ? next->refusal : "no memory");
+		refused = next;
+		return err;
+	}
+	kfree(run);
+	run = next;
+	WRITE_ONCE(active_choice, run->backend->choice);
+	WRITE_ONCE(running, true);
+	return 0;
+}
+
+/* Leaves the stream open-ended, so that another run can take over unnoticed. */
+static void wind_down(void)
+{
+	if (!suspended)
+		op_cpus_detach();
+	suspended = false;
+	run->backend->release(run);
+	op_sideband_stop();
+	op_stream_cut();
+}
+
+static void end_run(void)
+{
+	WRITE_ONCE(running, false);
+	op_stream_end_of_file();
+}
+
+static int review(void)
+{
+	size_t known = run->remarks_length;
+	int silent_cpu = op_cpus_review(run);
+
+	op_recording_add_remarks(run, known);
+	return silent_cpu;
+}
+
+static void stop(void)
+{
+	if (!running)
+		return;
+	review();
+	wind_down();
+	end_run();
+}
+
+static void go_on_polled(int silent_cpu)
+{
+	struct op_run *next = kzalloc(sizeof(*next), GFP_KERNEL);
+
+	wind_down();
+	op_select_distrust();
+	if (next)
+		op_remark(next, OP_SUBSTITUTION,
+			  "The overflow interrupt of CPU %d stopped arriving, so the run went on polled.",
+			  silent_cpu);
+	if (begin_run(next, OP_POLL, false)) {
+		op_stream_note(OP_NOTE_WARNING,
+			       "The run ended early: its overflow interrupt stopped arriving, and polling failed.");
+		end_run();
+	}
+}
+
+static void review_run(struct work_struct *work)
+{
+	int silent_cpu;
+
+	mutex_lock(&lock);
+	silent_cpu = running && !suspended ? review() : -1;
+	if (silent_cpu >= 0)
+		go_on_polled(silent_cpu);
+	mutex_unlock(&lock);
+}
+
+int op_session_start(void)
+{
+	int err = 0;
+
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	if (!running)
+		err = begin_run(kzalloc(sizeof(*run), GFP_KERNEL), op_settings.choice,
+				!has_reader || !op_stream_begun());
+	mutex_unlock(&lock);
+	return err;
+}
+
+int op_session_stop(void)
+{
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	stop();
+	mutex_unlock(&lock);
+	return 0;
+}
+
+int op_session_restart(void)
+{
+	int err;
+
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	err = has_reader ? op_recording_restart(running ? run : NULL) : 0;
+	mutex_unlock(&lock);
+	return err;
+}
+
+bool op_session_running(void)
+{
+	return READ_ONCE(running);
+}
+
+int op_session_set(unsigned long *setting, unsigned long value)
+{
+	int err;
+
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	err = running ? -EBUSY : 0;
+	if (!err)
+		WRITE_ONCE(*setting, value);
+	mutex_unlock(&lock);
+	return err;
+}
+
+void op_session_reset_sizes(void)
+{
+	mutex_lock(&lock);
+	if (!running)
+		op_settings_reset_sizes();
+	mutex_unlock(&lock);
+}
+
+int op_session_open_reader(void)
+{
+	int err;
+
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	err = has_reader ? -EBUSY : 0;
+	has_reader = true;
+	mutex_unlock(&lock);
+	return err;
+}
+
+void op_session_close_reader(void)
+{
+	mutex_lock(&lock);
+	stop();
+	op_stream_close();
+	has_reader = false;
+	mutex_unlock(&lock);
+}
+
+const char *op_session_backend_name(void)
+{
+	enum op_choice choice = READ_ONCE(active_choice);
+
+	return choice == OP_AUTO ? "none" : op_choice_names[choice];
+}
+
+int op_session_show_status(struct seq_file *out)
+{
+	const struct op_run *latest;
+	const char *remark;
+
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	seq_puts(out, running ? "Sampling is on.\n" : "Sampling is off.\n");
+	latest = refused ?: run;
+	if (latest)
+		op_for_each_remark(remark, latest, 0)
+			if (!refused || remark[0] == OP_REASON)
+				seq_printf(out, "%s\n", remark + 1);
+	if (refused)
+		seq_printf(out, "The last start was refused: %s.\n", refused->refusal);
+	mutex_unlock(&lock);
+	return 0;
+}
+
+static void resume_run(void)
+{
+	if (!op_cpus_attach(run)) {
+		suspended = false;
+		op_cpus_start();
+		return;
+	}
+	pr_warn("stopped after a suspend: %s\n", run->refusal);
+	op_stream_note(OP_NOTE_WARNING,
+		       "The run ended early: its counters could not be had again after a suspend.");
+	wind_down();
+	end_run();
+}
+
+/* A suspend wipes the counters, on the boot CPU too, which sees no hotplug. */
+static int on_power_change(struct notifier_block *block, unsigned long event, void *unused)
+{
+	bool going_down = event == PM_SUSPEND_PREPARE || event == PM_HIBERNATION_PREPARE ||
+			  event == PM_RESTORE_PREPARE;
+
+	mutex_lock(&lock);
+	if (running && going_down && !suspended) {
+		op_cpus_detach();
+		suspended = true;
+	} else if (running && !going_down && suspended) {
+		resume_run();
+	}
+	mutex_unlock(&lock);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block power_notifier = { .notifier_call = on_power_change };
+
+int op_session_init(void)
+{
+	int err = op_mapping_init() ?: op_sideband_init();
+
+	if (err)
+		return err;
+	op_cpus_init(&review_work);
+	register_pm_notifier(&power_notifier);
+	return 0;
+}
+
+void op_session_exit(void)
+{
+	unregister_pm_notifier(&power_notifier);
+	mutex_lock(&lock);
+	stop();
+	mutex_unlock(&lock);
+	cancel_work_sync(&review_work);
+	op_recording_exit();
+	op_sideband_exit();
+	kfree(run);
+	kfree(refused);
+}

@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Checks the settings and turns them into a run. */
+#include <linux/hrtimer.h>
+#include <linux/log2.h>
+#include <linux/math64.h>
+#include <linux/mm.h>
+
+#include "driver/buffer/encode.h"
+#include "driver/control/run.h"
+#include "driver/cpu/arch.h"
+#include "driver/record/callchain.h"
+
+#define DEFAULT_TIMER_PERIOD	NSEC_PER_MSEC
+#define TRIAL_PERIOD		100000
+
+/* Per unit of buffer_size. The default then holds well over 1,000 execs. */
+#define SIDEBAND_BYTES		16
+
+/* Says each thing once, and drops what does not fit. */
+void op_remark(struct op_run *run, enum op_remark kind, const char *format, ...)
+{
+	char text[OP_REMARK_MAX] = { kind };
+	const char *earlier;
+	va_list args;
+	size_t size;
+
+	va_start(args, format);
+	size = 1 + vscnprintf(text + 1, sizeof(text) - 1, format, args) + 1;
+	va_end(args);
+
+	op_for_each_remark(earlier, run, 0)
+		if (!strcmp(earlier, text))
+			return;
+	if (size > sizeof(run->remarks) - run->remarks_length)
+		return;
+	memcpy(run->remarks + run->remarks_length, text, size);
+	run->remarks_length += size;
+}
+
+/* The reason is a clause, without a full stop. Returns @error. */
+int op_refuse(struct op_run *run, int error, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(run->refusal, sizeof(run->refusal), format, args);
+	va_end(args);
+	return error;
+}
+
+static struct op_event *add_event(struct op_run *run)
+{
+	struct op_event *event = &run->events[run->nr_events];
+
+	event->run = run;
+	event->index = run->nr_events++;
+	return event;
+}
+
+static int check_slot(struct op_run *run, int number, const struct op_slot *slot)
+{
+	if (!slot->count)
+		return op_refuse(run, -EINVAL,
+				 "slot %d is enabled with a count of 0; write the events per sample to %d/count",
+				 number, number);
+	if (!slot->kernel && !slot->user)
+		return op_refuse(run, -EINVAL,
+				 "slot %d counts neither kernel nor user code; write 1 to %d/kernel or %d/user",
+				 number, number, number);
+	if (slot->extra & ~op_arch.extra_mask)
+		return op_refuse(run, -EINVAL,
+				 "%d/extra is %#lx, but only the bits %#lx may be set",
+				 number, slot->extra, op_arch.extra_mask);
+	if (slot->event > op_arch.max_code || slot->unit_mask > op_arch.max_unit_mask)
+		return op_refuse(run, -EINVAL,
+				 "slot %d has event %#lx with unit mask %#lx, but this CPU's end at %#x and %#x; see ophelp",
+				 number, slot->event, slot->unit_mask,
+				 op_arch.max_code, op_arch.max_unit_mask);
+	return 0;
+}
+
+static int take_slot(struct op_run *run, int number, const struct op_slot *slot)
+{
+	const struct op_event_desc *desc;
+	struct op_event *event;
+	int err;
+
+	err = check_slot(run, number, slot);
+	if (err)
+		return err;
+
+	desc = op_event_by_code(op_arch.cpu, slot->event, slot->unit_mask);
+	if (!op_arch.nr_counters && (!desc || slot->extra))
+		return op_refuse(run, -EINVAL,
+				 "slot %d has event %#lx, but there are no performance counters, and time stands in only for cycles (%#x)",
+				 number, slot->event, op_arch.cycles_code);
+	if (!desc && op_arch.cpu->complete)
+		return op_refuse(run, -EINVAL, "slot %d has event %#lx, which %s lacks; see ophelp",
+				 number, slot->event, op_arch.cpu->cpu_type);
+
+	event = add_event(run);
+	event->slot = number;
+	event->code = slot->event;
+	event->unit_mask = slot->unit_mask;
+	event->extra = slot->extra;
+	event->period = min_t(unsigned long, slot->count, OP_MAX_PERIOD);
+	event->unwanted_modes = (slot->kernel ? 0 : PERF_RECORD_MISC_KERNEL) |
+				(slot->user ? 0 : PERF_RECORD_MISC_USER);
+	/* The extra bits make it another event than the one in the table. */
+	if (desc && !slot->extra) {
+		event->kind = desc->kind;
+		strscpy(event->name, desc->name, sizeof(event->name));
+	} else {
+		snprintf(event->name, sizeof(event->name), "r%04llx", op_arch_raw_config(event));
+	}
+	return 0;
+}
+
+static int check_sizes(struct op_run *run, const struct op_settings *settings)
+{
+	if (settings->backtrace_depth > OP_MAX_DEPTH)
+		return op_refuse(run, -EINVAL, "backtrace_depth is %lu, and the limit is %d",
+				 settings->backtrace_depth, OP_MAX_DEPTH);
+	if (settings->stack_size > OP_MAX_STACK_SIZE)
+		return op_refuse(run, -EINVAL, "stack_size is %lu, and the limit is %d",
+				 settings->stack_size, OP_MAX_STACK_SIZE);
+	if (settings->buffer_watershed >= settings->buffer_size)
+		return op_refuse(run, -EINVAL,
+				 "buffer_watershed (%lu) must be less than buffer_size (%lu)",
+				 settings->buffer_watershed, settings->buffer_size);
+	if (settings->buffer_size > OP_MAX_BUFFER_SIZE)
+		return op_refuse(run, -EINVAL, "buffer_size is %lu, and the limit is %d",
+				 settings->buffer_size, OP_MAX_BUFFER_SIZE);
+	if (!settings->cpu_buffer_size || settings->cpu_buffer_size > OP_MAX_CPU_BUFFER_SIZE)
+		return op_refuse(run, -EINVAL, "cpu_buffer_size is %lu, and must be from 1 to %d",
+				 settings->cpu_buffer_size, OP_MAX_CPU_BUFFER_SIZE);
+	return 0;
+}
+
+/* Takes what does not depend on the back end. With no slot enabled, that is time. */
+int op_run_take_settings(struct op_run *run, const struct op_settings *settings)
+{
+	struct op_event *event;
+	int slot, err;
+
+	err = check_sizes(run, settings);
+	for (slot = 0; !err && slot < op_arch.nr_slots; slot++)
+		if (settings->slots[slot].enabled)
+			err = take_slot(run, slot, &settings->slots[slot]);
+	if (err)
+		return err;
+
+	run->depth = settings->backtrace_depth;
+	run->stack_size = run->depth ? ALIGN(settings->stack_size, sizeof(u64)) : 0;
+	if (!run->nr_events) {
+		event = add_event(run);
+		event->is_time = true;
+		event->period = DEFAULT_TIMER_PERIOD;
+		strscpy(event->name, OP_TIMER_EVENT_NAME, sizeof(event->name));
+	}
+	return 0;
+}
+
+/* Cycles on @run's back end, with every sample unwanted. */
+void op_run_make_trial(struct op_run *trial, const struct op_run *run)
+{
+	struct op_event *event = add_event(trial);
+
+	trial->trial = true;
+	trial->backend = run->backend;
+	trial->source = run->source;
+	event->code = op_arch.cycles_code;
+	event->kind = OP_KIND_CYCLES;
+	event->period = TRIAL_PERIOD;
+	event->unwanted_modes = OP_ANY_MODE;
+	strscpy(event->name, "CPU_CYCLES", sizeof(event->name));
+}
+
+static u32 min_period(const struct op_event *event)
+{
+	if (event->is_time)
+		return max_t(u32, OP_MIN_TIMER_PERIOD, hrtimer_resolution);
+	return event->kind == OP_KIND_OTHER ? OP_MIN_EVENT_PERIOD : OP_MIN_CYCLES_PERIOD;
+}
+
+static void settle_period(struct op_run *run, struct op_event *event,
+			  const struct op_settings *settings)
+{
+	const struct op_slot *slot = &settings->slots[event->slot];
+	unsigned long asked = slot->enabled ? slot->count : event->period;
+
+	event->period = max(event->period, min_period(event));
+	/* A polled sample has its own weight, so the count plays no part. */
+	if (event->period != asked && !run->source)
+		op_remark(run, OP_SUBSTITUTION, "%s is sampled with a count of %u, the %s, not %lu.",
+			  event->name, event->period,
+			  event->period > asked ? "minimum" : "maximum", asked);
+}
+
+static void shape_ring(struct op_ring_shape *shape, unsigned long bytes,
+		       unsigned int max_record, const struct op_settings *settings)
+{
+	u64 level;
+
+	shape->max_record = max_record;
+	shape->size = roundup_pow_of_two(max(bytes, 2UL * max_record));
+	level = (u64)shape->size * (settings->buffer_size - settings->buffer_watershed);
+	/* A ring that has no room for one more record is full, and wants its reader. */
+	shape->wake_level = clamp_t(u64, div_u64(level, settings->buffer_size), 1,
+				    shape->size - max_record);
+}
+
+/* Settles periods, the layout of samples and the rings, once the back end is known. */
+int op_run_finish(struct op_run *run, const struct op_settings *settings)
+{
+	size_t max_size = sizeof(struct op_sample_record) + op_callchain_max_size(run);
+	u64 memory, limit = (u64)totalram_pages() * PAGE_SIZE / 2;
+	struct op_event *event;
+
+	run->sample_type = OP_SAMPLE_TYPE | op_callchain_sample_type(run);
+	if (run->source) {
+		run->sample_type |= PERF_SAMPLE_PERIOD;
+		max_size += sizeof(u64);
+	}
+	op_for_each_event(event, run) {
+		event->max_size = max_size;
+		settle_period(run, event, settings);
+	}
+
+	shape_ring(&run->shapes[OP_SAMPLE_RING],
+		   settings->cpu_buffer_size * sizeof(struct op_sample_record),
+		   max(max_size, sizeof(struct op_throttle_record)), settings);
+	shape_ring(&run->shapes[OP_SIDEBAND_RING], settings->buffer_size * SIDEBAND_BYTES,
+		   OP_MAX_SIDEBAND_RECORD, settings);
+
+	memory = (u64)num_online_cpus() *
+		 (run->shapes[OP_SAMPLE_RING].size + run->shapes[OP_SIDEBAND_RING].size);
+	if (memory > limit)
+		return op_refuse(run, -ENOMEM,
+				 "the rings would take %llu MiB, and the limit is half the memory, %llu MiB; lower cpu_buffer_size or buffer_size",
+				 memory >> 20, limit >> 20);
+	return 0;
+}
+
+void op_run_number_events(struct op_run *run, u64 first_id)
+{
+	struct op_event *event;
+
+	op_for_each_event(event, run)
+		event->id = first_id + event->index;
+}

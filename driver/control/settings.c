@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "driver/control/settings.h"
+
+struct op_settings op_settings;
+
+const char *const op_choice_names[OP_NR_CHOICES] = {
+	[OP_AUTO]	= "auto",
+	[OP_NATIVE]	= "native",
+	[OP_PERF]	= "perf",
+	[OP_POLL]	= "poll",
+	[OP_TIMER]	= "timer",
+};
+
+void op_settings_reset_sizes(void)
+{
+	op_settings.buffer_size = OP_DEFAULT_BUFFER_SIZE;
+	op_settings.buffer_watershed = OP_DEFAULT_BUFFER_WATERSHED;
+	op_settings.cpu_buffer_size = OP_DEFAULT_CPU_BUFFER_SIZE;
+}
+
+void op_settings_init(enum op_choice choice)
+{
+	int slot;
+
+	op_settings_reset_sizes();
+	op_settings.choice = choice;
+	for (slot = 0; slot < OP_MAX_SLOTS; slot++) {
+		op_settings.slots[slot].kernel = 1;
+		op_settings.slots[slot].user = 1;
+	}
+}

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Completes what the architecture has found out about its CPU. */
+#include "driver/cpu/arch.h"
+
+/* perf does not say how many it has, and no CPU has fewer. */
+#define GENERIC_COUNTERS	2
+
+struct op_arch op_arch;
+
+int op_arch_setup(void)
+{
+	int perf_counts, err = op_arch_init();
+
+	if (err)
+		return err;
+	perf_counts = op_arch.nr_counters ? 0 : op_perf_has_counters();
+	if (perf_counts < 0) {
+		op_arch_exit();
+		return perf_counts;
+	}
+	if (perf_counts) {
+		op_arch.cpu_type = op_arch.generic_cpu_type;
+		op_arch.nr_counters = GENERIC_COUNTERS;
+	}
+	op_arch.cpu = op_cpu_desc_find(op_arch.cpus, op_arch.nr_counters ? op_arch.cpu_type : "timer");
+	op_arch.nr_slots = clamp_t(unsigned int, op_arch.nr_counters, op_arch.min_slots,
+				   OP_MAX_SLOTS);
+	return 0;
+}

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * One hotplug state is the only way on and off a CPU, so a start, a stop, a
+ * suspend and a CPU that comes or goes all run the same code.
+ */
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
+
+#include "driver/cpu/arch.h"
+#include "driver/cpu/cpus.h"
+#include "driver/cpu/selftest.h"
+#include "driver/cpu/throttle.h"
+#include "driver/cpu/watchdog.h"
+
+static struct op_run *attached;
+static bool sampling;
+static enum cpuhp_state hotplug_state;
+static struct work_struct *review_work;
+
+static DEFINE_PER_CPU(bool, is_attached);
+static DEFINE_PER_CPU(unsigned long, uncovered_events);
+
+static void start_this_cpu(void *unused)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	if (this_cpu_read(is_attached)) {
+		op_throttle_start(attached);
+		op_watchdog_start(attached);
+	}
+	local_irq_restore(flags);
+}
+
+static int detach_cpu(unsigned int cpu)
+{
+	if (!this_cpu_xchg(is_attached, false))
+		return 0;
+	local_irq_disable();
+	op_throttle_stop();
+	local_irq_enable();
+	op_watchdog_stop(cpu);
+	attached->backend->detach(attached);
+	op_throttle_sync(cpu);
+	return 0;
+}
+
+static int try_cpu(unsigned int cpu)
+{
+	int err;
+
+	op_trial_prepare();
+	start_this_cpu(NULL);
+	err = op_trial_observe(attached);
+	detach_cpu(cpu);
+	return err;
+}
+
+static int equip_and_attach(struct op_run *run, unsigned int cpu, unsigned long *events)
+{
+	const struct op_event *event;
+
+	if (!run->trial && op_channel_equip(cpu, run->shapes))
+		return op_refuse(run, -ENOMEM,
+				 "there is no memory for the rings; lower cpu_buffer_size or buffer_size");
+	op_for_each_event(event, run)
+		if (event->is_time || op_arch_counts_here(event))
+			*events |= BIT(event->index);
+	return run->backend->attach(run, events);
+}
+
+static int attach_cpu(unsigned int cpu)
+{
+	unsigned long events = 0;
+	int err = equip_and_attach(attached, cpu, &events);
+
+	this_cpu_write(is_attached, !err);
+	this_cpu_or(uncovered_events, err ? ~0UL : ~events);
+	if (attached->trial)
+		return err || !events ? err : try_cpu(cpu);
+	if (!sampling)
+		return err;
+
+	/* A profiler must not keep a CPU from coming up; the recording will tell. */
+	start_this_cpu(NULL);
+	schedule_work(review_work);
+	return 0;
+}
+
+/* Mixed cores may each lack some event, but one that none has is a mistake. */
+static int check_coverage(struct op_run *run)
+{
+	const struct op_event *event;
+	unsigned long covered = 0;
+	int cpu;
+
+	for_each_online_cpu(cpu)
+		covered |= ~per_cpu(uncovered_events, cpu);
+	op_for_each_event(event, run)
+		if (!(covered & BIT(event->index)))
+			return op_refuse(run, -EINVAL,
+					 "this CPU lacks the event in slot %u, %s (code %#x, unit mask %#x); see ophelp",
+					 event->slot, event->name, event->code, event->unit_mask);
+	return 0;
+}
+
+int op_cpus_attach(struct op_run *run)
+{
+	int cpu, state, err;
+
+	for_each_possible_cpu(cpu)
+		per_cpu(uncovered_events, cpu) = 0;
+	attached = run;
+	run->refusal[0] = '\0';
+	state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "oprofile:online", attach_cpu, detach_cpu);
+	if (state < 0)
+		return run->refusal[0] ? state :
+		       op_refuse(run, state, "the CPUs could not be set up (error %d)", state);
+	hotplug_state = state;
+	err = check_coverage(run);
+	if (err)
+		op_cpus_detach();
+	return err;
+}
+
+void op_cpus_start(void)
+{
+	cpus_read_lock();
+	sampling = true;
+	on_each_cpu(start_this_cpu, NULL, true);
+	cpus_read_unlock();
+}
+
+void op_cpus_detach(void)
+{
+	cpuhp_remove_state(hotplug_state);
+	sampling = false;
+}
+
+static void remark_on_coverage(struct op_run *run, const struct op_event *event)
+{
+	static struct cpumask cpus;
+	int cpu;
+
+	cpumask_clear(&cpus);
+	for_each_possible_cpu(cpu)
+		if (per_cpu(uncovered_events, cpu) & BIT(event->index))
+			cpumask_set_cpu(cpu, &cpus);
+	if (!cpumask_empty(&cpus))
+		op_remark(run, OP_WARNING, "%s does not cover CPU%s %*pbl, which cannot count it.",
+			  event->name, cpumask_weight(&cpus) > 1 ? "s" : "", cpumask_pr_args(&cpus));
+}
+
+int op_cpus_review(struct op_run *run)
+{
+	const struct op_event *event;
+	int cpu, silent = -1;
+
+	cpus_read_lock();
+	for_each_online_cpu(cpu) {
+		if (!sampling || !per_cpu(is_attached, cpu))
+			continue;
+		per_cpu(uncovered_events, cpu) |= op_watchdog_lost_events(cpu);
+		if (op_watchdog_found_silence(cpu))
+			silent = cpu;
+		if (op_watchdog_revived(cpu))
+			op_remark(run, OP_WARNING,
+				  "A counter stalled and was started again; each stall, counted in stats/cpuN/overflow_missed, hides about 0.1 s.");
+	}
+	op_for_each_event(event, run)
+		remark_on_coverage(run, event);
+	cpus_read_unlock();
+	return silent;
+}
+
+void op_cpus_init(struct work_struct *review)
+{
+	review_work = review;
+	op_throttle_init();
+	op_watchdog_init(review);
+}

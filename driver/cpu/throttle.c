@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A leaky bucket of time. Each sample uses up the most of MIN_GAP, a multiple of
+ * what a bare interrupt took in the trial, and a multiple of what the handler
+ * takes now; the latter leaves room for the reader. A CPU that gets BURST ahead
+ * of the clock stops counting until the clock has caught up. Only one sample in
+ * BATCH pays for the measurement.
+ */
+#include <linux/ktime.h>
+#include <linux/sched.h>
+
+#include "driver/backend/backend.h"
+#include "driver/buffer/encode.h"
+#include "driver/buffer/stream.h"
+#include "driver/cpu/throttle.h"
+#include "driver/kernel/compat.h"
+#include "driver/trace/trace.h"
+
+#define BATCH		16
+#define MIN_GAP		(10 * NSEC_PER_USEC)
+#define INTERRUPT_FACTOR 3
+#define HANDLER_FACTOR	8
+#define BURST		(5 * NSEC_PER_MSEC)
+#define MAX_PAUSE	(200 * NSEC_PER_MSEC)
+
+DEFINE_PER_CPU(struct op_throttle, op_throttles);
+
+/* The caller is, or has shut out, this CPU's source of samples. */
+static void record(u32 type, const struct op_run *run, u64 time)
+{
+	struct op_ring *ring = this_cpu_read(op_channels.rings[OP_SAMPLE_RING]);
+	struct op_throttle_record *to = op_ring_reserve(ring, sizeof(*to));
+	struct op_origin origin = {
+		.pid = current->tgid,
+		.tid = current->pid,
+		.cpu = smp_processor_id(),
+		.time = time,
+	};
+
+	if (type == PERF_RECORD_THROTTLE)
+		this_cpu_ptr(&op_channels)->stats[OP_STAT_THROTTLED]++;
+	if (!to)
+		return;
+	op_encode_throttle(to, type, &origin, run->events[0].id);
+	op_stream_commit(ring, sizeof(*to));
+}
+
+void op_sample_throttled_elsewhere(const struct op_event *event)
+{
+	if (!event->run->trial && !this_cpu_read(op_throttles.paused))
+		record(PERF_RECORD_THROTTLE, event->run, ktime_get_mono_fast_ns());
+}
+
+/* The overflow interrupt, which may be an NMI. */
+void op_throttle_check(const struct op_event *event, u64 sample_time)
+{
+	struct op_throttle *throttle = this_cpu_ptr(&op_throttles);
+	u64 now = ktime_get_mono_fast_ns();
+	u64 cost = now > sample_time ? now - sample_time : 0;
+	/* The lesser of two: a hypervisor or firmware may have stretched one. */
+	u64 gap = max3((u64)MIN_GAP, (u64)INTERRUPT_FACTOR * event->run->interrupt_ns,
+		       HANDLER_FACTOR * min(cost, throttle->last_cost));
+
+	throttle->credit = BATCH;
+	throttle->last_cost = cost;
+	throttle->debt = min_t(u64, throttle->debt + BATCH * gap, MAX_PAUSE);
+	/* A long wait may be time that a hypervisor took, and must not excuse a storm. */
+	throttle->debt -= min3(throttle->debt, now - throttle->last_check, 2 * BATCH * gap);
+	throttle->last_check = now;
+	if (throttle->debt <= BURST)
+		return;
+
+	event->run->backend->stop(event->run);
+	if (throttle->paused || !throttle->run)
+		return;
+	throttle->paused = true;
+	record(PERF_RECORD_THROTTLE, event->run, now);
+	trace_throttle(throttle->debt);
+	irq_work_queue(&throttle->arm_timer);
+}
+
+/* An NMI cannot start a timer. */
+static void arm_timer(struct irq_work *work)
+{
+	struct op_throttle *throttle = container_of(work, struct op_throttle, arm_timer);
+
+	hrtimer_start(&throttle->timer, throttle->debt, HRTIMER_MODE_REL_PINNED_HARD);
+}
+
+static void start_afresh(struct op_throttle *throttle)
+{
+	throttle->credit = BATCH;
+	throttle->paused = false;
+	throttle->debt = 0;
+	throttle->last_check = ktime_get_mono_fast_ns();
+	throttle->run->backend->start(throttle->run);
+}
+
+static enum hrtimer_restart resume(struct hrtimer *timer)
+{
+	struct op_throttle *throttle = container_of(timer, struct op_throttle, timer);
+
+	if (throttle->run) {
+		record(PERF_RECORD_UNTHROTTLE, throttle->run, ktime_get_mono_fast_ns());
+		start_afresh(throttle);
+	}
+	return HRTIMER_NORESTART;
+}
+
+void op_throttle_start(const struct op_run *run)
+{
+	struct op_throttle *throttle = this_cpu_ptr(&op_throttles);
+
+	throttle->last_cost = 0;
+	throttle->run = run;
+	start_afresh(throttle);
+}
+
+void op_throttle_stop(void)
+{
+	const struct op_run *run = this_cpu_xchg(op_throttles.run, NULL);
+
+	if (run)
+		run->backend->stop(run);
+}
+
+void op_throttle_sync(unsigned int cpu)
+{
+	struct op_throttle *throttle = per_cpu_ptr(&op_throttles, cpu);
+
+	irq_work_sync(&throttle->arm_timer);
+	hrtimer_cancel(&throttle->timer);
+}
+
+void op_throttle_init(void)
+{
+	struct op_throttle *throttle;
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		throttle = per_cpu_ptr(&op_throttles, cpu);
+		throttle->arm_timer = IRQ_WORK_INIT_HARD(arm_timer);
+		hrtimer_setup(&throttle->timer, resume, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_REL_PINNED_HARD);
+	}
+}

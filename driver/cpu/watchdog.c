@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A counter that wraps without its interrupt, or loses its settings while the
+ * core is powered down, would never be heard of again. One look cannot tell
+ * that from an interrupt on its way, so it takes two with none between.
+ */
+#include "driver/backend/backend.h"
+#include "driver/cpu/throttle.h"
+#include "driver/cpu/watchdog.h"
+#include "driver/kernel/compat.h"
+
+#define INTERVAL	(HZ / 10)
+#define SECOND_LOOK	(msecs_to_jiffies(10) + 1)
+#define SILENT_REVIVALS	3
+
+struct watchdog {
+	struct timer_list timer;
+	unsigned long suspects, beyond_revival;
+	unsigned int silent_revivals;
+	bool revived;
+};
+
+static DEFINE_PER_CPU(struct watchdog, watchdogs);
+static struct work_struct *alarm_work;
+
+static unsigned long take_heard_events(const struct op_run *run)
+{
+	bool *heard = this_cpu_ptr(&op_channels)->heard;
+	unsigned long events = 0;
+	unsigned int index;
+
+	for (index = 0; index < run->nr_events; index++) {
+		if (READ_ONCE(heard[index]))
+			events |= BIT(index);
+		WRITE_ONCE(heard[index], false);
+	}
+	return events;
+}
+
+static void revive(struct watchdog *dog, const struct op_run *run, unsigned long events)
+{
+	run->backend->stop(run);
+	this_cpu_ptr(&op_channels)->stats[OP_STAT_MISSED] += hweight_long(events);
+	if (!run->source)
+		dog->silent_revivals++;
+	/* An NMI may have throttled this CPU since it was looked at. */
+	if (!this_cpu_read(op_throttles.paused)) {
+		run->backend->start(run);
+		dog->beyond_revival = events & run->backend->overdue(run);
+	}
+	dog->revived |= !!(events & ~dog->beyond_revival);
+	schedule_work(alarm_work);
+}
+
+static void examine(struct watchdog *dog, const struct op_run *run)
+{
+	unsigned long overdue = this_cpu_read(op_throttles.paused) ? 0 : run->backend->overdue(run);
+	unsigned long heard = take_heard_events(run);
+	unsigned long stalled = overdue & dog->suspects & ~heard;
+
+	if (heard)
+		dog->silent_revivals = 0;
+	dog->suspects = stalled ? 0 : overdue & ~heard;
+	if (stalled)
+		revive(dog, run, stalled);
+}
+
+static void look(struct timer_list *timer)
+{
+	struct watchdog *dog = container_of(timer, struct watchdog, timer);
+	const struct op_run *run;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	run = this_cpu_read(op_throttles.run);
+	if (run) {
+		examine(dog, run);
+		mod_timer(timer, jiffies + (dog->suspects ? SECOND_LOOK : INTERVAL));
+	}
+	local_irq_restore(flags);
+}
+
+void op_watchdog_start(const struct op_run *run)
+{
+	struct watchdog *dog = this_cpu_ptr(&watchdogs);
+
+	dog->suspects = 0;
+	dog->beyond_revival = 0;
+	dog->silent_revivals = 0;
+	dog->revived = false;
+	if (run->backend->overdue && !run->trial)
+		mod_timer(&dog->timer, jiffies + INTERVAL);
+}
+
+void op_watchdog_stop(unsigned int cpu)
+{
+	timer_delete_sync(&per_cpu(watchdogs, cpu).timer);
+}
+
+bool op_watchdog_found_silence(unsigned int cpu)
+{
+	return READ_ONCE(per_cpu(watchdogs, cpu).silent_revivals) >= SILENT_REVIVALS;
+}
+
+unsigned long op_watchdog_lost_events(unsigned int cpu)
+{
+	return READ_ONCE(per_cpu(watchdogs, cpu).beyond_revival);
+}
+
+bool op_watchdog_revived(unsigned int cpu)
+{
+	return READ_ONCE(per_cpu(watchdogs, cpu).revived);
+}
+
+void op_watchdog_init(struct work_struct *alarm)
+{
+	int cpu;
+
+	alarm_work = alarm;
+	/* Deferrable, since an idle CPU has no samples to miss. */
+	for_each_possible_cpu(cpu)
+		timer_setup(&per_cpu(watchdogs, cpu).timer, look, TIMER_DEFERRABLE | TIMER_PINNED);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Notices counters that have stalled, and starts them again. */
+#ifndef OPROFILE_WATCHDOG_H
+#define OPROFILE_WATCHDOG_H
+
+#include <linux/workqueue.h>
+
+#include "driver/control/run.h"
+
+/* @alarm is scheduled whenever a counter had to be revived. */
+void op_watchdog_init(struct work_struct *alarm);
+/* On the CPU. */
+void op_watchdog_start(const struct op_run *run);
+void op_watchdog_stop(unsigned int cpu);
+
+/* Whether the CPU's counters have overflowed again and again with no interrupt. */
+bool op_watchdog_found_silence(unsigned int cpu);
+/* A bit for each event whose counter could not be started again. */
+unsigned long op_watchdog_lost_events(unsigned int cpu);
+bool op_watchdog_revived(unsigned int cpu);
+
+#endif /* OPROFILE_WATCHDOG_H */

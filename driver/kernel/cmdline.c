@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The kernel's command line, of which a module is given only its own parameters. */
+#include <linux/err.h>
+#include <linux/init.h>
+#include <linux/kernel.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "driver/kernel/cmdline.h"
+#include "driver/kernel/kernel_file.h"
+
+/* A boot configuration can make it this long. */
+#define MAX_COMMAND_LINE	SZ_32K
+
+char *op_read_command_line(void)
+{
+#ifdef MODULE
+	char *line = kzalloc(MAX_COMMAND_LINE, GFP_KERNEL);
+	ssize_t size = line ? op_read_kernel_file("proc", "cmdline", line, MAX_COMMAND_LINE - 1) :
+			      -ENOMEM;
+
+	if (size >= 0)
+		return line;
+	kfree(line);
+	return ERR_PTR(size);
+#else
+	return kstrdup(saved_command_line, GFP_KERNEL) ?: ERR_PTR(-ENOMEM);
+#endif
+}
+
+int op_visit_arguments(const char *command_line, const char *name, void (*visit)(char *value))
+{
+	char *copy = kstrdup(command_line, GFP_KERNEL), *rest, *key, *value;
+	char nothing[] = "";
+
+	if (!copy)
+		return -ENOMEM;
+	for (rest = skip_spaces(copy); *rest;) {
+		rest = next_arg(rest, &key, &value);
+		/* What follows is for init. */
+		if (!value && !strcmp(key, "--"))
+			break;
+		strreplace(key, '-', '_');
+		if (!strcmp(key, name))
+			visit(value ?: nothing);
+	}
+	kfree(copy);
+	return 0;
+}

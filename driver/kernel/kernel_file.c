@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reads what the kernel shows to user space and does not export to modules. The
+ * mount is private, as /proc and /sys may be missing, or something else.
+ */
+#include <linux/fs.h>
+#include <linux/module.h>
+#include <linux/mount.h>
+
+#include "driver/kernel/kernel_file.h"
+
+static ssize_t read_from(struct vfsmount *mount, const char *path, char *to, size_t size)
+{
+	struct file *file = file_open_root_mnt(mount, path, O_RDONLY, 0);
+	loff_t position = 0;
+	ssize_t count;
+
+	if (IS_ERR(file))
+		return PTR_ERR(file);
+	do {
+		count = kernel_read(file, to + position, size - position, &position);
+	} while (count > 0 && position < size);
+	filp_close(file, NULL);
+	return count < 0 ? count : position;
+}
+
+ssize_t op_read_kernel_file(const char *file_system, const char *path, char *to, size_t size)
+{
+	struct file_system_type *type = get_fs_type(file_system);
+	struct vfsmount *mount;
+	ssize_t count;
+
+	if (!type)
+		return -ENODEV;
+	mount = vfs_kern_mount(type, SB_KERNMOUNT, file_system, NULL);
+	module_put(type->owner);
+	if (IS_ERR(mount))
+		return PTR_ERR(mount);
+	count = read_from(mount, path, to, size);
+	mntput(mount);
+	return count;
+}

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Everything here but the two sizing functions runs in the overflow interrupt. */
+#include <linux/mm.h>
+#include <linux/ptrace.h>
+#include <linux/sched/task_stack.h>
+#include <linux/sizes.h>
+#include <linux/uaccess.h>
+
+#include "driver/cpu/arch.h"
+#include "driver/record/callchain.h"
+
+/* Taken for the size of a stack whose top is not known. */
+#define LARGEST_STACK		SZ_256M
+/* What a C library keeps above the frame of main(), and above a thread's function. */
+#define MAIN_START_SIZE		512
+#define THREAD_START_SIZE	4096
+
+/* The part of a user stack that is in use. */
+struct used_stack {
+	unsigned long size;
+	unsigned long start_size;	/* 0 if the top is not known */
+};
+
+u64 op_callchain_sample_type(const struct op_run *run)
+{
+	if (run->stack_size)
+		return PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+	return run->depth ? PERF_SAMPLE_CALLCHAIN : 0;
+}
+
+size_t op_callchain_max_size(const struct op_run *run)
+{
+	size_t words = 0;
+
+	/* The length, two context markers, the sampled address and its callers. */
+	if (run->depth)
+		words += 4 + run->depth;
+	/* The ABI, the registers, and the stack between its two sizes. */
+	if (run->stack_size)
+		words += 3 + hweight64(op_arch.user_regs);
+	return words * sizeof(u64) + run->stack_size;
+}
+
+static bool has_user_side(void)
+{
+	return !(current->flags & (PF_KTHREAD | PF_IO_WORKER));
+}
+
+/* NULL for a task that has no user side, or whose registers and memory disagree. */
+static struct pt_regs *user_regs_of_current(struct pt_regs *regs)
+{
+	if (user_mode(regs))
+		return regs;
+	if (!has_user_side() || !current->mm || current->in_execve || current->flags & PF_EXITING)
+		return NULL;
+	regs = task_pt_regs(current);
+	return user_mode(regs) ? regs : NULL;
+}
+
+/*
+ * No frame lies above the main thread's arguments, nor above the descriptor
+ * that C libraries put at the top of every other thread's stack.
+ */
+static __always_inline struct used_stack find_used_stack(struct pt_regs *regs)
+{
+	unsigned long sp = user_stack_pointer(regs);
+	unsigned long to_arguments = current->mm->start_stack - sp;
+	unsigned long to_descriptor = op_arch_thread_pointer(regs) - sp;
+
+	if (min(to_arguments, to_descriptor) >= LARGEST_STACK)
+		return (struct used_stack){ min_t(unsigned long, LARGEST_STACK, TASK_SIZE - sp) };
+	if (to_arguments < to_descriptor)
+		return (struct used_stack){ to_arguments, MAIN_START_SIZE };
+	return (struct used_stack){ to_descriptor, THREAD_START_SIZE };
+}
+
+/* A marker costs no depth, and is left out when no address could follow it. */
+static bool enter_context(struct op_chain *chain, u64 context)
+{
+	if (chain->next == chain->limit)
+		return false;
+	*chain->next++ = context;
+	chain->limit++;
+	return true;
+}
+
+/*
+ * The C library's start-up code keeps no frames, so a whole chain mostly ends at
+ * a wild pointer too, but near the top. The host, which has the code, knows better.
+ */
+static bool walk_user(struct op_chain *chain, struct pt_regs *regs)
+{
+	struct used_stack stack = find_used_stack(regs);
+	unsigned long last;
+
+	if (!enter_context(chain, PERF_CONTEXT_USER))
+		return false;
+	op_chain_add(chain, instruction_pointer(regs));
+	pagefault_disable();
+	last = op_arch_walk_user(chain, regs, stack.size);
+	pagefault_enable();
+	if (last == OP_WALK_CUT)
+		return false;
+	return last == OP_WALK_ENDED || stack.size - last <= stack.start_size;
+}
+
+/*
+ * A large local array leaves pages that were never touched between live frames.
+ * They are stored as zeros, which no unwinder takes for a caller.
+ */
+static size_t copy_past_holes(char *to, unsigned long from, size_t size, size_t copied)
+{
+	size_t at = copied;
+
+	while (at < size) {
+		size_t piece = min_t(size_t, size - at, PAGE_SIZE - offset_in_page(from + at));
+
+		if (op_arch_copy_from_user(to + at, from + at, piece))
+			memset(to + at, 0, piece);
+		else
+			copied = at + piece;
+		at += piece;
+	}
+	return copied;
+}
+
+/* Only what was copied is stored, so the size differs from sample to sample. */
+static u64 *store_stack(u64 *to, struct pt_regs *regs, size_t limit, u16 *misc)
+{
+	struct used_stack stack = find_used_stack(regs);
+	unsigned long sp = user_stack_pointer(regs);
+	size_t size = ALIGN(min_t(unsigned long, stack.size, limit), sizeof(u64));
+	size_t copied = size - op_arch_copy_from_user(to + 1, sp, size);
+
+	if (unlikely(copied < size) && stack.start_size)
+		copied = copy_past_holes((char *)(to + 1), sp, size, copied);
+	if (copied < stack.size)
+		*misc |= OP_MISC_USER_CHAIN_CUT;
+	size = round_down(copied, sizeof(u64));
+	*to++ = size;
+	if (!size)
+		return to;
+	to += size / sizeof(u64);
+	*to++ = size;
+	return to;
+}
+
+/* Stores CALLCHAIN, then REGS_USER and STACK_USER if asked for. Returns their end. */
+u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc)
+{
+	struct op_chain chain = { .next = to + 1, .limit = to + 1 + 1 + run->depth };
+	struct pt_regs *user_regs = user_regs_of_current(regs);
+	u16 flags = 0;
+
+	if (!user_mode(regs)) {
+		enter_context(&chain, PERF_CONTEXT_KERNEL);
+		if (!op_arch_walk_kernel(&chain, regs))
+			flags |= OP_MISC_KERNEL_CHAIN_CUT;
+	}
+	if (user_regs)
+		flags |= op_arch_user_state(user_regs);
+	else if (has_user_side())
+		flags |= OP_MISC_USER_CHAIN_CUT;
+	if (user_regs && !run->stack_size) {
+		flags |= OP_MISC_USER_CHAIN_WALKED;
+		if (!walk_user(&chain, user_regs))
+			flags |= OP_MISC_USER_CHAIN_CUT;
+	}
+	*to = chain.next - (to + 1);
+	to = chain.next;
+
+	if (run->stack_size && user_regs) {
+		to = op_arch_store_user_regs(to, user_regs);
+		to = store_stack(to, user_regs, run->stack_size, &flags);
+	} else if (run->stack_size) {
+		*to++ = PERF_SAMPLE_REGS_ABI_NONE;
+		*to++ = 0;
+	}
+	if (flags & (OP_MISC_KERNEL_CHAIN_CUT | OP_MISC_USER_CHAIN_CUT))
+		this_cpu_ptr(&op_channels)->stats[OP_STAT_CHAIN_CUT]++;
+	*misc |= flags;
+	return to;
+}

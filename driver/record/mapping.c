@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/dcache.h>
+#include <linux/elf.h>
+#include <linux/mm.h>
+#include <linux/mman.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+
+#include "driver/cpu/arch.h"
+#include "driver/kernel/compat.h"
+#include "driver/kernel/kernel_file.h"
+#include "driver/record/mapping.h"
+
+#define GNU_BUILD_ID_NOTE	3
+
+static bool read_only_wanted;
+static u8 kernel_build_id[OP_BUILD_ID_MAX], kernel_build_id_size;
+
+void op_want_read_only_mappings(bool wanted)
+{
+	read_only_wanted = wanted;
+}
+
+/* perf finds unwind tables only through their mappings, and linkers put them apart from code. */
+bool op_vma_is_wanted(const struct vm_area_struct *vma)
+{
+	return vma->vm_flags & VM_EXEC ||
+	       (read_only_wanted && vma->vm_file &&
+		(vma->vm_flags & (VM_READ | VM_WRITE | VM_MAYSHARE)) == VM_READ);
+}
+
+static void describe_file(struct op_mapping *mapping, struct file *file, char *path)
+{
+	const struct inode *inode = op_file_inode(file);
+
+	mapping->name = d_path(op_file_path(file), path, PATH_MAX);
+	if (IS_ERR(mapping->name))
+		mapping->name = "//toolong";
+	mapping->major = MAJOR(inode->i_sb->s_dev);
+	mapping->minor = MINOR(inode->i_sb->s_dev);
+	mapping->inode = inode->i_ino;
+	mapping->generation = inode->i_generation;
+}
+
+void op_describe_vma(struct op_mapping *mapping, struct vm_area_struct *vma, char *path)
+{
+	*mapping = (struct op_mapping){
+		.start = vma->vm_start,
+		.length = vma->vm_end - vma->vm_start,
+		.pgoff = (u64)vma->vm_pgoff << PAGE_SHIFT,
+		.prot = (vma->vm_flags & VM_EXEC ? PROT_EXEC : 0) |
+			(vma->vm_flags & VM_READ ? PROT_READ : 0) |
+			(vma->vm_flags & VM_WRITE ? PROT_WRITE : 0),
+		.flags = vma->vm_flags & VM_MAYSHARE ? MAP_SHARED : MAP_PRIVATE,
+	};
+	if (vma->vm_file)
+		describe_file(mapping, vma->vm_file, path);
+	else if (vma->vm_ops && vma->vm_ops->name)
+		mapping->name = vma->vm_ops->name(vma);
+	if (!mapping->name)
+		mapping->name = "//anon";
+}
+
+static void describe_text(struct op_mapping *mapping, const char *name, unsigned long start,
+			  unsigned long length)
+{
+	*mapping = (struct op_mapping){
+		.name = name,
+		.start = start,
+		.length = length,
+		.prot = PROT_READ | PROT_EXEC,
+	};
+}
+
+#ifdef CONFIG_MODULES
+void op_describe_module(struct op_mapping *mapping, const struct module *mod, char *path)
+{
+	snprintf(path, PATH_MAX, "[%s]", mod->name);
+	describe_text(mapping, path, (unsigned long)op_module_text(mod), op_module_text_size(mod));
+}
+#endif
+
+bool op_describe_gate(struct op_mapping *mapping)
+{
+	describe_text(mapping, op_arch.gate_name, op_arch.gate_start, PAGE_SIZE);
+	return op_arch.gate_name;
+}
+
+static u8 find_build_id(u8 *build_id, const char *notes, size_t size)
+{
+	const struct elf32_note *note;
+	size_t at, name_size, total;
+
+	for (at = 0; size - at >= sizeof(*note); at += total) {
+		note = (const void *)(notes + at);
+		if (note->n_namesz > size || note->n_descsz > size)
+			break;
+		name_size = ALIGN(note->n_namesz, 4);
+		total = sizeof(*note) + name_size + ALIGN(note->n_descsz, 4);
+		if (total > size - at)
+			break;
+		if (note->n_type == GNU_BUILD_ID_NOTE && note->n_namesz == sizeof("GNU") &&
+		    !memcmp(note + 1, "GNU", sizeof("GNU")) && note->n_descsz <= OP_BUILD_ID_MAX) {
+			memcpy(build_id, (const char *)(note + 1) + name_size, note->n_descsz);
+			return note->n_descsz;
+		}
+	}
+	return 0;
+}
+
+/*
+ * The kernel exports its notes to user space, and not to modules. They are read
+ * at load, since sysfs takes its locks before the session's when it suspends.
+ */
+int op_mapping_init(void)
+{
+	char *notes = kmalloc(PAGE_SIZE, GFP_KERNEL);
+	ssize_t size;
+
+	if (!notes)
+		return -ENOMEM;
+	size = op_read_kernel_file("sysfs", "kernel/notes", notes, PAGE_SIZE);
+	if (size > 0)
+		kernel_build_id_size = find_build_id(kernel_build_id, notes, size);
+	kfree(notes);
+	return size == -ENOMEM ? size : 0;
+}
+
+/* _text is not exported. Any symbol tells a reader where the kernel was loaded. */
+void op_describe_kernel(struct op_mapping *mapping)
+{
+	describe_text(mapping, OP_KERNEL_MAP_PREFIX "schedule", op_arch.text_start,
+		      op_arch.text_end - op_arch.text_start);
+	mapping->pgoff = op_arch_function_address((void *)schedule);
+	mapping->build_id = kernel_build_id;
+	mapping->build_id_size = kernel_build_id_size;
+}

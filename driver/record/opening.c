@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/ktime.h>
+#include <linux/mm.h>
+
+#include "driver/buffer/stream.h"
+#include "driver/record/opening.h"
+#include "driver/record/preamble.h"
+#include "driver/record/snapshot.h"
+
+/* The events as the stream has them now; empty until it has a run. */
+static struct op_blob described;
+static u64 first_id, next_id;
+
+static int check_preamble(const struct op_preamble *preamble)
+{
+	int part;
+
+	for (part = 0; part < OP_NR_PREAMBLE_PARTS; part++)
+		if (preamble->parts[part].failed)
+			return -ENOMEM;
+	return 0;
+}
+
+static void free_preamble(struct op_preamble *preamble)
+{
+	int part;
+
+	for (part = 0; part < OP_NR_PREAMBLE_PARTS; part++)
+		op_blob_free(&preamble->parts[part]);
+}
+
+/* Starts and restarts pile up in front of a reader that does not read. */
+static bool reader_is_far_behind(void)
+{
+	return op_stream_backlog() / PAGE_SIZE > totalram_pages() / 8;
+}
+
+/* A start with the same settings keeps its ids, so that readers see one event. */
+static bool is_described(struct op_run *run, struct op_blob *events)
+{
+	op_run_number_events(run, first_id);
+	op_preamble_events(events, run);
+	return described.length && op_blob_equal(events, &described);
+}
+
+/* The hooks went on just after @hook_time. On failure the stream is as it was. */
+int op_recording_add_run(struct op_run *run, u64 hook_time, bool anew)
+{
+	bool first = anew || !described.length, known;
+	struct op_preamble preamble = {};
+	struct op_blob events = {};
+	int err;
+
+	if (!anew && reader_is_far_behind())
+		return op_refuse(run, -ENOBUFS, "the reader has left too much unread");
+
+	known = !first && is_described(run, &events);
+	if (!known) {
+		op_blob_free(&events);
+		op_run_number_events(run, first ? 1 : next_id);
+		op_preamble_events(&events, run);
+		op_preamble_events(&preamble.parts[OP_PREAMBLE_EVENTS], run);
+	}
+	if (anew)
+		op_preamble_header(&preamble.parts[OP_PREAMBLE_HEADER]);
+	err = op_snapshot(&preamble.parts[OP_PREAMBLE_PROCESSES], hook_time) ?:
+	      events.failed ? -ENOMEM : check_preamble(&preamble);
+
+	if (!err) {
+		swap(described, events);
+		first_id = run->events[0].id;
+		next_id = first_id + run->nr_events;
+		if (first)
+			op_channels_zero_stats();
+		op_stream_start(&preamble, first_id, anew);
+	}
+	op_blob_free(&events);
+	free_preamble(&preamble);
+	return err ? op_refuse(run, err, "the existing processes could not be listed (error %d)", err) : 0;
+}
+
+/* @running is NULL while stopped; the next start then brings the events. */
+int op_recording_restart(const struct op_run *running)
+{
+	u64 time = ktime_get_mono_fast_ns();
+	struct op_preamble preamble = {};
+	int err = 0;
+
+	if (!op_stream_begun())
+		return 0;
+	if (reader_is_far_behind())
+		return -ENOBUFS;
+
+	op_stream_cut();
+	op_preamble_header(&preamble.parts[OP_PREAMBLE_HEADER]);
+	if (running) {
+		op_preamble_events(&preamble.parts[OP_PREAMBLE_EVENTS], running);
+		err = op_snapshot(&preamble.parts[OP_PREAMBLE_PROCESSES], time);
+	}
+	err = err ?: check_preamble(&preamble);
+	if (err)
+		free_preamble(&preamble);
+	else if (!running)
+		op_blob_free(&described);
+	op_stream_add(&preamble, running);
+	return err;
+}
+
+/* For remarks that were made after the run's start. */
+void op_recording_add_remarks(const struct op_run *run, size_t from)
+{
+	const char *remark;
+
+	op_for_each_remark(remark, run, from)
+		if (op_remark_note_key(remark))
+			op_stream_note(op_remark_note_key(remark), remark + 1);
+}
+
+void op_recording_exit(void)
+{
+	op_blob_free(&described);
+	op_stream_destroy();
+}

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Records for the kernel and for the processes that exist already. */
+#include <linux/ktime.h>
+#include <linux/mm.h>
+#include <linux/pid.h>
+#include <linux/pid_namespace.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "driver/record/mapping.h"
+#include "driver/record/snapshot.h"
+
+static void add_mapping(struct op_blob *blob, const struct op_origin *origin,
+			const struct op_mapping *mapping)
+{
+	void *to = op_blob_append(blob, op_mmap2_size(mapping));
+
+	if (to)
+		op_encode_mmap2(to, origin, mapping);
+}
+
+static int add_address_space(struct op_blob *blob, const struct op_origin *origin,
+			     struct mm_struct *mm, char *path)
+{
+	VMA_ITERATOR(iterator, mm, 0);
+	struct op_mapping mapping;
+	struct vm_area_struct *vma;
+
+	if (mmap_read_lock_killable(mm))
+		return -EINTR;
+	for_each_vma(iterator, vma) {
+		if (!op_vma_is_wanted(vma))
+			continue;
+		op_describe_vma(&mapping, vma, path);
+		add_mapping(blob, origin, &mapping);
+	}
+	mmap_read_unlock(mm);
+
+	if (op_describe_gate(&mapping))
+		add_mapping(blob, origin, &mapping);
+	return 0;
+}
+
+/* The leader, unless it has exited before its threads. */
+static bool speaks_for_process(struct task_struct *task)
+{
+	bool speaks;
+
+	rcu_read_lock();
+	speaks = thread_group_leader(task) ||
+		 (pid_alive(task) && !READ_ONCE(task->group_leader->mm));
+	rcu_read_unlock();
+	return speaks;
+}
+
+static int add_task(struct op_blob *blob, struct task_struct *task, u64 time, char *path)
+{
+	struct op_origin origin = { .pid = task->tgid, .tid = task->pid, .time = time };
+	char name[TASK_COMM_LEN];
+	struct mm_struct *mm;
+	void *to;
+	int err;
+
+	/* Its fork is in the stream, and readers would let that override this. */
+	if (task->start_time >= time)
+		origin.time = ktime_get_mono_fast_ns();
+	get_task_comm(name, task);
+	to = op_blob_append(blob, op_comm_size(name));
+	if (!to)
+		return -ENOMEM;
+	op_encode_comm(to, &origin, name, false);
+
+	mm = speaks_for_process(task) ? get_task_mm(task) : NULL;
+	if (!mm)
+		return 0;
+	err = add_address_space(blob, &origin, mm, path);
+	mmput(mm);
+	return err;
+}
+
+/* The task with the lowest id from *@id up, with a reference. */
+static struct task_struct *find_task_from(int *id)
+{
+	struct task_struct *task = NULL;
+	struct pid *pid;
+
+	rcu_read_lock();
+	while (!task && (pid = find_ge_pid(*id, &init_pid_ns))) {
+		*id = pid_nr(pid) + 1;
+		task = get_pid_task(pid, PIDTYPE_PID);
+	}
+	rcu_read_unlock();
+	return task;
+}
+
+/*
+ * @time is from before the hooks began to report to this stream. Whatever
+ * changes during the walk is then sorted in after it, and ends up right.
+ */
+int op_snapshot(struct op_blob *blob, u64 time)
+{
+	struct op_origin kernel = { .pid = OP_KERNEL_PID, .time = time };
+	char *path = kmalloc(PATH_MAX, GFP_KERNEL);
+	struct op_mapping mapping;
+	struct task_struct *task;
+	int id = 1, err = 0;
+
+	if (!path)
+		return -ENOMEM;
+	op_describe_kernel(&mapping);
+	add_mapping(blob, &kernel, &mapping);
+
+	while (!err && (task = find_task_from(&id))) {
+		err = add_task(blob, task, time, path);
+		put_task_struct(task);
+		cond_resched();
+	}
+	kfree(path);
+	return err ?: blob->failed ? -ENOMEM : 0;
+}

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef OPROFILE_SNAPSHOT_H
+#define OPROFILE_SNAPSHOT_H
+
+#include "driver/buffer/blob.h"
+
+int op_snapshot(struct op_blob *blob, u64 time);
+
+#endif /* OPROFILE_SNAPSHOT_H */

@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0
+/* operf: mounts, records, stops and summarises in one step. */
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "tools/device/cmd/commands.h"
+#include "tools/device/module/setup.h"
+#include "tools/device/os/child.h"
+#include "tools/device/os/message.h"
+#include "tools/device/os/process.h"
+#include "tools/device/os/signals.h"
+#include "tools/device/os/text.h"
+#include "tools/device/record/recorder.h"
+#include "tools/device/session/event_names.h"
+#include "tools/device/session/session.h"
+
+#define DEFAULT_FOLDER		"oprofile_data"
+#define DEFAULT_DEPTH		127
+#define PID_CHECK_MS		100
+#define FINISH_PATIENCE_MS	60000
+
+static const struct option options[] = {
+	RECORDER_OPTIONS,
+	/* Before the shared entry, because a bare --callgraph is upstream's -g. */
+	{ "callgraph", optional_argument, NULL, 'g' },
+	SAMPLING_OPTIONS,
+	{ "events", required_argument, NULL, SET_EVENT },
+	{ "output", required_argument, NULL, 'o' },
+	{ "system-wide", no_argument, NULL, 's' },
+	{ "pid", required_argument, NULL, 'p' },
+	{ "separate-thread", no_argument, NULL, 't' },
+	{ "separate-cpu", no_argument, NULL, 'c' },
+	{ "lazy-conversion", no_argument, NULL, 'l' },
+	{ "version", no_argument, NULL, 'v' },
+	{ "help", no_argument, NULL, 'h' },
+	{ }
+};
+
+static const char help[] =
+	"Usage: operf [OPTION]... [--system-wide | --pid PID] [COMMAND [ARGUMENT]...]\n"
+	"Profile a command and its children, a running process, or the whole system.\n"
+	"The recording ends with the command or the process, or on Ctrl-C.\n"
+	"\n"
+	"  -s, -a, --system-wide     keep the samples of every process\n"
+	"  -p, --pid=PID             keep those of PID and the children that it starts\n"
+	"  -d, --session-dir=DIR     record under DIR (./" DEFAULT_FOLDER ")\n"
+	"  -o, --output=FILE         write only the stream, to FILE; - is standard output\n"
+	"  -g                        record call graphs, as --callgraph=127\n"
+	SAMPLING_HELP
+	RECORDER_HELP
+	"  -v, --version             print the version\n"
+	"  -h, --help                print this help\n"
+	"\n"
+	"Examples:\n"
+	"  operf gzip -k big.log && opreport -l\n"
+	"  operf -g -e CPU_CYCLES:500000 --pid 1234 sleep 10\n"
+	"  ssh board operf -o - --system-wide sleep 5 > perf.data\n";
+
+static struct settings settings;
+static struct recorder_options recording = { .settings = &settings };
+static struct child child;
+static bool system_wide;
+static pid_t watched_pid;
+
+static int take_pid(char *text)
+{
+	uint64_t pid;
+
+	if (!parse_number(trim(text), 10, INT32_MAX, &pid) || !pid)
+		return fail("--pid takes a process id, not \"%s\"", text);
+	/* A thread's id stands for its process. */
+	watched_pid = process_of_thread((pid_t)pid);
+	return watched_pid ? 0 : fail("there is no process %s; ps shows those that run", text);
+}
+
+static int take_option(int option)
+{
+	switch (option) {
+	case 'a':
+	case 's':
+		system_wide = true;
+		return 0;
+	case 'p':
+		return take_pid(optarg);
+	case 'o':
+		recording.file = optarg;
+		return 0;
+	case 'g':
+		if (!settings.callgraph)
+			settings.callgraph = DEFAULT_DEPTH;
+		return optarg ? settings_set(&settings, SET_CALLGRAPH, optarg) : 0;
+	case 'd':
+		return settings_set(&settings, SET_SESSION_DIR, optarg);
+	case 'e':
+		return settings_set(&settings, SET_EVENT, optarg);
+	case 'k':
+		return settings_set(&settings, SET_VMLINUX, optarg);
+	case 't':
+	case 'c':
+		return settings_add_separate(&settings, option == 't' ? "thread" : "cpu");
+	case 'l':
+		inform("--lazy-conversion has no effect: nothing is converted");
+		return 0;
+	default:
+		return settings_set(&settings, option, optarg);
+	}
+}
+
+static bool writes_to_stdout(void)
+{
+	return recording.file && !strcmp(recording.file, "-");
+}
+
+static int check_request(bool has_command)
+{
+	if (system_wide && watched_pid)
+		return fail("--system-wide and --pid exclude each other; give one");
+	if (!has_command && !system_wide && !watched_pid)
+		return fail("nothing to profile; give a command, --pid or --system-wide");
+	if (recording.file && *settings.session_dir)
+		return fail("--output and --session-dir exclude each other; give one");
+	if (writes_to_stdout() && isatty(STDOUT_FILENO))
+		return fail("a recording is not text; redirect standard output to a file or a pipe");
+	if (*settings.kernel_range)
+		inform(KERNEL_RANGE_REMARK);
+	if (!settings.callgraph && (*settings.unwind || settings.stack_size))
+		settings.callgraph = DEFAULT_DEPTH;
+	if (!*settings.session_dir && settings_set(&settings, SET_SESSION_DIR, DEFAULT_FOLDER))
+		return -1;
+	return settings_check(&settings);
+}
+
+/*
+ * A session is made before the start, since copying kallsyms is slow, and is
+ * taken back if that fails. A lone file is only made after it.
+ */
+static int start(const struct setup *setup)
+{
+	bool had_current = session_has_current(settings.session_dir);
+
+	if (setup_write(setup) || (!recording.file && recorder_begin()))
+		return -1;
+	if (!fs_start()) {
+		if ((!recording.file || !recorder_begin()) && (!child.pid || !child_release(&child)))
+			return 0;
+		recorder_cancel();
+	}
+	if (!recording.file)
+		session_undo_current(settings.session_dir, had_current);
+	return -1;
+}
+
+/* A signal from the terminal has reached the command already. */
+static bool is_interrupted(void)
+{
+	static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
+		if (!signal_take(numbers[i]))
+			continue;
+		if (child.pid && !child.has_ended && !signal_was_typed(numbers[i]))
+			kill(child.pid, numbers[i]);
+		return true;
+	}
+	return false;
+}
+
+static bool is_over(void)
+{
+	if (is_interrupted())
+		return true;
+	return child.pid ? child_has_ended(&child, false) : watched_pid && !process_is_alive(watched_pid);
+}
+
+/* The count leaves the cursor at the margin, so that other output covers it. */
+static enum recorder_state record(void)
+{
+	bool on_terminal = isatty(STDERR_FILENO);
+	uint64_t shown = 0;
+
+	if (!child.pid)
+		inform("recording; press Ctrl-C to finish");
+	while (recorder_work() == RECORDER_RUNNING && !is_over()) {
+		if (on_terminal && stream_totals()->samples != shown) {
+			shown = stream_totals()->samples;
+			fprintf(stderr, "operf: %" PRIu64 " samples\033[K\r", shown);
+		}
+		recorder_wait(watched_pid && !child.pid ? PID_CHECK_MS : RECORDER_IDLE_MS);
+	}
+	if (shown)
+		fputs("\033[K", stderr);
+	return recorder_finish(FINISH_PATIENCE_MS);
+}
+
+static void summarise(void)
+{
+	const struct stream_totals *totals = stream_totals();
+	char backend[FS_WORD_MAX];
+
+	inform("%" PRIu64 " samples, %" PRIu64 " lost, %s back end; %" PRIu64 " KiB written to %s",
+	       totals->samples, totals->lost, fs_read("active_backend", backend, sizeof(backend)),
+	       (recorder_output()->size + 1023) / 1024, recorder_output()->name);
+	if (totals->lost)
+		warn_user("samples were lost; raise the event's count or --cpu-buffer-size");
+	if (totals->sideband_lost)
+		warn_user("%" PRIu64 " process and mapping records were lost; raise --buffer-size",
+			  totals->sideband_lost);
+	if (totals->throttles)
+		warn_user("sampling was throttled %" PRIu64 " times; raise the event's count",
+			  totals->throttles);
+	if (!totals->samples)
+		warn_user("nothing was sampled; run for longer, or lower the event's count");
+}
+
+/* The module's settings are put back, so that no run depends on the one before. */
+static int profile(char **command)
+{
+	static struct setup before, setup;
+	bool failed;
+
+	setup_read(&before);
+	setup = before;
+	if (setup_apply_settings(&setup, &settings))
+		return EXIT_USAGE;
+	event_names_take(&setup);
+	if (*command && child_spawn(&child, command, writes_to_stdout()))
+		return EXIT_FAILURE;
+	if (!system_wide)
+		recording.pid = watched_pid ? watched_pid : child.pid;
+	if (signals_catch() || recorder_open(&recording))
+		return EXIT_FAILURE;
+	if (start(&setup)) {
+		setup_write(&before);
+		return child.has_ended ? child.status : EXIT_FAILURE;
+	}
+	failed = record() == RECORDER_FAILED;
+	summarise();
+	setup_write(&before);
+	/* The command may outlive the recording, and signals must still reach it. */
+	while (child.pid && !child_has_ended(&child, false)) {
+		recorder_wait(RECORDER_IDLE_MS);
+		is_interrupted();
+	}
+	return child.status ? child.status : failed;
+}
+
+int operf_main(int argc, char **argv)
+{
+	int option;
+
+	while ((option = next_option(argc, argv, "+ae:d:gk:o:p:stclvh", options)) != -1) {
+		if (option == 'v')
+			return print_version();
+		if (option == 'h')
+			return fputs(help, stdout) < 0;
+		if (take_option(option))
+			return EXIT_USAGE;
+	}
+	if (check_request(optind < argc))
+		return EXIT_USAGE;
+	if (require_privilege() || fs_mount())
+		return EXIT_FAILURE;
+	if (fs_is_sampling()) {
+		fail("another profiler is already sampling; end it first, with \"opcontrol --shutdown\" if it is oprofiled");
+		return EXIT_FAILURE;
+	}
+	recording.command_line = argv;
+	return profile(argv + optind);
+}

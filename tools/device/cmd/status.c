@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/* opcontrol --status: what the module is set to and has counted, on all CPUs. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "tools/device/cmd/status.h"
+#include "tools/device/module/setup.h"
+#include "tools/device/os/text.h"
+#include "tools/device/session/daemon_control.h"
+#include "tools/device/session/session_lock.h"
+
+struct status {
+	const char *session_dir;
+	pid_t daemon;
+	bool mounted, sampling;
+	char cpu_type[FS_WORD_MAX], active_backend[FS_WORD_MAX], sentences[FS_STATUS_MAX];
+	struct setup setup;
+	struct fs_stats stats;
+};
+
+static void name_events(struct setup *setup, const struct op_cpu_desc *cpu)
+{
+	for (unsigned int i = 0; i < setup->slot_count; i++) {
+		struct event *event = &setup->slots[i];
+		const struct op_event_desc *known =
+			cpu ? op_event_by_code(cpu, event->code, event->unit_mask) : NULL;
+
+		if (known)
+			copy_text(event->name, sizeof(event->name), known->name);
+		else
+			snprintf(event->name, sizeof(event->name), "r%" PRIx64, event->code);
+	}
+}
+
+static void read_module(struct status *status)
+{
+	status->sampling = fs_is_sampling();
+	fs_read("cpu_type", status->cpu_type, sizeof(status->cpu_type));
+	fs_read("active_backend", status->active_backend, sizeof(status->active_backend));
+	fs_read("status", status->sentences, sizeof(status->sentences));
+	fs_read_stats(&status->stats);
+	setup_read(&status->setup);
+	name_events(&status->setup, cpu_find(status->cpu_type));
+}
+
+static void print_slots(const struct setup *setup)
+{
+	bool any = false;
+
+	for (unsigned int i = 0; i < setup->slot_count; i++) {
+		const struct event *event = &setup->slots[i];
+
+		if (!setup->enabled[i])
+			continue;
+		any = true;
+		printf("Counter %u: %s, count %" PRIu64 ", unit mask 0x%02" PRIx64 "%s%s\n", i,
+		       event->name, event->count, event->unit_mask, event->kernel ? ", kernel" : "",
+		       event->user ? ", user" : "");
+	}
+	if (!any)
+		puts("No counter is enabled, so sampling is on a timer");
+}
+
+static void print_text(const struct status *status)
+{
+	const struct fs_stats *stats = &status->stats;
+
+	printf("Session directory: %s\n", status->session_dir);
+	if (status->daemon)
+		printf("oprofiled pid: %d\n", (int)status->daemon);
+	else
+		puts("oprofiled is not running");
+	if (!status->mounted) {
+		puts("oprofilefs is not mounted; \"opcontrol --init\" mounts it");
+		return;
+	}
+	printf("profiler is%s running\n", status->sampling ? "" : " not");
+	printf("CPU type: %s\nBack end: %s (selected: %s)\n", status->cpu_type,
+	       status->active_backend, status->setup.backend);
+	print_slots(&status->setup);
+	if (status->setup.backtrace_depth)
+		printf("Call graphs: depth %" PRIu64 ", unwind %s\n", status->setup.backtrace_depth,
+		       status->setup.stack_size ? "stack" : "fp");
+	printf("%11" PRIu64 " samples received\n", stats->received);
+	printf("%11" PRIu64 " samples lost overflow\n", stats->lost);
+	printf("%11" PRIu64 " samples filtered by mode\n", stats->filtered);
+	printf("%11" PRIu64 " throttled\n", stats->throttled);
+	printf("%11" PRIu64 " backtrace aborted\n", stats->chains_cut);
+	printf("%11" PRIu64 " process and mapping records lost\n", stats->sideband_lost);
+	if (*status->sentences)
+		puts(status->sentences);
+}
+
+static void print_text_member(const char *key, const char *text)
+{
+	printf(",\n  \"%s\": ", key);
+	print_json_string(text);
+}
+
+static void print_number_member(const char *key, uint64_t value)
+{
+	printf(",\n  \"%s\": %" PRIu64, key, value);
+}
+
+static const char *json_bool(bool value)
+{
+	return value ? "true" : "false";
+}
+
+static void print_json_events(const struct setup *setup)
+{
+	const char *comma = "";
+
+	printf(",\n  \"events\": [");
+	for (unsigned int i = 0; i < setup->slot_count; i++) {
+		const struct event *event = &setup->slots[i];
+
+		if (!setup->enabled[i])
+			continue;
+		printf("%s\n    {\"counter\": %u, \"name\": \"%s\", \"code\": %" PRIu64, comma, i,
+		       event->name, event->code);
+		printf(", \"count\": %" PRIu64 ", \"unit_mask\": %" PRIu64, event->count,
+		       event->unit_mask);
+		printf(", \"kernel\": %s, \"user\": %s}", json_bool(event->kernel),
+		       json_bool(event->user));
+		comma = ",";
+	}
+	printf("%s]", *comma ? "\n  " : "");
+}
+
+static void print_json(const struct status *status)
+{
+	printf("{\n  \"mounted\": %s,\n  \"running\": %s", json_bool(status->mounted),
+	       json_bool(status->sampling));
+	print_text_member("session_dir", status->session_dir);
+	if (status->daemon)
+		print_number_member("daemon_pid", status->daemon);
+	else
+		printf(",\n  \"daemon_pid\": null");
+	if (status->mounted) {
+		print_text_member("cpu_type", status->cpu_type);
+		print_text_member("backend", status->setup.backend);
+		print_text_member("active_backend", status->active_backend);
+		print_json_events(&status->setup);
+		print_number_member("backtrace_depth", status->setup.backtrace_depth);
+		print_number_member("stack_size", status->setup.stack_size);
+		print_number_member("sample_received", status->stats.received);
+		print_number_member("sample_lost_overflow", status->stats.lost);
+		print_number_member("sample_filtered", status->stats.filtered);
+		print_number_member("sample_throttled", status->stats.throttled);
+		print_number_member("backtrace_aborted", status->stats.chains_cut);
+		print_number_member("event_lost_overflow", status->stats.sideband_lost);
+		print_text_member("status", status->sentences);
+	}
+	puts("\n}");
+}
+
+int print_status(const char *session_dir, bool as_json)
+{
+	struct status status = {
+		.session_dir = session_dir,
+		.daemon = daemon_find(session_dir),
+		.mounted = fs_is_mounted(),
+	};
+
+	if (status.daemon < 0)
+		return -1;
+	if (status.mounted)
+		read_module(&status);
+	if (as_json)
+		print_json(&status);
+	else
+		print_text(&status);
+	/* Showing that the daemon failed is no failure of the status. */
+	if (!as_json)
+		daemon_show_problems(session_dir);
+	return 0;
+}

@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Event names and specifications, checked against one CPU's tables. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "tools/device/module/event_spec.h"
+#include "tools/device/module/model_events.h"
+#include "tools/device/os/message.h"
+#include "tools/device/os/text.h"
+
+#define MAX_CODE	0xffff
+#define MAX_UNIT_MASK	0xff
+
+/* This machine's list comes first, since both have a "timer". */
+static const struct op_cpu_desc *const cpu_lists[] = {
+#ifdef __arm__
+	op_arm_cpus, op_x86_cpus,
+#else
+	op_x86_cpus, op_arm_cpus,
+#endif
+};
+
+const struct op_cpu_desc *cpu_find(const char *cpu_type)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(cpu_lists); i++) {
+		const struct op_cpu_desc *cpu = op_cpu_desc_find(cpu_lists[i], cpu_type);
+
+		if (cpu)
+			return cpu;
+	}
+	fail("unknown CPU type \"%s\"; \"ophelp --list-cpu-types\" shows the known ones", cpu_type);
+	return NULL;
+}
+
+bool cpu_is_x86(const struct op_cpu_desc *cpu)
+{
+	return op_cpu_desc_find(op_x86_cpus, cpu->cpu_type) == cpu;
+}
+
+bool cpu_has_counters(const struct op_cpu_desc *cpu)
+{
+	return strcmp(cpu->cpu_type, "timer") != 0;
+}
+
+/* The tables of a CPU as one list; NULL past its end. */
+static const struct op_event_desc *event_at(const struct op_cpu_desc *cpu, unsigned int index)
+{
+	for (const struct op_event_desc *const *table = cpu->tables; *table; table++)
+		for (const struct op_event_desc *event = *table; event->name; event++)
+			if (!index--)
+				return event;
+	return NULL;
+}
+
+const struct op_event_desc *cpu_cycles_event(const struct op_cpu_desc *cpu)
+{
+	const struct op_event_desc *event;
+	unsigned int i = 0;
+
+	do {
+		event = event_at(cpu, i++);
+	} while (event->kind != OP_KIND_CYCLES);
+	return event;
+}
+
+void print_cpu_types(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(cpu_lists); i++)
+		for (const struct op_cpu_desc *cpu = cpu_lists[i]; cpu->cpu_type; cpu++)
+			if (!i || cpu_has_counters(cpu))
+				printf("%-20s %s\n", cpu->cpu_type, cpu->title);
+}
+
+static unsigned int minimum_count(const struct op_cpu_desc *cpu, const struct op_event_desc *event)
+{
+	if (!cpu_has_counters(cpu))
+		return OP_MIN_TIMER_PERIOD;
+	return event->kind == OP_KIND_CYCLES ? OP_MIN_CYCLES_PERIOD : OP_MIN_EVENT_PERIOD;
+}
+
+static const struct op_event_desc *find_by_name(const struct op_cpu_desc *cpu, const char *name)
+{
+	const struct op_event_desc *event;
+
+	if (!strcasecmp(name, "default"))
+		return cpu_cycles_event(cpu);
+	for (unsigned int i = 0; (event = event_at(cpu, i)); i++)
+		if (!strcasecmp(event->name, name))
+			break;
+	return event;
+}
+
+static void split_raw_code(uint64_t raw, struct event *event)
+{
+	event->code = (raw & 0xff) | (raw >> 32 << 8);
+	event->unit_mask = raw >> 8 & MAX_UNIT_MASK;
+	event->extra = raw & X86_EXTRA_BITS;
+}
+
+static void print_model_events(const struct op_cpu_desc *cpu)
+{
+	const char *heading = "\nModel-specific events, from libpfm4\n\n";
+	struct model_events list;
+	struct model_event model;
+	struct event event;
+
+	for (model_events_open(&list, cpu, NULL); model_events_next(&list, &model);) {
+		if (find_by_name(cpu, model.name))
+			continue;
+		split_raw_code(model.raw, &event);
+		printf("%s%-48s 0x%02" PRIx64 "  0x%02" PRIx64 "  %s\n", heading, model.name,
+		       event.code, event.unit_mask, model.text);
+		heading = "";
+	}
+	model_events_close(&list);
+}
+
+void print_event_list(const struct op_cpu_desc *cpu)
+{
+	const struct op_event_desc *event;
+
+	printf("Events of CPU type %s (%s)\n\n", cpu->cpu_type, cpu->title);
+	printf("%-30s %-5s %-5s %7s  %s\n", "name", "code", "mask", "minimum", "counts");
+	for (unsigned int i = 0; (event = event_at(cpu, i)); i++)
+		printf("%-30s 0x%02x  0x%02x  %7u  %s\n", event->name, event->code,
+		       event->unit_mask, minimum_count(cpu, event), event->text);
+	print_model_events(cpu);
+	if (!cpu->complete)
+		puts("\nGive any other event of the CPU's manual as rNNNN, in hexadecimal.");
+}
+
+struct nearest {
+	unsigned int distance;
+	char name[EVENT_NAME_MAX];
+};
+
+static void consider(struct nearest *nearest, const char *given, const char *candidate)
+{
+	unsigned int distance = edit_distance(given, candidate);
+
+	/* "cycles" is nearer to CPU_CYCLES than its distance says. */
+	if (strcasestr(candidate, given))
+		distance /= 2;
+	if (distance < nearest->distance) {
+		nearest->distance = distance;
+		copy_text(nearest->name, sizeof(nearest->name), candidate);
+	}
+}
+
+static int fail_unknown(const struct op_cpu_desc *cpu, const char *name)
+{
+	struct nearest nearest = { .distance = UINT_MAX };
+	const struct op_event_desc *event;
+	struct model_events list;
+	struct model_event model;
+
+	for (unsigned int i = 0; (event = event_at(cpu, i)); i++)
+		consider(&nearest, name, event->name);
+	for (model_events_open(&list, cpu, NULL); model_events_next(&list, &model);)
+		consider(&nearest, name, model.name);
+	model_events_close(&list);
+	if (!cpu_has_counters(cpu))
+		return fail("unknown event \"%s\" on a machine without counters, where only time can be sampled; did you mean %s?",
+			    name, nearest.name);
+	return fail("unknown event \"%s\" on %s (ophelp lists its events); did you mean %s?",
+		    name, cpu->title, nearest.name);
+}
+
+/* On x86 the number is laid out as perf's raw events are, mask and all. */
+static int take_raw_code(const struct op_cpu_desc *cpu, uint64_t raw, struct event *event)
+{
+	snprintf(event->name, sizeof(event->name), "r%" PRIx64, raw);
+	if (raw & ~(cpu_is_x86(cpu) ? X86_RAW_BITS : 0xff))
+		return fail("the raw event %s has bits that %s does not take; look the code up in the CPU's manual",
+			    event->name, cpu->title);
+	split_raw_code(raw, event);
+	if (cpu->complete && !op_event_by_code(cpu, event->code, event->unit_mask))
+		return fail("CPU type %s has no event %s; ophelp lists its events", cpu->cpu_type,
+			    event->name);
+	return 0;
+}
+
+static int take_model_event(const struct op_cpu_desc *cpu, const char *name, struct event *event)
+{
+	struct model_events list;
+	struct model_event model;
+	bool found;
+
+	model_events_open(&list, cpu, name);
+	found = model_events_next(&list, &model);
+	model_events_close(&list);
+	if (!found)
+		return fail_unknown(cpu, name);
+	if (!model.is_usable)
+		return fail("%s cannot be sampled: %s", name, model.text);
+	if (!copy_text(event->name, sizeof(event->name), name))
+		return fail("the name %.20s... is longer than %d bytes; give the raw code r%" PRIx64,
+			    name, EVENT_NAME_MAX - 1, model.raw);
+	event->is_model_specific = true;
+	split_raw_code(model.raw, event);
+	return 0;
+}
+
+/* Sets the defaults. The description stays NULL for an event that the tables lack. */
+static int take_name(const struct op_cpu_desc *cpu, const char *name, struct event *event,
+		     const struct op_event_desc **description)
+{
+	const struct op_event_desc *known = find_by_name(cpu, name);
+	uint64_t raw;
+
+	*event = (struct event){ .count = DEFAULT_EVENT_COUNT, .kernel = 1, .user = 1 };
+	*description = known;
+	if (known) {
+		copy_text(event->name, sizeof(event->name), known->name);
+		event->code = known->code;
+		event->unit_mask = known->unit_mask;
+		return 0;
+	}
+	if (tolower((unsigned char)*name) == 'r' && parse_number(name + 1, 16, UINT64_MAX, &raw))
+		return take_raw_code(cpu, raw, event);
+	return take_model_event(cpu, name, event);
+}
+
+/* A field that is empty or absent keeps its default. */
+static int take_number(char **rest, const struct event *event, const char *what,
+		       uint64_t min, uint64_t max, uint64_t *value)
+{
+	const char *field = next_field(rest, ":");
+
+	if (!field || !*field || (parse_number(field, 0, max, value) && *value >= min))
+		return 0;
+	return fail("the %s of %s must be a number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+		    what, event->name, min, max, field);
+}
+
+static int take_settings(char *rest, const struct op_event_desc *known, struct event *event)
+{
+	uint64_t usual_mask = event->unit_mask;
+
+	if (take_number(&rest, event, "count", 1, OP_MAX_PERIOD, &event->count) ||
+	    take_number(&rest, event, "unit mask", 0, MAX_UNIT_MASK, &event->unit_mask) ||
+	    take_number(&rest, event, "kernel flag", 0, 1, &event->kernel) ||
+	    take_number(&rest, event, "user flag", 0, 1, &event->user))
+		return -1;
+	if (rest)
+		return fail("too many fields for %s; write NAME:count:unitmask:kernel:user",
+			    event->name);
+	if (!event->kernel && !event->user)
+		return fail("%s would count in neither kernel nor user mode; set one flag to 1",
+			    event->name);
+	/* People write 0 to get at the flags behind it. */
+	if (!event->unit_mask)
+		event->unit_mask = usual_mask;
+	if (event->unit_mask == usual_mask)
+		return 0;
+	if (event->is_model_specific || (known && event->unit_mask & ~known->mask_bits))
+		return fail("%s has no unit mask 0x%02" PRIx64 "; leave the mask out, or give a raw code",
+			    event->name, event->unit_mask);
+	return 0;
+}
+
+static int copy_spec(char copy[EVENT_SPEC_MAX], const char *spec)
+{
+	if (!copy_text(copy, EVENT_SPEC_MAX, spec))
+		return fail("the event \"%.20s...\" is longer than %d bytes", spec,
+			    EVENT_SPEC_MAX - 1);
+	return 0;
+}
+
+int event_parse(const struct op_cpu_desc *cpu, const char *spec, struct event *event)
+{
+	const struct op_event_desc *known;
+	char copy[EVENT_SPEC_MAX];
+	char *rest = copy;
+
+	if (copy_spec(copy, spec) || take_name(cpu, next_field(&rest, ":"), event, &known))
+		return -1;
+	return take_settings(rest, known, event);
+}
+
+int event_parse_slot(const struct op_cpu_desc *cpu, const char *spec, struct event *event,
+		     unsigned int *slot)
+{
+	uint64_t code = UINT64_MAX, number = UINT64_MAX;
+	const struct op_event_desc *known;
+	char copy[EVENT_SPEC_MAX];
+	char *rest = copy;
+
+	if (copy_spec(copy, spec) || take_name(cpu, next_field(&rest, ":"), event, &known) ||
+	    take_number(&rest, event, "code", 0, MAX_CODE, &code) ||
+	    take_number(&rest, event, "counter", 0, OP_MAX_SLOTS - 1, &number))
+		return -1;
+	if (code == UINT64_MAX || number == UINT64_MAX)
+		return fail("\"%s\" lacks fields; write name:code:counter:count:unitmask:kernel:user",
+			    spec);
+	if (code != event->code)
+		return fail("%s is event 0x%02" PRIx64 " on %s, where 0x%02" PRIx64 " means something else; choose events with this package's opcontrol",
+			    event->name, event->code, cpu->title, code);
+	*slot = number;
+	return take_settings(rest, known, event);
+}
+
+int check_event_count(const struct op_cpu_desc *cpu, unsigned int events, unsigned int counters)
+{
+	if (events <= counters)
+		return 0;
+	return fail("%u events need more counters than the %u of CPU type %s; record them in separate runs",
+		    events, counters, cpu->cpu_type);
+}

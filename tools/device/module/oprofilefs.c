@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The module's file system. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <linux/capability.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "driver/uapi/abi.h"
+#include "tools/device/module/oprofilefs.h"
+#include "tools/device/os/files.h"
+#include "tools/device/os/message.h"
+#include "tools/device/os/text.h"
+
+#define REFUSAL_PREFIX	"The last start was refused: "
+
+static int fail_unprivileged(void)
+{
+	return fail("profiling needs CAP_SYS_ADMIN; run this as root, outside any container");
+}
+
+int require_privilege(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct data[_LINUX_CAPABILITY_U32S_3] = { };
+
+	if (syscall(SYS_capget, &header, data) || !(data[0].effective & 1U << CAP_SYS_ADMIN))
+		return fail_unprivileged();
+	return 0;
+}
+
+bool fs_is_mounted(void)
+{
+	struct statfs status;
+
+	return !statfs(FS_ROOT, &status) && status.f_type == OP_FS_MAGIC;
+}
+
+int fs_mount(void)
+{
+	bool created;
+	int error;
+
+	if (fs_is_mounted())
+		return 0;
+	if (require_privilege())
+		return -1;
+	created = !mkdir(FS_ROOT, 0755);
+	if (!created && errno != EEXIST)
+		return fail("cannot create " FS_ROOT ": %s", strerror(errno));
+	if (!mount("nodev", FS_ROOT, "oprofilefs", 0, NULL))
+		return 0;
+	error = errno;
+	if (created)
+		rmdir(FS_ROOT);
+	if (error == ENODEV)
+		return fail("the oprofile module is not loaded and the kernel cannot find it; install it with \"make install\", or run \"insmod oprofile.ko\"");
+	if (error == EPERM)
+		return fail_unprivileged();
+	return fail("cannot mount oprofilefs on " FS_ROOT ": %s", strerror(error));
+}
+
+/* The folder goes too, since Android's opcontrol fails where it exists. */
+int fs_unmount(void)
+{
+	if (fs_is_mounted() && umount(FS_ROOT))
+		return fail("cannot unmount " FS_ROOT ": %s; end the programs that use it",
+			    strerror(errno));
+	rmdir(FS_ROOT);
+	return 0;
+}
+
+int fs_unload(void)
+{
+	/* A module that is built in has no initstate. */
+	if (!name_exists(AT_FDCWD, "/sys/module/oprofile/initstate") ||
+	    !syscall(SYS_delete_module, "oprofile", O_NONBLOCK))
+		return 0;
+	if (errno == EWOULDBLOCK)
+		return fail("the oprofile module is still in use; unmount every oprofilefs and turn its trace events off");
+	return fail("cannot unload the oprofile module: %s", strerror(errno));
+}
+
+int fs_cpu_type(char cpu_type[FS_WORD_MAX])
+{
+	bool was_mounted = fs_is_mounted();
+
+	if (fs_mount())
+		return -1;
+	fs_read("cpu_type", cpu_type, FS_WORD_MAX);
+	return was_mounted ? 0 : fs_unmount();
+}
+
+static const char *path_of(const char *name)
+{
+	static char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), FS_ROOT "/%s", name);
+	return path;
+}
+
+static const char *slot_file(unsigned int slot, const char *name)
+{
+	static char file[FS_WORD_MAX];
+
+	snprintf(file, sizeof(file), "%u/%s", slot, name);
+	return file;
+}
+
+char *fs_read(const char *name, char *text, size_t size)
+{
+	read_file(AT_FDCWD, path_of(name), text, size);
+	return trim(text);
+}
+
+uint64_t fs_number(const char *name)
+{
+	char text[FS_WORD_MAX];
+	uint64_t value = 0;
+
+	parse_number(fs_read(name, text, sizeof(text)), 10, UINT64_MAX, &value);
+	return value;
+}
+
+uint64_t fs_slot_number(unsigned int slot, const char *name)
+{
+	return fs_number(slot_file(slot, name));
+}
+
+bool fs_has(const char *name)
+{
+	return name_exists(AT_FDCWD, path_of(name));
+}
+
+unsigned int fs_slot_count(void)
+{
+	unsigned int count = 0;
+
+	while (count < OP_MAX_SLOTS && fs_has(slot_file(count, "enabled")))
+		count++;
+	return count;
+}
+
+static uint64_t cpu_stat(const char *cpu, const char *name)
+{
+	char file[NAME_MAX + FS_WORD_MAX];
+
+	snprintf(file, sizeof(file), "stats/%s/%s", cpu, name);
+	return fs_number(file);
+}
+
+void fs_read_stats(struct fs_stats *stats)
+{
+	DIR *list = list_folder(AT_FDCWD, path_of("stats"));
+	const struct dirent *entry;
+
+	*stats = (struct fs_stats){ .sideband_lost = fs_number("stats/event_lost_overflow") };
+	if (!list)
+		return;
+	while ((entry = readdir(list))) {
+		if (!after_prefix(entry->d_name, "cpu"))
+			continue;
+		stats->received += cpu_stat(entry->d_name, "sample_received");
+		stats->lost += cpu_stat(entry->d_name, "sample_lost_overflow");
+		stats->filtered += cpu_stat(entry->d_name, "sample_filtered");
+		stats->throttled += cpu_stat(entry->d_name, "sample_throttled");
+		stats->chains_cut += cpu_stat(entry->d_name, "backtrace_aborted");
+	}
+	closedir(list);
+}
+
+void fs_selected_backend(char backend[FS_WORD_MAX])
+{
+	char choices[FS_WORD_MAX];
+	char *rest = fs_read("backend", choices, sizeof(choices));
+
+	next_field(&rest, "[");
+	copy_text(backend, FS_WORD_MAX, rest ? next_field(&rest, "]") : "auto");
+}
+
+bool fs_is_sampling(void)
+{
+	return fs_number("enable");
+}
+
+/* Returns 0 or an errno. */
+static int write_value(const char *name, const char *text)
+{
+	int fd = open(path_of(name), O_WRONLY | O_CLOEXEC);
+	size_t size = strlen(text);
+	int error = fd < 0 || write_fully(fd, text, size) != size ? errno : 0;
+
+	close_fd(&fd);
+	return error;
+}
+
+int fs_write(const char *name, const char *text)
+{
+	int error = write_value(name, text);
+
+	if (!error)
+		return 0;
+	if (error == EPERM || error == EACCES)
+		return fail_unprivileged();
+	if (error == EBUSY)
+		return fail("settings cannot change while sampling runs; stop it with \"opcontrol --stop\"");
+	return fail("the module refuses %s for " FS_ROOT "/%s: %s", text, name, strerror(error));
+}
+
+int fs_write_number(const char *name, uint64_t value)
+{
+	char text[FS_WORD_MAX];
+
+	snprintf(text, sizeof(text), "%" PRIu64, value);
+	return fs_write(name, text);
+}
+
+int fs_write_slot(unsigned int slot, const char *name, uint64_t value)
+{
+	return fs_write_number(slot_file(slot, name), value);
+}
+
+int fs_start(void)
+{
+	int error = write_value("enable", "1");
+	char status[FS_STATUS_MAX];
+	const char *refusal;
+
+	if (!error)
+		return 0;
+	refusal = strstr(fs_read("status", status, sizeof(status)), REFUSAL_PREFIX);
+	return fail("the module refused to start: %s",
+		    refusal ? refusal + strlen(REFUSAL_PREFIX) : strerror(error));
+}
+
+int fs_stop(void)
+{
+	return fs_write("enable", "0");
+}
+
+int fs_open_buffer(void)
+{
+	int fd = open(FS_ROOT "/buffer", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	if (fd >= 0)
+		return fd;
+	if (errno == EBUSY)
+		return fail("another recorder is already reading " FS_ROOT "/buffer; end it first, with \"opcontrol --shutdown\" if it is oprofiled");
+	if (errno == EPERM || errno == EACCES)
+		return fail_unprivileged();
+	return fail("cannot open " FS_ROOT "/buffer: %s", strerror(errno));
+}
+
+void fs_discard_unread(int buffer)
+{
+	char block[4096];
+
+	while (read(buffer, block, sizeof(block)) > 0)
+		continue;
+}

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Everything that is written to the module before a start. */
+#include <inttypes.h>
+
+#include "tools/device/module/model_events.h"
+#include "tools/device/module/setup.h"
+#include "tools/device/os/message.h"
+#include "tools/device/os/text.h"
+
+#define DEFAULT_STACK_SIZE	16384
+/* Rings are sized in flat samples, and a sample with callers is bigger. */
+#define RING_SCALE_FP		4
+#define RING_SCALE_STACK	16
+
+const struct op_cpu_desc *setup_cpu(void)
+{
+	char cpu_type[FS_WORD_MAX];
+	const struct op_cpu_desc *cpu = fs_cpu_type(cpu_type) ? NULL : cpu_find(cpu_type);
+
+	model_events_enable(cpu);
+	return cpu;
+}
+
+void setup_read(struct setup *setup)
+{
+	setup->slot_count = fs_slot_count();
+	for (unsigned int i = 0; i < setup->slot_count; i++) {
+		setup->enabled[i] = fs_slot_number(i, "enabled");
+		setup->slots[i] = (struct event){
+			.code = fs_slot_number(i, "event"),
+			.count = fs_slot_number(i, "count"),
+			.unit_mask = fs_slot_number(i, "unit_mask"),
+			.extra = fs_slot_number(i, "extra"),
+			.kernel = fs_slot_number(i, "kernel"),
+			.user = fs_slot_number(i, "user"),
+		};
+	}
+	fs_selected_backend(setup->backend);
+	setup->backtrace_depth = fs_number("backtrace_depth");
+	setup->stack_size = fs_number("stack_size");
+	setup->buffer_size = fs_number("buffer_size");
+	setup->buffer_watershed = fs_number("buffer_watershed");
+	setup->cpu_buffer_size = fs_number("cpu_buffer_size");
+}
+
+static int apply_events(struct setup *setup, const struct settings *settings)
+{
+	const struct op_cpu_desc *cpu = setup_cpu();
+
+	if (!cpu || check_event_count(cpu, settings->event_count, setup->slot_count))
+		return -1;
+	memset(setup->enabled, 0, sizeof(setup->enabled));
+	for (unsigned int i = 0; i < settings->event_count; i++) {
+		if (event_parse(cpu, settings->events[i], &setup->slots[i]))
+			return -1;
+		setup->enabled[i] = 1;
+	}
+	if (settings->event_count || settings->timer || !cpu_has_counters(cpu) ||
+	    !strcmp(setup->backend, "timer"))
+		return 0;
+	setup->enabled[0] = 1;
+	return event_parse(cpu, "default", &setup->slots[0]);
+}
+
+static uint64_t or_default(uint64_t value, uint64_t usual)
+{
+	return value ? value : usual;
+}
+
+int setup_apply_settings(struct setup *setup, const struct settings *settings)
+{
+	uint64_t scale = settings->callgraph ? RING_SCALE_FP : 1;
+
+	if (*settings->backend)
+		copy_text(setup->backend, sizeof(setup->backend), settings->backend);
+	setup->backtrace_depth = settings->callgraph;
+	setup->stack_size = 0;
+	if (settings_copy_stacks(settings)) {
+		/* The stack is copied in whole 64-bit words. */
+		setup->stack_size = (or_default(settings->stack_size, DEFAULT_STACK_SIZE) + 7) & ~7ULL;
+		scale = RING_SCALE_STACK;
+	}
+	setup->cpu_buffer_size = or_default(settings->cpu_buffer_size,
+					    scale * OP_DEFAULT_CPU_BUFFER_SIZE);
+	setup->buffer_size = or_default(settings->buffer_size, OP_DEFAULT_BUFFER_SIZE);
+	setup->buffer_watershed = or_default(settings->buffer_watershed, setup->buffer_size *
+					     OP_DEFAULT_BUFFER_WATERSHED / OP_DEFAULT_BUFFER_SIZE);
+	if (setup->buffer_watershed >= setup->buffer_size)
+		return fail("--buffer-watershed must be less than the buffer size, %" PRIu64,
+			    setup->buffer_size);
+	return apply_events(setup, settings);
+}
+
+int setup_apply_daemon_events(struct setup *setup, char *list)
+{
+	const struct op_cpu_desc *cpu = setup_cpu();
+	const char *spec;
+
+	if (!cpu)
+		return -1;
+	memset(setup->enabled, 0, sizeof(setup->enabled));
+	while ((spec = next_field(&list, ",\n"))) {
+		struct event event;
+		unsigned int slot;
+
+		if (!*spec)
+			continue;
+		if (event_parse_slot(cpu, spec, &event, &slot) ||
+		    check_event_count(cpu, slot + 1, setup->slot_count))
+			return -1;
+		if (setup->enabled[slot])
+			return fail("two events name counter %u; give each its own", slot);
+		/* The list has no field for these bits, so the controller's stay. */
+		if (!event.extra && !event.is_model_specific)
+			event.extra = setup->slots[slot].extra;
+		setup->slots[slot] = event;
+		setup->enabled[slot] = 1;
+	}
+	return 0;
+}
+
+static int write_slot(unsigned int slot, const struct event *event, uint64_t enabled)
+{
+	return fs_write_slot(slot, "enabled", enabled) ||
+	       fs_write_slot(slot, "event", event->code) ||
+	       fs_write_slot(slot, "count", event->count) ||
+	       fs_write_slot(slot, "unit_mask", event->unit_mask) ||
+	       fs_write_slot(slot, "kernel", event->kernel) ||
+	       fs_write_slot(slot, "user", event->user) ||
+	       (fs_has("0/extra") && fs_write_slot(slot, "extra", event->extra));
+}
+
+int setup_write(const struct setup *setup)
+{
+	for (unsigned int i = 0; i < setup->slot_count; i++)
+		if (write_slot(i, &setup->slots[i], setup->enabled[i]))
+			return -1;
+	if (fs_write("backend", setup->backend) ||
+	    fs_write_number("backtrace_depth", setup->backtrace_depth) ||
+	    fs_write_number("stack_size", setup->stack_size) ||
+	    fs_write_number("buffer_size", setup->buffer_size) ||
+	    fs_write_number("buffer_watershed", setup->buffer_watershed) ||
+	    fs_write_number("cpu_buffer_size", setup->cpu_buffer_size))
+		return -1;
+	return 0;
+}

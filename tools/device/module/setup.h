@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Everything that is written to the module before a start. */
+#ifndef OPROFILE_DEVICE_SETUP_H
+#define OPROFILE_DEVICE_SETUP_H
+
+#include "tools/device/module/choices.h"
+#include "tools/device/module/oprofilefs.h"
+
+struct setup {
+	struct event slots[OP_MAX_SLOTS];
+	uint64_t enabled[OP_MAX_SLOTS];
+	unsigned int slot_count;
+	char backend[FS_WORD_MAX];
+	uint64_t backtrace_depth, stack_size;
+	uint64_t buffer_size, buffer_watershed, cpu_buffer_size;
+};
+
+/* The module must be mounted for all of these. */
+const struct op_cpu_desc *setup_cpu(void);
+void setup_read(struct setup *setup);
+/* These two change a setup that was read, and refuse what the CPU cannot do. */
+int setup_apply_settings(struct setup *setup, const struct settings *settings);
+int setup_apply_daemon_events(struct setup *setup, char *list);
+int setup_write(const struct setup *setup);
+
+#endif /* OPROFILE_DEVICE_SETUP_H */

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The copy of /proc/kallsyms beside a recording. */
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "driver/uapi/abi.h"
+#include "tools/device/os/files.h"
+#include "tools/device/os/message.h"
+#include "tools/device/record/kallsyms_copy.h"
+
+#define READS_PER_STEP	8
+
+static int folder = -1, source = -1, draft = -1;
+/* Outlives a reset of the session, and is far quicker to copy than /proc. */
+static int last_copy = -1;
+/* Tickets. A copy is never begun again, or a stream of modules would starve it. */
+static unsigned int requested, serving, served;
+
+static void warn_uncopied(void)
+{
+	warn_user("cannot save /proc/kallsyms beside the recording: %s; reports will lack kernel symbols",
+		  strerror(errno));
+}
+
+static int end_draft(bool keep)
+{
+	int result = draft < 0 ? -1 : draft_end(folder, OP_KALLSYMS_FILE, draft, keep);
+
+	draft = -1;
+	close_fd(&source);
+	return result;
+}
+
+static void end_copy(bool is_whole)
+{
+	if (end_draft(is_whole)) {
+		warn_uncopied();
+	} else {
+		close_fd(&last_copy);
+		last_copy = open_plain_file(folder, OP_KALLSYMS_FILE, O_RDONLY);
+	}
+	served = serving;
+}
+
+static void begin_copy(void)
+{
+	serving = requested;
+	source = open("/proc/kallsyms", O_RDONLY | O_CLOEXEC);
+	if (source >= 0)
+		draft = draft_begin(folder, OP_KALLSYMS_FILE);
+	if (draft < 0)
+		end_copy(false);
+}
+
+void kallsyms_step(void)
+{
+	char block[4096];
+
+	if (source < 0 && kallsyms_is_refreshing())
+		begin_copy();
+	for (int i = 0; i < READS_PER_STEP && source >= 0; i++) {
+		ssize_t got = read(source, block, sizeof(block));
+
+		if (got <= 0 || write_fully(draft, block, got) != (size_t)got)
+			end_copy(!got);
+	}
+}
+
+void kallsyms_refresh(void)
+{
+	if (folder >= 0)
+		requested++;
+}
+
+unsigned int kallsyms_ticket(void)
+{
+	return requested;
+}
+
+bool kallsyms_has_served(unsigned int ticket)
+{
+	return served >= ticket;
+}
+
+static void warn_if_addresses_are_hidden(void)
+{
+	char level[8];
+
+	if (read_file(AT_FDCWD, "/proc/sys/kernel/kptr_restrict", level, sizeof(level)) > 0 &&
+	    level[0] == '2')
+		warn_user("the kernel hides its addresses, so its samples will have no names; run \"sysctl kernel.kptr_restrict=1\"");
+}
+
+void kallsyms_begin(int new_folder)
+{
+	folder = new_folder;
+	warn_if_addresses_are_hidden();
+	if (last_copy < 0) {
+		kallsyms_refresh();
+		while (kallsyms_is_refreshing())
+			kallsyms_step();
+	} else if (publish_copy(folder, OP_KALLSYMS_FILE, last_copy, lseek(last_copy, 0, SEEK_END))) {
+		warn_uncopied();
+	}
+}
+
+void kallsyms_end(void)
+{
+	end_draft(false);
+	folder = -1;
+}

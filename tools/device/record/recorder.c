@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads the module's buffer into a recording, across resets and saves. */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "tools/device/module/oprofilefs.h"
+#include "tools/device/os/clock.h"
+#include "tools/device/os/files.h"
+#include "tools/device/os/message.h"
+#include "tools/device/os/signals.h"
+#include "tools/device/record/destination.h"
+#include "tools/device/record/kallsyms_copy.h"
+#include "tools/device/record/recorder.h"
+#include "tools/device/record/symbol_files.h"
+#include "tools/device/session/session.h"
+
+/* So that a stream which never runs dry cannot keep signals waiting. */
+#define READS_PER_TURN	64
+/* Lets the "rm -r" that took the recording finish before a new one is made. */
+#define SETTLE_MS	100
+/* Mappings that come from /proc must be read while their process lives. */
+#define HURRY_MS	100
+
+static struct {
+	struct recorder_options options;
+	struct recording recording;
+	int buffer, watch;
+	unsigned int dump_ticket;	/* the kernel symbols that the last dump needs */
+	bool broken, restart_is_requested;
+} recorder = { .recording = RECORDING_INIT, .buffer = -1, .watch = -1 };
+
+/* The data is a whole stream of its own, so its bytes are a recording. */
+static int save_unread(char *block, size_t size, ssize_t got)
+{
+	const char *path = recorder.options.settings->session_dir;
+	struct session session;
+	int folder, fd;
+	bool is_saved;
+
+	if (session_create(&session, path))
+		return -1;
+	folder = session_new_recording(&session, SESSION_UNREAD);
+	session_close(&session);
+	if (folder < 0)
+		return -1;
+	fd = create_file(folder, OP_RECORDING_FILE, 0600);
+	while (fd >= 0 && got > 0 && write_fully(fd, block, got) == (size_t)got)
+		got = read(recorder.buffer, block, size);
+	is_saved = (!got || (got < 0 && errno == EAGAIN)) && !sync_file(fd) && !sync_file(folder);
+	close_fd(&fd);
+	close_fd(&folder);
+	if (!is_saved)
+		return fail("cannot save the unread samples of an earlier run in %s: %s; take them with \"cat " FS_ROOT "/buffer\"",
+			    path, strerror(errno));
+	warn_user("the unread samples of an earlier run are now in %s/" SESSION_SAMPLES "/" SESSION_UNREAD,
+		  path);
+	return fs_write("restart", "1");
+}
+
+int recorder_open(const struct recorder_options *options)
+{
+	char block[4096];
+	ssize_t got;
+
+	recorder.options = *options;
+	if (stream_init(&recorder.recording.output, options->settings, options->pid))
+		return -1;
+	recorder.buffer = fs_open_buffer();
+	if (recorder.buffer < 0)
+		return -1;
+	got = fs_is_sampling() ? 0 : read(recorder.buffer, block, sizeof(block));
+	return got > 0 ? save_unread(block, sizeof(block), got) : 0;
+}
+
+/* Without inotify, a reset is noticed at the next wake-up instead. */
+static void watch_samples_folder(void)
+{
+	char path[32];
+
+	close_fd(&recorder.watch);
+	recorder.watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d/..", recorder.recording.folder);
+	inotify_add_watch(recorder.watch, path, IN_DELETE | IN_MOVED_FROM);
+}
+
+static enum recorder_state state(void)
+{
+	enum output_state output = recorder.recording.output.state;
+
+	if (recorder.broken || output == OUTPUT_FAILED)
+		return RECORDER_FAILED;
+	return output == OUTPUT_AT_LIMIT ? RECORDER_AT_LIMIT : RECORDER_RUNNING;
+}
+
+int recorder_begin(void)
+{
+	const struct recorder_options *options = &recorder.options;
+	struct recording *recording = &recorder.recording;
+
+	if (options->file ? recording_begin_file(recording, options->settings, options->file) :
+			    recording_begin_in_session(recording, options->settings))
+		return -1;
+	if (options->on_new_recording)
+		options->on_new_recording();
+	stream_begin(options->command_line);
+	if (!options->file) {
+		watch_samples_folder();
+		symbol_files_begin(recording->folder);
+		kallsyms_begin(recording->folder);
+	}
+	recorder.restart_is_requested = false;
+	return 0;
+}
+
+const struct output *recorder_output(void)
+{
+	return &recorder.recording.output;
+}
+
+static void write_through(void)
+{
+	/* There is none if a new one could not be made. */
+	if (recorder.recording.output.fd < 0)
+		return;
+	stream_flush(true);
+	recording_sync(&recorder.recording);
+	copy_jit_maps();
+}
+
+static void end_recording(void)
+{
+	kallsyms_end();
+	recording_end(&recorder.recording, state() != RECORDER_FAILED);
+}
+
+static void begin_anew(void)
+{
+	if (recorder.options.file) {
+		recorder.broken = fail("something else wrote to " FS_ROOT "/restart, so the recording ends here");
+		return;
+	}
+	write_through();
+	end_recording();
+	recorder.broken = recorder_begin();
+}
+
+/* Returns whether there may be more to read. */
+static bool read_once(void)
+{
+	enum stream_status status = stream_pump(recorder.buffer);
+
+	/* The new stream's start is already read, so poll() would not tell. */
+	while (status == STREAM_RESTARTED) {
+		begin_anew();
+		status = state() == RECORDER_RUNNING ? stream_pump(recorder.buffer) : STREAM_EMPTY;
+	}
+	if (status == STREAM_STOPPED)
+		write_through();
+	if (status == STREAM_BROKEN)
+		recorder.broken = true;
+	return status != STREAM_EMPTY;
+}
+
+static void drain(unsigned int reads)
+{
+	while (reads-- && state() == RECORDER_RUNNING && read_once())
+		continue;
+}
+
+/* A recording that was removed or renamed gets the rest of its stream. */
+static void notice_reset(void)
+{
+	if (recorder.options.file || recorder.restart_is_requested || state() != RECORDER_RUNNING ||
+	    name_refers_to(AT_FDCWD, recorder.recording.path, recorder.recording.output.fd))
+		return;
+	recorder.restart_is_requested = stream_has_begun();
+	if (recorder.restart_is_requested)
+		recorder.broken = fs_write("restart", "1");
+	poll(NULL, 0, SETTLE_MS);
+	if (!recorder.restart_is_requested)
+		begin_anew();
+}
+
+void recorder_wait(int timeout_ms)
+{
+	struct pollfd sources[] = {
+		{ .fd = recorder.buffer, .events = POLLIN },
+		{ .fd = signals_fd(), .events = POLLIN },
+		{ .fd = recorder.watch, .events = POLLIN },
+	};
+	bool hurries = stream_maps_are_partial() && fs_is_sampling();
+	char events[sizeof(struct inotify_event) + NAME_MAX + 1];
+
+	if (hurries && timeout_ms > HURRY_MS)
+		timeout_ms = HURRY_MS;
+	if (recorder.buffer >= 0 && kallsyms_is_refreshing())
+		timeout_ms = 0;
+	if (!poll(sources, 3, timeout_ms) && hurries && fs_write("dump", "1"))
+		recorder.broken = true;
+	if (sources[1].revents)
+		signals_acknowledge();
+	while (sources[2].revents && read(recorder.watch, events, sizeof(events)) > 0)
+		continue;
+}
+
+enum recorder_state recorder_work(void)
+{
+	notice_reset();
+	drain(READS_PER_TURN);
+	if (state() == RECORDER_RUNNING) {
+		stream_flush(false);
+		kallsyms_step();
+	}
+	return state();
+}
+
+enum recorder_state recorder_dump(void)
+{
+	uint64_t asked = now_ns();
+
+	notice_reset();
+	if (fs_write("dump", "1"))
+		recorder.broken = true;
+	/* If samples come faster than the disk takes them, the stream never runs dry. */
+	while (state() == RECORDER_RUNNING && read_once())
+		if (!recorder.restart_is_requested && stream_has_passed(asked))
+			break;
+	write_through();
+	recorder.dump_ticket = kallsyms_ticket();
+	return state();
+}
+
+bool recorder_dump_is_complete(void)
+{
+	return kallsyms_has_served(recorder.dump_ticket);
+}
+
+void recorder_cancel(void)
+{
+	fs_stop();
+	fs_discard_unread(recorder.buffer);
+}
+
+enum recorder_state recorder_finish(unsigned int patience_ms)
+{
+	uint64_t deadline = now_ns() + patience_ms * NS_PER_MS;
+
+	if (fs_stop())
+		recorder.broken = true;
+	drain(UINT_MAX);
+	write_through();
+	/* After a full disk or a limit, the rest must not wait for the next recorder. */
+	if (state() != RECORDER_RUNNING)
+		fs_discard_unread(recorder.buffer);
+	close_fd(&recorder.buffer);
+	while (state() != RECORDER_FAILED && kallsyms_is_refreshing() && now_ns() < deadline)
+		kallsyms_step();
+	if (kallsyms_is_refreshing())
+		warn_user("the symbols of a kernel module that was loaded just now were not saved");
+	end_recording();
+	return state();
+}

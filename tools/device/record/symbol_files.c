@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The copies of the vdso and of JIT maps that lie beside a recording. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "driver/uapi/abi.h"
+#include "tools/device/os/clock.h"
+#include "tools/device/os/files.h"
+#include "tools/device/os/message.h"
+#include "tools/device/os/proc_maps.h"
+#include "tools/device/os/text.h"
+#include "tools/device/record/symbol_files.h"
+
+/* Any user can write these files, so they must not fill the disk or hold a dump up. */
+#define MAX_JIT_MAPS	1024
+#define MAX_JIT_MIB	64
+
+static int folder = -1;
+static uint64_t began;
+/* Of the present recording. */
+static struct {
+	unsigned int maps;
+	uint64_t bytes;
+	bool has_warned;
+} copied;
+
+static void warn_uncopied(const char *name)
+{
+	warn_user("cannot save %s beside the recording: %s; reports will lack those symbols", name,
+		  strerror(errno));
+}
+
+void symbol_files_begin(int new_folder)
+{
+	size_t size;
+	const void *vdso = own_vdso(&size);
+
+	folder = new_folder;
+	began = clock_ns(CLOCK_REALTIME);
+	memset(&copied, 0, sizeof(copied));
+	if (vdso && publish_file(folder, OP_VDSO_FILE, vdso, size))
+		warn_uncopied("the vdso");
+}
+
+/* A map left by a process that died before the run would misname its pid's heir. */
+static bool is_of_this_run(const char *name, const struct stat *map)
+{
+	const char *pid = after_prefix(name, "perf-");
+	char process[32];
+
+	snprintf(process, sizeof(process), "/proc/%.*s", (int)strcspn(pid, "."), pid);
+	return timespec_ns(map->st_mtim) + FILE_TIME_SLACK >= began || name_exists(AT_FDCWD, process);
+}
+
+static void copy_jit_map(const char *name, int fd, const struct stat *map)
+{
+	struct stat copy;
+	bool is_new = fstatat(folder, name, &copy, AT_SYMLINK_NOFOLLOW);
+	uint64_t bytes = copied.bytes + map->st_size - (is_new ? 0 : copy.st_size);
+
+	if (!is_new && copy.st_size == map->st_size &&
+	    timespec_ns(copy.st_mtim) > timespec_ns(map->st_mtim))
+		return;
+	if (copied.maps + is_new > MAX_JIT_MAPS || bytes > (uint64_t)MAX_JIT_MIB << 20) {
+		if (!copied.has_warned)
+			warn_user("/tmp/%s is not saved: a recording takes %d JIT maps and %d MiB of them at most",
+				  name, MAX_JIT_MAPS, MAX_JIT_MIB);
+		copied.has_warned = true;
+	} else if (!publish_copy(folder, name, fd, map->st_size)) {
+		copied.maps += is_new;
+		copied.bytes = bytes;
+	} else if (errno != ENOENT) {
+		/* Otherwise the recording was reset, and its folder is gone. */
+		warn_uncopied(name);
+	}
+}
+
+static bool is_jit_map_name(const char *name)
+{
+	const char *pid = after_prefix(name, "perf-");
+	size_t digits = pid ? strspn(pid, "0123456789") : 0;
+
+	return digits && digits < 10 && !strcmp(pid + digits, ".map");
+}
+
+void copy_jit_maps(void)
+{
+	DIR *list = folder < 0 ? NULL : opendir("/tmp");
+	const struct dirent *entry;
+
+	if (!list)
+		return;
+	while ((entry = readdir(list))) {
+		const char *name = entry->d_name;
+		int fd = is_jit_map_name(name) ? open_plain_file(dirfd(list), name, O_RDONLY) : -1;
+		struct stat map;
+
+		if (fd >= 0 && !fstat(fd, &map) && is_of_this_run(name, &map))
+			copy_jit_map(name, fd, &map);
+		close_fd(&fd);
+	}
+	closedir(list);
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The records that the tools add to a stream. Text is cut at RECORD_TEXT_MAX. */
+#ifndef OPROFILE_DEVICE_RECORDS_H
+#define OPROFILE_DEVICE_RECORDS_H
+
+#include <stdint.h>
+
+#include "driver/uapi/abi.h"
+
+#define RECORD_TEXT_MAX	4096
+/* perf's type for a Zstandard frame that holds other records. */
+#define RECORD_COMPRESSED	81
+
+union record_buffer {
+	struct perf_event_header header;
+	struct op_note_record note;
+	struct op_comm_record comm;
+	struct op_event_name_record event;
+	struct op_mmap2_record map;
+	struct {
+		struct perf_event_header header;
+		__u64 feature;
+		__u32 count;
+		char strings[RECORD_TEXT_MAX + 4];
+	} list;
+	struct {
+		struct perf_event_header header;
+		__u64 feature;
+		__u32 version, method, level, ratio, unpacked_size;
+	} compression;
+	char bytes[sizeof(struct op_mmap2_record) + RECORD_TEXT_MAX + sizeof(struct op_sample_id)];
+};
+
+void make_note(union record_buffer *record, const char *key, const char *value);
+void make_command_line(union record_buffer *record, char *const *argv);
+/* perf needs it before the first compressed record. */
+void make_compression(union record_buffer *record, uint32_t unpacked_size);
+void make_event_name(union record_buffer *record, uint64_t id, const char *name);
+void make_comm(union record_buffer *record, const struct op_sample_id *where, const char *name);
+/* Fills in all but the range and the file's identity. */
+void make_mapping(union record_buffer *record, const struct op_sample_id *where, const char *name);
+
+/* The end of any record of a kernel type but a sample. */
+static inline const struct op_sample_id *record_sample_id(const struct perf_event_header *record)
+{
+	return (const struct op_sample_id *)((const char *)record + record->size) - 1;
+}
+
+#endif /* OPROFILE_DEVICE_RECORDS_H */

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The file that a recording goes to. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "tools/device/os/files.h"
+#include "tools/device/os/message.h"
+#include "tools/device/record/writer.h"
+#include "tools/device/stages/zstd_frame.h"
+
+/* Kept free under the limit, for the note that says it was reached. */
+#define LIMIT_NOTE_ROOM		256
+/* The most by which compressing makes a record longer. */
+#define PACKING_ROOM		(sizeof(struct perf_event_header) + ZSTD_FRAME_OVERHEAD)
+
+/* The size of the records that end within the first bytes. */
+static size_t whole_records(const char *records, size_t bytes)
+{
+	size_t size = 0;
+
+	while (size + sizeof(struct perf_event_header) <= bytes) {
+		const struct perf_event_header *record = (const void *)(records + size);
+
+		if (size + record->size > bytes)
+			break;
+		size += record->size;
+	}
+	return size;
+}
+
+static void report_failure(struct output *output)
+{
+	output->state = OUTPUT_FAILED;
+	fail("cannot write %s: %s; the recording ends here and stays readable%s", output->name,
+	     strerror(errno), errno == ENOSPC ? "; free some space, or use --max-size" : "");
+}
+
+static size_t append(struct output *output, const void *records, size_t size)
+{
+	size_t written = write_fully(output->fd, records, size);
+
+	if (written == size) {
+		output->size += size;
+		return size;
+	}
+	report_failure(output);
+	size = whole_records(records, written);
+	output->size += size;
+	if (written > size) {
+		/* Standard output may not have started at offset 0, or may be a pipe. */
+		off_t end = lseek(output->fd, 0, SEEK_CUR);
+
+		if (end > 0 && ftruncate(output->fd, end - (off_t)(written - size)))
+			warn_user("the last record of %s is cut short", output->name);
+	}
+	return size;
+}
+
+static void end_at_limit(struct output *output)
+{
+	char text[LIMIT_NOTE_ROOM / 2];
+	union record_buffer record;
+
+	snprintf(text, sizeof(text), "The recording ends early, at its size limit of %" PRIu64 " bytes.",
+		 output->limit);
+	warn_user("%s", text);
+	output->state = OUTPUT_AT_LIMIT;
+	make_note(&record, OP_NOTE_WARNING, text);
+	append(output, &record, record.header.size);
+}
+
+void output_begin(struct output *output, int fd, const char *name, uint64_t limit)
+{
+	const struct op_stream_header header = { OP_STREAM_MAGIC, sizeof(header) };
+
+	*output = (struct output){ .fd = fd, .name = name, .limit = limit };
+	append(output, &header, sizeof(header));
+}
+
+static uint64_t room(const struct output *output)
+{
+	return output->limit ? output->limit - LIMIT_NOTE_ROOM - output->size - output->reserved :
+			       UINT64_MAX;
+}
+
+size_t output_records(struct output *output, const void *records, size_t size)
+{
+	bool fits = size <= room(output);
+	size_t written;
+
+	if (output->state != OUTPUT_OPEN)
+		return 0;
+	written = append(output, records, fits ? size : whole_records(records, room(output)));
+	if (output->state == OUTPUT_OPEN && !fits)
+		end_at_limit(output);
+	return written;
+}
+
+bool output_has_room(const struct output *output, size_t size)
+{
+	return size + PACKING_ROOM <= room(output);
+}
+
+bool output_reserve(struct output *output, size_t size)
+{
+	if (output->state == OUTPUT_OPEN && !output_has_room(output, size))
+		end_at_limit(output);
+	if (output->state == OUTPUT_OPEN)
+		output->reserved += size + PACKING_ROOM;
+	return output->state == OUTPUT_OPEN;
+}
+
+void output_compressed(struct output *output, const void *records, size_t size)
+{
+	static struct {
+		struct perf_event_header header;
+		uint8_t frame[ZSTD_FRAME_MAX_INPUT + ZSTD_FRAME_OVERHEAD];
+	} packed;
+	const uint8_t *next = records;
+
+	while (size && output->state != OUTPUT_FAILED) {
+		size_t part = whole_records((const char *)next, MIN(size, ZSTD_FRAME_MAX_INPUT));
+
+		packed.header.type = RECORD_COMPRESSED;
+		packed.header.size = sizeof(packed.header) + zstd_frame_encode(packed.frame, next, part);
+		append(output, &packed, packed.header.size);
+		next += part;
+		size -= part;
+	}
+	output->reserved = 0;
+}
+
+void output_sync(struct output *output)
+{
+	if (output->state != OUTPUT_FAILED && sync_file(output->fd))
+		report_failure(output);
+}

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The lock that says which daemon records in a session folder. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "tools/device/os/files.h"
+#include "tools/device/os/message.h"
+#include "tools/device/os/process.h"
+#include "tools/device/session/session_lock.h"
+
+/* An empty lock, left by a power cut, would make Android's opcontrol signal its own group. */
+int session_lock(const struct session *session)
+{
+	static const char draft[] = "." SESSION_LOCK ".new";
+	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
+	int fd = create_file(session->root, draft, 0600);
+
+	if (fd >= 0 && !fcntl(fd, F_SETLK, &lock) && dprintf(fd, "%d", (int)getpid()) > 0 &&
+	    !sync_file(fd) && !renameat(session->root, draft, session->root, SESSION_LOCK)) {
+		/* Anyone may ask for the status. Not every file system has modes. */
+		fchmod(fd, 0644);
+		return fd;
+	}
+	fail("cannot create %s/" SESSION_LOCK ": %s", session->path, strerror(errno));
+	unlinkat(session->root, draft, 0);
+	close_fd(&fd);
+	return -1;
+}
+
+/*
+ * The kernel says who holds the lock, so a stale or garbled file names nobody.
+ * Whoever can write to the folder can hold a lock there, hence the other tests.
+ */
+static pid_t session_daemon(const struct session *session)
+{
+	struct flock lock = { .l_type = F_RDLCK, .l_whence = SEEK_SET };
+	int fd = open_plain_file(session->root, SESSION_LOCK, O_RDONLY);
+	bool held = fd >= 0 && !fcntl(fd, F_GETLK, &lock) && lock.l_type == F_WRLCK && lock.l_pid > 0;
+
+	close_fd(&fd);
+	if (held && process_is_named(lock.l_pid, "oprofiled") &&
+	    (process_is_of_user(lock.l_pid, 0) || process_is_of_user(lock.l_pid, geteuid())))
+		return lock.l_pid;
+	return 0;
+}
+
+pid_t daemon_find(const char *session_dir)
+{
+	struct session session;
+	int found = session_find(&session, session_dir);
+	pid_t pid = found > 0 ? session_daemon(&session) : found;
+
+	session_close(&session);
+	return pid;
+}
+
+int session_open_daemon(const struct session *session, int *daemon)
+{
+	pid_t pid = session_daemon(session);
+
+	*daemon = pid ? (int)syscall(SYS_pidfd_open, pid, 0) : -1;
+	if (pid && *daemon < 0 && errno != ESRCH)
+		return fail("cannot reach oprofiled, pid %d: %s", (int)pid, strerror(errno));
+	if (*daemon >= 0 && session_daemon(session) != pid)
+		close_fd(daemon);
+	return 0;
+}

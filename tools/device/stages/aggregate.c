@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Merges equal samples. They are kept as finished records in one block, with
+ * a hash table of offsets beside it. A merged sample has its first one's time.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/device/os/text.h"
+#include "tools/device/stages/aggregate.h"
+
+#define BLOCK_SIZE	(1536 * 1024)
+#define TABLE_SIZE	32768		/* more than the block holds */
+#define MAX_EVENTS	(2 * OP_MAX_SLOTS)
+#define PID_BUCKETS	1024
+
+struct merged {
+	struct op_sample_record sample;
+	__u64 period;
+	__u64 rest[];			/* the call chain, if any, then the weight */
+};
+
+struct merged_event {
+	uint64_t id, period;
+	bool has_period, can_merge;
+};
+
+struct aggregate {
+	struct output *output;
+	struct merged_event events[MAX_EVENTS];
+	unsigned int events_seen;
+	size_t used;
+	unsigned int rounds;		/* of the module's, since we last ended one */
+	/* When an address last changed its meaning, for all pids of a bucket. */
+	uint64_t remapped[PID_BUCKETS];
+	struct merged *table[TABLE_SIZE];
+	__u64 block[BLOCK_SIZE / sizeof(__u64)];
+};
+
+_Static_assert(BLOCK_SIZE / (sizeof(struct merged) + sizeof(__u64)) < TABLE_SIZE,
+	       "a search of the table ends");
+
+struct aggregate *aggregate_new(struct output *output)
+{
+	struct aggregate *aggregate = calloc(1, sizeof(*aggregate));
+
+	if (aggregate)
+		aggregate->output = output;
+	return aggregate;
+}
+
+static const struct merged_event *find_event(const struct aggregate *aggregate, uint64_t id)
+{
+	for (unsigned int i = 1; i <= aggregate->events_seen && i <= MAX_EVENTS; i++) {
+		const struct merged_event *event =
+			&aggregate->events[(aggregate->events_seen - i) % MAX_EVENTS];
+
+		if (event->id == id)
+			return event;
+	}
+	return NULL;
+}
+
+/* A new stream uses the ids again, so even an event that cannot merge must hide the old one. */
+static void add_event(struct aggregate *aggregate, struct op_attr_record *record)
+{
+	const __u64 known_fields = OP_SAMPLE_TYPE | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
+	struct perf_event_attr attr = { };
+	bool can_merge;
+
+	memcpy(&attr, record->attr, sizeof(record->attr));
+	can_merge = !(attr.sample_type & ~known_fields);
+	aggregate->events[aggregate->events_seen++ % MAX_EVENTS] = (struct merged_event){
+		record->id, attr.sample_period, attr.sample_type & PERF_SAMPLE_PERIOD, can_merge,
+	};
+	if (!can_merge)
+		return;
+	attr.sample_type |= PERF_SAMPLE_PERIOD | PERF_SAMPLE_WEIGHT;
+	memcpy(record->attr, &attr, sizeof(record->attr));
+}
+
+static void note_remap(uint64_t *remapped, uint64_t time)
+{
+	if (time > *remapped)
+		*remapped = time;
+}
+
+void aggregate_observe(struct aggregate *aggregate, struct perf_event_header *record)
+{
+	/* The pid comes first in all three kinds. */
+	const struct op_comm_record *change = (const void *)record;
+
+	if (record->type == OP_RECORD_ATTR)
+		add_event(aggregate, (struct op_attr_record *)record);
+	if (record->type == OP_RECORD_FINISHED_ROUND)
+		aggregate->rounds++;
+	if (record->type != PERF_RECORD_MMAP2 && record->type != PERF_RECORD_COMM &&
+	    record->type != PERF_RECORD_FORK)
+		return;
+	if (record->type == PERF_RECORD_FORK && change->pid != ((struct op_task_record *)record)->tid)
+		return;
+	for (size_t i = 0; change->pid == OP_KERNEL_PID && i < PID_BUCKETS; i++)
+		note_remap(&aggregate->remapped[i], record_sample_id(record)->time);
+	note_remap(&aggregate->remapped[change->pid % PID_BUCKETS], record_sample_id(record)->time);
+}
+
+bool aggregate_takes(const struct aggregate *aggregate, const struct op_sample_record *sample)
+{
+	const struct merged_event *event = find_event(aggregate, sample->id);
+
+	return event && event->can_merge;
+}
+
+static bool has_room(const struct aggregate *aggregate, const struct op_sample_record *sample)
+{
+	size_t size = sample->header.size + 2 * sizeof(__u64);
+
+	/* Near the size limit, a flush gives back the room that compressing saves. */
+	return aggregate->used + size <= sizeof(aggregate->block) &&
+	       output_has_room(aggregate->output, size);
+}
+
+static size_t chain_words(const struct merged *merged)
+{
+	return (merged->sample.header.size - sizeof(*merged)) / sizeof(__u64) - 1;
+}
+
+/* Builds the sample's record in the free part of the block. */
+static struct merged *draft(struct aggregate *aggregate, const struct op_sample_record *sample)
+{
+	const struct merged_event *event = find_event(aggregate, sample->id);
+	struct merged *merged = (void *)((char *)aggregate->block + aggregate->used);
+	const __u64 *rest = (const __u64 *)(sample + 1);
+	size_t chain_size;
+
+	merged->sample = *sample;
+	merged->period = event->has_period ? *rest++ : event->period;
+	chain_size = (const char *)sample + sample->header.size - (const char *)rest;
+	memcpy(merged->rest, rest, chain_size);
+	merged->sample.header.size = sizeof(*merged) + chain_size + sizeof(__u64);
+	merged->rest[chain_words(merged)] = 1;
+	return merged;
+}
+
+static bool are_equal(const struct merged *a, const struct merged *b)
+{
+	return !memcmp(a, b, offsetof(struct op_sample_record, time)) &&
+	       a->sample.cpu == b->sample.cpu &&
+	       !memcmp(a->rest, b->rest, chain_words(a) * sizeof(__u64));
+}
+
+static struct merged **find_place(struct aggregate *aggregate, const struct merged *merged)
+{
+	uint32_t hash = hash_bytes(merged->sample.cpu, &merged->sample.id,
+				   offsetof(struct op_sample_record, time) - sizeof(merged->sample.header));
+
+	hash = hash_bytes(hash, merged->rest, chain_words(merged) * sizeof(__u64));
+	for (hash ^= hash >> 16; ; hash++) {
+		struct merged **place = &aggregate->table[hash % TABLE_SIZE];
+
+		if (!*place || are_equal(*place, merged))
+			return place;
+	}
+}
+
+bool aggregate_add(struct aggregate *aggregate, const struct op_sample_record *sample)
+{
+	uint64_t remapped = aggregate->remapped[sample->pid % PID_BUCKETS];
+	struct merged *merged, **place;
+
+	if (aggregate->output->state != OUTPUT_OPEN)
+		return false;
+	if (!has_room(aggregate, sample))
+		aggregate_flush(aggregate);
+	merged = draft(aggregate, sample);
+	place = find_place(aggregate, merged);
+	/* Across an exec or a new mapping, one address can be two functions. */
+	if (*place && (*place)->sample.time > remapped && sample->time > remapped) {
+		(*place)->period += merged->period;
+		(*place)->rest[chain_words(merged)]++;
+		return true;
+	}
+	/* Part of a window would have other shares than the whole. */
+	if (!output_reserve(aggregate->output, merged->sample.header.size))
+		return false;
+	*place = merged;
+	aggregate->used += merged->sample.header.size;
+	return true;
+}
+
+void aggregate_flush(struct aggregate *aggregate)
+{
+	static const struct perf_event_header round = {
+		.type = OP_RECORD_FINISHED_ROUND, .size = sizeof(round),
+	};
+
+	if (aggregate->used) {
+		output_compressed(aggregate->output, aggregate->block, aggregate->used);
+		memset(aggregate->table, 0, sizeof(aggregate->table));
+		aggregate->used = 0;
+	}
+	/* Ours can end amid the module's, so only with two between is no record later than one. */
+	if (aggregate->rounds >= 2) {
+		output_records(aggregate->output, &round, sizeof(round));
+		aggregate->rounds = 0;
+	}
+}

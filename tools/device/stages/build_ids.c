@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Puts build ids into mapping records. */
+#include <elf.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "tools/device/os/clock.h"
+#include "tools/device/os/files.h"
+#include "tools/device/os/proc_maps.h"
+#include "tools/device/record/tool_records.h"
+#include "tools/device/stages/build_ids.h"
+
+#define CACHE_SIZE	256
+#define MAX_SEGMENTS	64
+#define MAX_NOTES_SIZE	2048
+
+struct build_id {
+	__u8 size;
+	__u8 bytes[OP_BUILD_ID_MAX];
+};
+
+/* An ELF image in a file, or in memory if the descriptor is negative. */
+struct image {
+	int fd;
+	const char *memory;
+	size_t size;
+};
+
+static struct cached_file {
+	uint64_t device, inode, changed;
+	struct build_id id;
+} cache[CACHE_SIZE];
+
+static bool find_in_notes(const char *notes, size_t size, struct build_id *id)
+{
+	uint64_t at = 0;
+	Elf32_Nhdr note;
+
+	while (at + sizeof(note) <= size) {
+		uint64_t name = at + sizeof(note), description;
+
+		memcpy(&note, notes + at, sizeof(note));
+		description = name + ((note.n_namesz + 3ULL) & ~3ULL);
+		if (description + note.n_descsz > size)
+			break;
+		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(ELF_NOTE_GNU) &&
+		    !memcmp(notes + name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU))) {
+			id->size = note.n_descsz < OP_BUILD_ID_MAX ? note.n_descsz : OP_BUILD_ID_MAX;
+			memcpy(id->bytes, notes + description, id->size);
+			return true;
+		}
+		at = description + ((note.n_descsz + 3ULL) & ~3ULL);
+	}
+	return false;
+}
+
+static bool image_read(const struct image *image, void *to, size_t size, uint64_t offset)
+{
+	if (image->fd >= 0)
+		return pread(image->fd, to, size, (off_t)offset) == (ssize_t)size;
+	if (offset > image->size || size > image->size - offset)
+		return false;
+	memcpy(to, image->memory + offset, size);
+	return true;
+}
+
+static bool read_segment(const struct image *image, const Elf64_Ehdr *header, unsigned int index,
+			 Elf64_Phdr *segment)
+{
+	Elf32_Ehdr header32;
+	Elf32_Phdr segment32;
+
+	if (header->e_ident[EI_CLASS] == ELFCLASS64)
+		return index < header->e_phnum &&
+		       image_read(image, segment, sizeof(*segment),
+				  header->e_phoff + index * sizeof(*segment));
+	memcpy(&header32, header, sizeof(header32));
+	if (index >= header32.e_phnum ||
+	    !image_read(image, &segment32, sizeof(segment32),
+			header32.e_phoff + index * sizeof(segment32)))
+		return false;
+	*segment = (Elf64_Phdr){
+		.p_type = segment32.p_type,
+		.p_offset = segment32.p_offset,
+		.p_filesz = segment32.p_filesz,
+	};
+	return true;
+}
+
+static struct build_id find_in_image(const struct image *image)
+{
+	struct build_id id = { };
+	char notes[MAX_NOTES_SIZE];
+	Elf64_Phdr segment;
+	Elf64_Ehdr header;
+
+	if (!image_read(image, &header, sizeof(header), 0) ||
+	    memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
+		return id;
+	for (unsigned int i = 0; i < MAX_SEGMENTS && read_segment(image, &header, i, &segment); i++) {
+		size_t size = segment.p_filesz < sizeof(notes) ? segment.p_filesz : sizeof(notes);
+
+		if (segment.p_type == PT_NOTE && image_read(image, notes, size, segment.p_offset) &&
+		    find_in_notes(notes, size, &id))
+			break;
+	}
+	return id;
+}
+
+static void store(struct op_mmap2_record *map, const struct build_id *id)
+{
+	if (!id->size)
+		return;
+	memset(&map->build_id, 0, sizeof(map->build_id));
+	map->build_id.size = id->size;
+	memcpy(map->build_id.bytes, id->bytes, id->size);
+	map->header.misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
+}
+
+/* An inode that was rewritten or reused since the mapping holds another program. */
+static bool changed_since(const struct stat *file, uint64_t mapped)
+{
+	uint64_t changed = timespec_ns(file->st_ctim), today = clock_ns(CLOCK_REALTIME);
+
+	return mapped && changed <= today && today - changed < now_ns() - mapped;
+}
+
+static bool is_mapped_file(const struct op_mmap2_record *map, const struct stat *file)
+{
+	/* Btrfs and overlayfs show stat() another device than the kernel's own. */
+	bool same_device = !major(file->st_dev) ||
+			   file->st_dev == makedev(map->file.major, map->file.minor);
+
+	return S_ISREG(file->st_mode) && same_device && file->st_ino == map->file.inode;
+}
+
+static bool add_from_file(struct op_mmap2_record *map, const char *path, bool may_have_changed)
+{
+	struct image image = { .fd = -1 };
+	struct cached_file *cached;
+	struct stat file;
+
+	if (stat(path, &file) || !is_mapped_file(map, &file) ||
+	    (may_have_changed && changed_since(&file, record_sample_id(&map->header)->time)))
+		return false;
+	cached = &cache[file.st_ino % CACHE_SIZE];
+	if (cached->device != file.st_dev || cached->inode != file.st_ino ||
+	    cached->changed != timespec_ns(file.st_ctim)) {
+		image.fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+		if (image.fd < 0 || fstat(image.fd, &file) || !is_mapped_file(map, &file)) {
+			close_fd(&image.fd);
+			return false;
+		}
+		*cached = (struct cached_file){
+			file.st_dev, file.st_ino, timespec_ns(file.st_ctim), find_in_image(&image),
+		};
+		close_fd(&image.fd);
+	}
+	store(map, &cached->id);
+	return true;
+}
+
+/* Without an id, a report would take the newcomer for the file that was mapped. */
+static void mark_if_replaced(struct op_mmap2_record *map)
+{
+	struct build_id id = { .size = sizeof(OP_BUILD_ID_REPLACED) };
+	uint64_t mapped = record_sample_id(&map->header)->time;
+	struct stat file;
+
+	if (stat(map->name, &file))
+		return;
+	if (!is_mapped_file(map, &file) && mapped > FILE_TIME_SLACK)
+		mapped -= FILE_TIME_SLACK;
+	if (!changed_since(&file, mapped))
+		return;
+	memcpy(id.bytes, OP_BUILD_ID_REPLACED, id.size);
+	store(map, &id);
+}
+
+static void add_from_vdso(struct op_mmap2_record *map)
+{
+	struct image image = { .fd = -1 };
+	struct build_id id;
+
+	image.memory = own_vdso(&image.size);
+	/* A process of the other word size has another vdso. */
+	if (!image.memory || image.size != map->length ||
+	    (map->start > UINT32_MAX) != (sizeof(void *) > sizeof(uint32_t)))
+		return;
+	id = find_in_image(&image);
+	store(map, &id);
+}
+
+void build_id_add(struct op_mmap2_record *map)
+{
+	char link[96];
+
+	if (map->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID)
+		return;
+	if (!strcmp(map->name, "[vdso]"))
+		add_from_vdso(map);
+	if (map->name[0] != '/' || !map->file.inode || add_from_file(map, map->name, true))
+		return;
+	/* While the process lives, this leads to a deleted file or into a chroot. */
+	snprintf(link, sizeof(link), "/proc/%u/map_files/%llx-%llx", map->pid,
+		 (unsigned long long)map->start, (unsigned long long)(map->start + map->length));
+	if (!add_from_file(map, link, false))
+		mark_if_replaced(map);
+}
+
+void build_id_add_from_notes(struct op_mmap2_record *map, const void *notes, size_t size)
+{
+	struct build_id id;
+
+	if (find_in_notes(notes, size, &id))
+		store(map, &id);
+}

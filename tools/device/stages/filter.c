@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Decides whose samples are kept. Records are not in time order, so recent
+ * changes wait in a list that each sample is looked up in by its time. Older
+ * ones are folded into one bit for each pid, which bounds the memory.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/device/record/tool_records.h"
+#include "tools/device/stages/filter.h"
+
+#define PID_LIMIT	(4U << 20)	/* the kernel's PID_MAX_LIMIT */
+#define MAX_CHANGES	4096
+/* A record can be one round late, and its samples one more. */
+#define ROUNDS_KEPT	3
+
+/* At equal times, a later kind overrides an earlier one. */
+enum change_kind { CHANGE_FORK, CHANGE_DROP, CHANGE_KEEP };
+
+struct change {
+	uint64_t time;
+	uint32_t pid, parent;
+	uint8_t kind, age;
+	bool kept;
+};
+
+struct filter {
+	const char *images;
+	size_t count;
+	bool sorted;
+	struct change changes[MAX_CHANGES];
+	uint8_t kept[PID_LIMIT / 8];
+};
+
+static void set_kept(struct filter *filter, uint32_t pid, bool kept)
+{
+	uint8_t *byte = &filter->kept[pid % PID_LIMIT / 8];
+
+	/* Pages that are only read take no memory. */
+	if ((*byte >> pid % 8 & 1) != kept)
+		*byte ^= 1U << pid % 8;
+}
+
+void filter_adopt(struct filter *filter, uint32_t pid)
+{
+	set_kept(filter, pid, true);
+}
+
+struct filter *filter_by_process(uint32_t pid)
+{
+	struct filter *filter = calloc(1, sizeof(*filter));
+
+	if (filter)
+		set_kept(filter, pid, true);
+	return filter;
+}
+
+struct filter *filter_by_images(const char *images)
+{
+	struct filter *filter = calloc(1, sizeof(*filter));
+
+	if (filter)
+		filter->images = images;
+	return filter;
+}
+
+static int compare_changes(const void *a, const void *b)
+{
+	const struct change *first = a, *second = b;
+
+	if (first->pid != second->pid)
+		return first->pid < second->pid ? -1 : 1;
+	if (first->time != second->time)
+		return first->time < second->time ? -1 : 1;
+	return first->kind - second->kind;
+}
+
+static void sort_changes(struct filter *filter)
+{
+	if (!filter->sorted)
+		qsort(filter->changes, filter->count, sizeof(struct change), compare_changes);
+	filter->sorted = true;
+}
+
+static const struct change *last_change(const struct filter *filter, uint32_t pid, uint64_t time)
+{
+	size_t low = 0, high = filter->count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		const struct change *change = &filter->changes[middle];
+
+		if (change->pid < pid || (change->pid == pid && change->time <= time))
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && filter->changes[low - 1].pid == pid ? &filter->changes[low - 1] : NULL;
+}
+
+bool filter_keeps(struct filter *filter, uint32_t pid, uint64_t time)
+{
+	const struct change *change;
+
+	sort_changes(filter);
+	while ((change = last_change(filter, pid, time))) {
+		if (change->kind != CHANGE_FORK || !change->time)
+			return change->kind == CHANGE_KEEP;
+		pid = change->parent;
+		time = change->time - 1;
+	}
+	return filter->kept[pid % PID_LIMIT / 8] >> pid % 8 & 1;
+}
+
+/* Ages every change by a round, and folds those in that reach the given age. */
+static void fold_changes(struct filter *filter, unsigned int age)
+{
+	struct change *change, *end = filter->changes + filter->count;
+
+	sort_changes(filter);
+	for (change = filter->changes; change < end; change++)
+		if (++change->age >= age)
+			change->kept = filter_keeps(filter, change->pid, change->time);
+	filter->count = 0;
+	for (change = filter->changes; change < end; change++) {
+		if (change->age >= age)
+			set_kept(filter, change->pid, change->kept);
+		else
+			filter->changes[filter->count++] = *change;
+	}
+}
+
+static void add_change(struct filter *filter, struct change change)
+{
+	for (unsigned int age = ROUNDS_KEPT; filter->count == MAX_CHANGES; age--)
+		fold_changes(filter, age);
+	filter->changes[filter->count++] = change;
+	filter->sorted = false;
+}
+
+static bool is_listed(const char *list, const char *path)
+{
+	size_t length = strlen(path);
+
+	for (const char *item = list; *item; item += *item == ',') {
+		size_t item_length = strcspn(item, ",");
+
+		if (item_length == length && !memcmp(item, path, length))
+			return true;
+		item += item_length;
+	}
+	return false;
+}
+
+void filter_observe(struct filter *filter, const struct perf_event_header *record)
+{
+	const struct op_mmap2_record *map = (const void *)record;
+	const struct op_comm_record *comm = (const void *)record;
+	const struct op_task_record *task = (const void *)record;
+
+	switch (record->type) {
+	case OP_RECORD_FINISHED_ROUND:
+		fold_changes(filter, ROUNDS_KEPT);
+		break;
+	case PERF_RECORD_FORK:
+		/* A new thread changes nothing. */
+		if (task->pid == task->tid && task->pid != task->ppid)
+			add_change(filter, (struct change){
+				.time = task->time, .pid = task->pid, .parent = task->ppid,
+				.kind = CHANGE_FORK,
+			});
+		break;
+	case PERF_RECORD_COMM:
+		if (filter->images && record->misc & PERF_RECORD_MISC_COMM_EXEC)
+			add_change(filter, (struct change){
+				.time = record_sample_id(record)->time, .pid = comm->pid,
+				.kind = CHANGE_DROP,
+			});
+		break;
+	case PERF_RECORD_MMAP2:
+		if (filter->images && is_listed(filter->images, map->name))
+			add_change(filter, (struct change){
+				.time = record_sample_id(record)->time, .pid = map->pid,
+				.kind = CHANGE_KEEP,
+			});
+		break;
+	default:
+		break;
+	}
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Builds a file of this folder into the program, as a string. */
+#ifndef OPROFILE_HOST_EMBED_H
+#define OPROFILE_HOST_EMBED_H
+
+/* The assembler finds the files through the compiler's -I. */
+#define EMBED(symbol, file)								\
+	__asm__(".pushsection .rodata\n" #symbol ": .incbin \"tools/host/opreport/formats/" file \
+		"\"\n.byte 0\n.popsection");						\
+	extern const char (symbol)[] __attribute__((visibility("hidden")))
+
+#endif /* OPROFILE_HOST_EMBED_H */

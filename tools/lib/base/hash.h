@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A table from numbers to pointers, and a pool of strings. Zeroed, both are empty. */
+#ifndef OPROFILE_LIB_HASH_H
+#define OPROFILE_LIB_HASH_H
+
+#include "tools/lib/base/util.h"
+
+struct op_hash_slot {
+	uint64_t key;
+	void *value;		/* NULL in a free slot */
+};
+
+struct op_hash {
+	struct op_hash_slot *slots;
+	size_t capacity, count;
+};
+
+static inline uint64_t op_hash_mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
+	return hash ^ hash >> 32;
+}
+
+void *op_hash_get(const struct op_hash *hash, uint64_t key);
+/* Replaces any earlier value. @value is not NULL. */
+void op_hash_put(struct op_hash *hash, uint64_t key, void *value);
+void op_hash_remove(struct op_hash *hash, uint64_t key);
+/* Empties the table, giving each value to @release unless that is NULL. */
+void op_hash_clear(struct op_hash *hash, void (*release)(void *value));
+
+struct op_strings {
+	struct op_hash by_hash;
+};
+
+/*
+ * The pool's one copy of a string, so equal strings are equal pointers. It
+ * lasts as long as the pool. op_intern_n() reads at most @limit bytes.
+ */
+const char *op_intern(struct op_strings *pool, const char *text);
+const char *op_intern_n(struct op_strings *pool, const char *text, size_t limit);
+/* The same, and frees @text: op_intern_owned(pool, op_format(...)). */
+const char *op_intern_owned(struct op_strings *pool, char *text);
+void op_strings_free(struct op_strings *pool);
+
+#endif /* OPROFILE_LIB_HASH_H */

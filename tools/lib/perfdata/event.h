@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The events of a recording: their attrs, ids and names. */
+#ifndef OPROFILE_LIB_EVENT_H
+#define OPROFILE_LIB_EVENT_H
+
+#include "tools/lib/perfdata/recording.h"
+
+/* Takes an attr of any size. NULL if it is too short. */
+struct op_event *op_event_add(struct op_recording *recording, struct op_cursor attr);
+void op_event_add_id(struct op_recording *recording, struct op_event *event, uint64_t id);
+struct op_event *op_event_by_id(const struct op_recording *recording, uint64_t id);
+
+/* Gives the event its final name and its column, unless it has them. */
+void op_event_settle(struct op_recording *recording, struct op_event *event);
+
+/* Whether two settled events, of any recordings, agree in name, unit mask and modes. */
+bool op_events_are_alike(const struct op_event *a, const struct op_event *b);
+
+/* The name of a generic event, such as "cpu-cycles", or NULL. */
+const char *op_event_generic_name(const struct perf_event_attr *attr);
+
+#endif /* OPROFILE_LIB_EVENT_H */

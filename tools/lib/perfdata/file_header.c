@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A file-mode perf.data has its attrs before the records, and its features after. */
+#include <stdlib.h>
+
+#include "tools/lib/perfdata/event.h"
+#include "tools/lib/perfdata/record_source.h"
+
+#define HEADER_SIZE		104
+#define HEADER_SIZE_NO_FEATURES	72
+#define SECTION_SIZE		16
+
+struct section {
+	uint64_t offset, size;
+};
+
+static struct section take_section(struct op_cursor *cursor)
+{
+	struct section section;
+
+	section.offset = op_u64(cursor);
+	section.size = op_u64(cursor);
+	return section;
+}
+
+/* Sets @cursor over the section, and returns the memory to free, or NULL. */
+static void *load(struct op_stream *stream, struct section section, struct op_cursor *cursor)
+{
+	void *data = op_input_section(&stream->input, section.offset, section.size);
+
+	*cursor = op_cursor(data, data ? section.size : 0, stream->swap);
+	return data;
+}
+
+/* @budget keeps sections that overlap from multiplying the work. */
+static bool read_attr(struct op_stream *stream, struct op_cursor entry, uint64_t *budget)
+{
+	struct op_cursor attr = op_take_cursor(&entry, entry.left - SECTION_SIZE), ids;
+	struct op_event *event = op_event_add(stream->recording, attr);
+	struct section section = take_section(&entry);
+	void *data;
+
+	if (!event || section.size > *budget)
+		return false;
+	*budget -= section.size;
+	data = load(stream, section, &ids);
+	while (ids.left >= 8)
+		op_event_add_id(stream->recording, event, op_u64(&ids));
+	free(data);
+	return ids.at || !section.size;
+}
+
+static int read_attrs(struct op_stream *stream, struct section section, uint64_t entry_size)
+{
+	uint64_t budget = stream->input.size;
+	struct op_cursor entries;
+	void *data = load(stream, section, &entries);
+	bool good = entries.left;
+
+	while (good && entries.left && stream->recording->events.count <= OP_MAX_EVENTS)
+		good = read_attr(stream, op_take_cursor(&entries, entry_size), &budget);
+	free(data);
+	if (good)
+		return op_stream_check_limits(stream, section.offset);
+	return op_stream_damaged(stream, section.offset, "the list of events is cut off or malformed");
+}
+
+/*
+ * The bits are kept in longs, whose size the file does not give. It matters only
+ * in big-endian order, and shows in the first features, which all files have.
+ */
+static size_t take_feature_bits(struct op_cursor header, uint64_t bits[OP_MAX_FEATURES / 64])
+{
+	size_t count = 0;
+
+	while (header.left >= 8 && count < OP_MAX_FEATURES / 64)
+		bits[count++] = op_u64(&header);
+	if (!count || !header.swap || bits[0] >> OP_FEATURE_HOSTNAME & 1 ||
+	    !(bits[0] >> (32 + OP_FEATURE_HOSTNAME) & 1))
+		return count * 64;
+	for (size_t i = 0; i < count; i++)
+		bits[i] = bits[i] >> 32 | bits[i] << 32;
+	return count * 64;
+}
+
+static int read_features(struct op_stream *stream, struct op_cursor header)
+{
+	struct section entry = { stream->data_end, SECTION_SIZE };
+	uint64_t present[OP_MAX_FEATURES / 64] = {}, budget = stream->input.size;
+	size_t count = take_feature_bits(header, present);
+
+	for (size_t number = 0; number < count; number++) {
+		struct op_cursor cursor;
+		struct section section;
+		void *data;
+		bool good;
+
+		if (!(present[number / 64] >> number % 64 & 1))
+			continue;
+		data = load(stream, entry, &cursor);
+		section = take_section(&cursor);
+		free(data);
+		entry.offset += SECTION_SIZE;
+		data = cursor.failed ? NULL : load(stream, section, &cursor);
+		if (!data)
+			return op_stream_truncated(stream, stream->input.size);
+		/* Features are kept, so ones that overlap could take many times the file's size. */
+		good = section.size <= budget &&
+		       op_recording_add_feature(stream->recording, number, cursor);
+		budget -= section.size;
+		free(data);
+		if (!good)
+			return op_stream_damaged(stream, section.offset, "a feature is malformed");
+		if (op_stream_check_limits(stream, section.offset))
+			return -1;
+	}
+	return 0;
+}
+
+/* Read as a number, a record's header is too large to be the place of a feature. */
+static bool has_features_at(struct op_stream *stream, uint64_t offset)
+{
+	struct op_cursor cursor;
+	void *data = load(stream, (struct section){ offset, SECTION_SIZE }, &cursor);
+	struct section first = take_section(&cursor);
+
+	free(data);
+	return first.offset > offset && first.offset <= stream->input.size &&
+	       first.size <= stream->input.size - first.offset;
+}
+
+static int read_sections(struct op_stream *stream, struct op_cursor header)
+{
+	uint64_t entry_size = op_u64(&header);
+	struct section attrs = take_section(&header), records = take_section(&header);
+
+	take_section(&header);		/* event types, long retired */
+	if (read_attrs(stream, attrs, entry_size))
+		return -1;
+	if (records.offset < HEADER_SIZE_NO_FEATURES ||
+	    !op_input_skip(&stream->input, records.offset))
+		return op_stream_damaged(stream, 0, "the header puts the records outside the file");
+	if (!records.size && !has_features_at(stream, records.offset)) {
+		op_notify(stream->recording, OP_NOTICE_INPUT,
+			  "%s was never finished by its recorder, so it may be truncated",
+			  stream->recording->name);
+		return 0;
+	}
+	stream->data_end = op_min(op_add_capped(records.offset, records.size), INT64_MAX);
+	/* If the records are cut off, reading them gives the warning. */
+	if (stream->data_end > stream->input.size)
+		return 0;
+	return read_features(stream, header);
+}
+
+int op_stream_read_file_header(struct op_stream *stream, uint64_t header_size)
+{
+	struct section rest = { sizeof(struct op_stream_header) };
+	struct op_cursor header;
+	void *data;
+	int result;
+
+	if (header_size != HEADER_SIZE && header_size != HEADER_SIZE_NO_FEATURES)
+		return op_stream_damaged(stream, 8, "the header has an unknown size");
+	rest.size = header_size - rest.offset;
+	data = load(stream, rest, &header);
+	if (!data)
+		return op_stream_damaged(stream, stream->input.size, "the header is truncated");
+	result = read_sections(stream, header);
+	free(data);
+	return result;
+}

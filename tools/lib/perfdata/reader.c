@@ -1,0 +1,311 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/perfdata/reader.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tools/lib/perfdata/event.h"
+#include "tools/lib/perfdata/order.h"
+#include "tools/lib/perfdata/record_source.h"
+
+/* In a LOST_SAMPLES record: perf's own filter dropped them, as it was asked to. */
+#define MISC_FILTERED	0x8000
+
+enum reader_state {
+	READING,
+	CHANGING_STREAM,	/* once the queue is empty */
+	ENDING,			/* likewise */
+	ENDED,
+	FAILED,
+};
+
+/* perf record --threads writes a folder: "data", and the records in "data.0" and so on. */
+struct part {
+	uint64_t time;		/* of its latest record */
+	bool ended;
+	struct op_stream *stream;
+};
+
+struct op_reader {
+	struct op_stream stream;
+
+	OP_VEC(struct part) parts;	/* the first is that stream */
+	struct op_order order;
+	enum reader_state state;
+	bool file_order;
+};
+
+static int open_parts(struct op_reader *reader, const char *path)
+{
+	struct op_recording *recording = reader->stream.recording;
+
+	while (recording->features[OP_FEATURE_DIR_FORMAT].at) {
+		const char *name = op_intern_owned(&recording->strings,
+			op_format("%s.%zu", path, reader->parts.count - 1));
+		struct op_stream *stream;
+
+		if (reader->parts.count > 1 && access(name, F_OK))
+			break;
+		stream = op_alloc(1, sizeof(*stream));
+		op_push(&reader->parts) = (struct part){ .stream = stream };
+		if (op_stream_open_part(stream, &reader->stream, name))
+			return -1;
+	}
+	return 0;
+}
+
+static const char *first_file(struct op_recording *recording, const char *path)
+{
+	const char *inner = op_intern_owned(&recording->strings, op_format("%s/data", path));
+	struct stat status;
+
+	return !stat(inner, &status) && S_ISREG(status.st_mode) ? inner : path;
+}
+
+struct op_reader *op_reader_open(const char *path, bool file_order,
+				 struct op_recording *recording, struct op_error *error)
+{
+	struct op_reader *reader = op_alloc(1, sizeof(*reader));
+
+	recording->name = op_intern(&recording->strings,
+				    strcmp(path, "-") ? path : "standard input");
+	reader->stream.recording = recording;
+	reader->stream.error = error;
+	reader->file_order = file_order;
+	op_push(&reader->parts) = (struct part){ .stream = &reader->stream };
+	path = first_file(recording, path);
+	if (op_stream_open(&reader->stream, path) || open_parts(reader, path)) {
+		op_reader_close(reader);
+		return NULL;
+	}
+	return reader;
+}
+
+void op_reader_close(struct op_reader *reader)
+{
+	if (!reader)
+		return;
+	op_order_free(&reader->order);
+	op_stream_close(&reader->stream);
+	for (size_t i = 1; i < reader->parts.count; i++) {
+		op_stream_close(reader->parts.at[i].stream);
+		free(reader->parts.at[i].stream);
+	}
+	free(reader->parts.at);
+	free(reader);
+}
+
+double op_reader_progress(const struct op_reader *reader)
+{
+	uint64_t done = 0, size = 0;
+
+	for (size_t i = 0; i < reader->parts.count; i++) {
+		done += reader->parts.at[i].stream->input.offset;
+		size += reader->parts.at[i].stream->input.size;
+	}
+	return size ? (double)op_min(done, size) / (double)size : -1;
+}
+
+static bool read_attr(struct op_recording *recording, struct op_cursor body)
+{
+	struct op_cursor start = body;
+	struct op_event *event;
+
+	op_u32(&start);
+	event = op_event_add(recording,
+			     op_take_cursor(&body, op_u32(&start) ?: PERF_ATTR_SIZE_VER0));
+	while (event && body.left >= 8)
+		op_event_add_id(recording, event, op_u64(&body));
+	return event;
+}
+
+static void read_event_update(struct op_recording *recording, struct op_cursor body)
+{
+	uint64_t update = op_u64(&body);
+	struct op_event *event = op_event_by_id(recording, op_u64(&body));
+
+	if (update == OP_EVENT_UPDATE_NAME && event && !event->column && body.left)
+		event->name = op_intern_n(&recording->strings, (const char *)body.at, body.left);
+}
+
+static bool read_event_ids(struct op_recording *recording, struct op_cursor body)
+{
+	for (uint64_t count = op_u64(&body); count; count--) {
+		uint64_t index = op_u64(&body), id = op_u64(&body);
+
+		if (body.failed || index >= recording->events.count)
+			return false;
+		op_event_add_id(recording, recording->events.at[index], id);
+	}
+	return true;
+}
+
+static bool read_kallsyms(struct op_recording *recording, struct op_cursor body)
+{
+	struct op_cursor text = op_take_cursor(&body, op_u32(&body));
+
+	free(recording->kallsyms);
+	recording->kallsyms = op_copy(text.at, text.left);
+	return !text.failed;
+}
+
+static bool read_feature(struct op_recording *recording, struct op_cursor body)
+{
+	uint64_t number = op_u64(&body);
+
+	return !body.failed && op_recording_add_feature(recording, number, body);
+}
+
+static bool is_known(uint32_t type)
+{
+	return (type >= OP_RECORD_ATTR && type <= OP_RECORD_LAST_PERF) ||
+	       (type > OP_RECORD_SIMPLEPERF && type <= OP_RECORD_LAST_SIMPLEPERF);
+}
+
+/* Takes in a record that a tool wrote. Returns what is wrong with it, or NULL. */
+static const char *absorb(struct op_reader *reader, const struct op_raw_record *raw)
+{
+	struct op_recording *recording = reader->stream.recording;
+
+	switch (raw->type) {
+	case OP_RECORD_ATTR:
+		return read_attr(recording, raw->body) ? NULL : "an event is malformed";
+	case OP_RECORD_BUILD_ID:
+		return op_recording_add_build_id(recording, raw->misc, raw->body) ? NULL :
+		       "a build id is malformed";
+	case OP_RECORD_FEATURE:
+		return read_feature(recording, raw->body) ? NULL : "a feature is malformed";
+	case OP_RECORD_SIMPLEPERF_EVENT_ID:
+		return read_event_ids(recording, raw->body) ? NULL : "event ids are malformed";
+	case OP_RECORD_SIMPLEPERF_KALLSYMS:
+		return read_kallsyms(recording, raw->body) ? NULL : "kernel symbols are malformed";
+	case OP_RECORD_NOTE:
+		op_recording_add_note(recording, raw->body);
+		return NULL;
+	case OP_RECORD_EVENT_UPDATE:
+		read_event_update(recording, raw->body);
+		return NULL;
+	case OP_RECORD_FINISHED_ROUND:
+		if (reader->parts.count == 1)
+			op_order_end_round(&reader->order);
+		return NULL;
+	default:
+		recording->unknown_records += !is_known(raw->type);
+		return NULL;
+	}
+}
+
+static void enqueue(struct op_reader *reader, struct part *part, struct op_raw_record *raw)
+{
+	struct op_recording *recording = reader->stream.recording;
+	bool is_sample = raw->type == PERF_RECORD_SAMPLE;
+	uint64_t time;
+
+	raw->event = op_record_find_event(recording, raw);
+	if (is_sample && !raw->event) {
+		recording->orphan_samples++;
+		return;
+	}
+	if (!op_record_time(raw, &time))
+		time = reader->order.newest;
+	else if (time == UINT64_MAX)	/* perf's other way to say "from the start" */
+		time = 0;
+	part->time = time;
+	if (!op_order_push(&reader->order, raw, time) && time)
+		recording->late_records++;
+	/* Without times, the order of the file is all there is. */
+	if (reader->file_order || !reader->order.newest)
+		op_order_flush(&reader->order);
+}
+
+/* The one that lags, so that the queue sees them all at about the same time. */
+static struct part *next_part(const struct op_reader *reader)
+{
+	struct part *best = reader->parts.at;
+
+	for (size_t i = 1; i < reader->parts.count; i++) {
+		struct part *part = &reader->parts.at[i];
+
+		if (best->ended || (!part->ended && part->time < best->time))
+			best = part;
+	}
+	return best;
+}
+
+static enum reader_state read_one(struct op_reader *reader)
+{
+	struct part *part = next_part(reader);
+	struct op_raw_record raw;
+	int result = op_stream_next(part->stream, &raw);
+	const char *damage;
+
+	if (result < 0)
+		return FAILED;
+	part->ended = !result;
+	if (part->ended && !next_part(reader)->ended)
+		return READING;
+	if (!result || raw.type == OP_RECORD_NEW_STREAM) {
+		op_order_flush(&reader->order);
+		return result ? CHANGING_STREAM : ENDING;
+	}
+	if (raw.type <= OP_RECORD_LAST_KERNEL) {
+		enqueue(reader, part, &raw);
+		return READING;
+	}
+	damage = absorb(reader, &raw);
+	if (!damage)
+		return op_stream_check_limits(&reader->stream, raw.offset) ? FAILED : READING;
+	op_stream_damaged(&reader->stream, raw.offset, damage);
+	return FAILED;
+}
+
+static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
+		   struct op_record *record)
+{
+	struct op_recording *recording = reader->stream.recording;
+
+	if (!op_record_decode(recording, raw, record)) {
+		reader->state = FAILED;
+		return op_stream_damaged(&reader->stream, raw->offset,
+					 raw->type == PERF_RECORD_SAMPLE ?
+					 "a sample is too short for its fields" :
+					 "a record is too short for its fields");
+	}
+	if (record->type == PERF_RECORD_SAMPLE && !record->event->column)
+		op_event_settle(recording, record->event);
+	else if (record->type == PERF_RECORD_LOST_SAMPLES && !(record->misc & MISC_FILTERED))
+		recording->lost_samples = op_add_capped(recording->lost_samples, record->lost);
+	else if (record->type == PERF_RECORD_LOST)
+		recording->lost_records = op_add_capped(recording->lost_records, record->lost);
+	else if (record->type == PERF_RECORD_THROTTLE)
+		recording->throttles++;
+	return 1;
+}
+
+int op_reader_next(struct op_reader *reader, struct op_record *record)
+{
+	static const struct op_raw_record new_stream = { .type = OP_RECORD_NEW_STREAM };
+
+	while (reader->state != FAILED) {
+		const struct op_raw_record *raw = op_order_pop(&reader->order);
+
+		if (raw)
+			return deliver(reader, raw, record);
+		switch (reader->state) {
+		case CHANGING_STREAM:
+			op_recording_end_stream(reader->stream.recording);
+			reader->state = READING;
+			return deliver(reader, &new_stream, record);
+		case ENDING:
+			op_recording_finish(reader->stream.recording);
+			reader->state = ENDED;
+			return 0;
+		case ENDED:
+			return 0;
+		default:
+			reader->state = read_one(reader);
+		}
+	}
+	return -1;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Reads any perf.data, from the module, perf or simpleperf, as a sequence of
+ * decoded records. It is safe on any bytes, and its memory does not grow with
+ * the number of samples. Most callers want profile.h, which adds the threads,
+ * maps and symbols.
+ */
+#ifndef OPROFILE_LIB_READER_H
+#define OPROFILE_LIB_READER_H
+
+#include "tools/lib/perfdata/record.h"
+
+struct op_reader;
+
+/*
+ * Opens @path, or standard input for "-". The reader fills @recording, which
+ * starts zeroed and is the caller's to free, and reports through @error; both
+ * outlive it. Records come in time order, unless @file_order. NULL on failure.
+ */
+struct op_reader *op_reader_open(const char *path, bool file_order,
+				 struct op_recording *recording, struct op_error *error);
+
+/*
+ * Gives the next record of a kernel type, or OP_RECORD_NEW_STREAM; the others
+ * go into the recording. Returns 1, or 0 at the end, or -1 on error. A cut-off
+ * recording ends normally, with a notice.
+ */
+int op_reader_next(struct op_reader *reader, struct op_record *record);
+
+/* The share of the input that has been read, from 0 to 1; negative for a pipe. */
+double op_reader_progress(const struct op_reader *reader);
+
+void op_reader_close(struct op_reader *reader);
+
+#endif /* OPROFILE_LIB_READER_H */

@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The layouts are those that <linux/perf_event.h> describes. */
+#include "tools/lib/perfdata/record.h"
+
+#include "tools/lib/perfdata/event.h"
+
+/* Newer than the oldest headers that the tools build with. */
+#define FORMAT_LOST		(1U << 4)
+#define BRANCH_HW_INDEX		(1U << 17)
+#define BRANCH_COUNTERS		(1U << 19)
+
+#define BEFORE_TIME	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID)
+#define BEFORE_ID	(BEFORE_TIME | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
+#define TRAILER_FROM_ID	(PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | \
+			 PERF_SAMPLE_IDENTIFIER)
+#define TRAILER_FROM_TIME (PERF_SAMPLE_TIME | TRAILER_FROM_ID)
+#define TRAILER		(PERF_SAMPLE_TID | TRAILER_FROM_TIME)
+
+/* Each of these fields is one word. There are few, so a loop beats libgcc's popcount. */
+static uint64_t size_of_fields(uint64_t fields)
+{
+	uint64_t size = 0;
+
+	for (; fields; fields &= fields - 1)
+		size += 8;
+	return size;
+}
+
+static uint64_t word_after(struct op_cursor body, uint64_t fields)
+{
+	op_take(&body, size_of_fields(fields));
+	return op_u64(&body);
+}
+
+static struct op_cursor last_fields(struct op_cursor body, uint64_t fields)
+{
+	op_take(&body, body.left - size_of_fields(fields));
+	return body;
+}
+
+static uint64_t first_of_last_fields(struct op_cursor body, uint64_t fields)
+{
+	return word_after(last_fields(body, fields), 0);
+}
+
+struct op_event *op_record_find_event(const struct op_recording *recording,
+				      const struct op_raw_record *raw)
+{
+	size_t events = recording->events.count - recording->first_event;
+	bool is_sample = raw->type == PERF_RECORD_SAMPLE;
+	struct op_event *first, *event;
+	uint64_t type, id;
+
+	if (!events)
+		return NULL;
+	/* All events of a stream keep the id in the same place. */
+	first = recording->events.at[recording->first_event];
+	type = first->attr.sample_type;
+	if (events == 1 || !(type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)) ||
+	    (!is_sample && !first->attr.sample_id_all))
+		return first;
+
+	if (type & PERF_SAMPLE_IDENTIFIER)
+		id = is_sample ? word_after(raw->body, 0) :
+				 first_of_last_fields(raw->body, PERF_SAMPLE_IDENTIFIER);
+	else
+		id = is_sample ? word_after(raw->body, type & BEFORE_ID) :
+				 first_of_last_fields(raw->body, type & TRAILER_FROM_ID);
+	event = op_event_by_id(recording, id);
+	return event || (is_sample && id) ? event : first;
+}
+
+bool op_record_time(const struct op_raw_record *raw, uint64_t *time)
+{
+	uint64_t type = raw->event ? raw->event->attr.sample_type : 0;
+
+	if (!(type & PERF_SAMPLE_TIME))
+		return false;
+	if (raw->type == PERF_RECORD_SAMPLE)
+		*time = word_after(raw->body, type & BEFORE_TIME);
+	else if (raw->event->attr.sample_id_all)
+		*time = first_of_last_fields(raw->body, type & TRAILER_FROM_TIME);
+	else
+		return false;
+	return true;
+}
+
+static void take_task(struct op_cursor *body, struct op_record *record)
+{
+	record->pid = op_u32(body);
+	record->tid = op_u32(body);
+}
+
+/* The fields from TID to CPU, which samples and trailers have in common. */
+static inline void take_identity(struct op_cursor *body, uint64_t type, struct op_record *record)
+{
+	if (type & PERF_SAMPLE_TID)
+		take_task(body, record);
+	if (type & PERF_SAMPLE_TIME)
+		record->time = op_u64(body);
+	if (type & PERF_SAMPLE_ADDR)
+		op_u64(body);
+	if (type & PERF_SAMPLE_ID)
+		op_u64(body);
+	if (type & PERF_SAMPLE_STREAM_ID)
+		op_u64(body);
+	if (type & PERF_SAMPLE_CPU) {
+		record->cpu = op_u32(body);
+		op_u32(body);
+	}
+}
+
+static struct op_words take_counters(struct op_cursor *body, uint64_t format)
+{
+	uint64_t times = !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED) +
+			 !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
+	uint64_t each = 1 + !!(format & PERF_FORMAT_ID) + !!(format & FORMAT_LOST);
+
+	if (!(format & PERF_FORMAT_GROUP))
+		return op_take_words(body, times + each);
+	return op_take_words(body, 1 + times + each * op_min(word_after(*body, 0), UINT32_MAX));
+}
+
+static void skip_branches(struct op_cursor *body, uint64_t branch_type)
+{
+	uint64_t count = op_min(op_u64(body), UINT32_MAX);
+
+	if (branch_type & BRANCH_HW_INDEX)
+		op_u64(body);
+	op_take_words(body, count * (branch_type & BRANCH_COUNTERS ? 4 : 3));
+}
+
+static struct op_cursor take_stack(struct op_cursor *body)
+{
+	struct op_cursor stack = op_take_cursor(body, op_u64(body));
+
+	if (stack.left)
+		stack.left = op_min(stack.left, op_u64(body));
+	return stack;
+}
+
+static void take_sample(struct op_cursor *body, bool aggregated, struct op_record *record)
+{
+	const struct perf_event_attr *attr = &record->event->attr;
+	struct op_sample *sample = &record->sample;
+	uint64_t type = attr->sample_type;
+
+	if (type & PERF_SAMPLE_IDENTIFIER)
+		op_u64(body);
+	if (type & PERF_SAMPLE_IP)
+		sample->ip = op_u64(body);
+	take_identity(body, type, record);
+	sample->period = type & PERF_SAMPLE_PERIOD ? op_u64(body) : attr->sample_period;
+	if (type & PERF_SAMPLE_READ)
+		sample->counters = take_counters(body, attr->read_format);
+	if (type & PERF_SAMPLE_CALLCHAIN)
+		sample->chain = op_take_words(body, op_u64(body));
+	if (type & PERF_SAMPLE_RAW)
+		sample->raw = op_take_cursor(body, op_u32(body));
+	if (type & PERF_SAMPLE_BRANCH_STACK)
+		skip_branches(body, attr->branch_sample_type);
+	if (type & PERF_SAMPLE_REGS_USER)
+		sample->regs_abi = op_u64(body);
+	sample->regs_mask = attr->sample_regs_user;
+	if (sample->regs_abi)
+		sample->regs = op_take_words(body, __builtin_popcountll(attr->sample_regs_user));
+	if (type & PERF_SAMPLE_STACK_USER)
+		sample->stack = take_stack(body);
+	sample->count = aggregated && type & PERF_SAMPLE_WEIGHT ? op_u64(body) : 1;
+}
+
+bool op_sample_register(const struct op_record *record, unsigned int number, uint64_t *value)
+{
+	uint64_t mask = record->sample.regs_mask;
+
+	if (!record->sample.regs.count || number >= 64 || !(mask >> number & 1))
+		return false;
+	*value = op_word(&record->sample.regs, __builtin_popcountll(mask & ((1ULL << number) - 1)));
+	return true;
+}
+
+static void take_mapping(struct op_cursor *body, struct op_record *record)
+{
+	struct op_mapping *mapping = &record->mapping;
+
+	take_task(body, record);
+	mapping->start = op_u64(body);
+	mapping->length = op_u64(body);
+	mapping->pgoff = op_u64(body);
+	if (record->type == PERF_RECORD_MMAP2) {
+		const uint8_t *file = op_take(body, 4 + OP_BUILD_ID_MAX);
+
+		if (file && record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID)
+			mapping->build_id = op_build_id(file + 4, file[0]);
+		mapping->prot = op_u32(body);
+		op_u32(body);
+	}
+	mapping->path = op_string(body);
+	/* The first versions of perf marked the kernel's maps by the pid alone. */
+	if (record->pid == OP_NO_TASK && !op_record_mode(record))
+		record->misc |= PERF_RECORD_MISC_KERNEL;
+}
+
+static void take_kernel_symbol(struct op_cursor *body, struct op_kernel_symbol *symbol)
+{
+	symbol->start = op_u64(body);
+	symbol->length = op_u32(body);
+	op_u16(body);
+	symbol->removed = op_u16(body) & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER;
+	symbol->name = op_string(body);
+}
+
+static void take_side_band(struct op_cursor *body, struct op_record *record)
+{
+	if (record->event && record->event->attr.sample_id_all) {
+		uint64_t fields = record->event->attr.sample_type & TRAILER;
+		struct op_cursor trailer = last_fields(*body, fields);
+
+		if (!trailer.failed)
+			take_identity(&trailer, fields, record);
+	}
+
+	switch (record->type) {
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		take_mapping(body, record);
+		break;
+	case PERF_RECORD_COMM:
+		take_task(body, record);
+		record->comm = op_string(body);
+		break;
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+		record->pid = op_u32(body);
+		record->parent.pid = op_u32(body);
+		record->tid = op_u32(body);
+		record->parent.tid = op_u32(body);
+		break;
+	case PERF_RECORD_KSYMBOL:
+		take_kernel_symbol(body, &record->symbol);
+		break;
+	case PERF_RECORD_LOST:
+		op_u64(body);
+		record->lost = op_u64(body);
+		break;
+	case PERF_RECORD_LOST_SAMPLES:
+		record->lost = op_u64(body);
+		break;
+	}
+}
+
+bool op_record_decode(const struct op_recording *recording, const struct op_raw_record *raw,
+		      struct op_record *record)
+{
+	/* Copied, because GCC clears a structure of this size with the slow "rep stos". */
+	static const struct op_record blank = {
+		.pid = OP_NO_TASK, .tid = OP_NO_TASK, .cpu = OP_NO_CPU,
+	};
+	struct op_cursor body = raw->body;
+
+	memcpy(record, &blank, sizeof(blank));
+	record->type = raw->type;
+	record->misc = raw->misc;
+	record->event = raw->event;
+	record->body = body;
+	if (raw->type == PERF_RECORD_SAMPLE)
+		take_sample(&body, recording->aggregated, record);
+	else
+		take_side_band(&body, record);
+	return !body.failed;
+}

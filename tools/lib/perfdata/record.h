@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One record of a recording, decoded. */
+#ifndef OPROFILE_LIB_RECORD_H
+#define OPROFILE_LIB_RECORD_H
+
+#include "tools/lib/perfdata/recording.h"
+
+/* Not in any file: the reader's mark that another stream begins. */
+#define OP_RECORD_NEW_STREAM	0
+#define OP_NO_CPU		UINT32_MAX
+#define OP_NO_TASK		UINT32_MAX
+
+/* What the event's sample_type leaves out is zero or empty. */
+struct op_sample {
+	uint64_t ip;
+	uint64_t period;		/* from the attr, if not in the sample */
+	uint64_t count;			/* 1, or the samples that it merges */
+	struct op_words chain;		/* as recorded, with PERF_CONTEXT_* marks */
+	struct op_words counters;	/* PERF_SAMPLE_READ, as read_format lays it out */
+	struct op_cursor raw;
+	uint64_t regs_abi;		/* PERF_SAMPLE_REGS_ABI_* */
+	uint64_t regs_mask;
+	struct op_words regs;		/* see op_sample_register() */
+	struct op_cursor stack;		/* the valid bytes, from the stack pointer up */
+};
+
+struct op_mapping {
+	uint64_t start, length, pgoff;
+	uint32_t prot;			/* 0 in a PERF_RECORD_MMAP */
+	struct op_build_id build_id;
+	const char *path;
+};
+
+/* Code that the kernel made while running, such as a BPF program. */
+struct op_kernel_symbol {
+	uint64_t start, length;
+	bool removed;
+	const char *name;
+};
+
+/* Its pointers, but for the event and the thread, last until the next record. */
+struct op_record {
+	uint32_t type;			/* PERF_RECORD_*; an MMAP2 stays an MMAP2 */
+	uint16_t misc;
+	struct op_event *event;		/* never NULL in a sample */
+	uint64_t time;			/* 0 where there is none */
+	uint32_t pid, tid;		/* or OP_NO_TASK */
+	uint32_t cpu;			/* or OP_NO_CPU */
+	struct op_thread *thread;	/* set by the profile; never NULL in a sample */
+	struct op_cursor body;		/* all that follows the header */
+	union {
+		struct op_sample sample;
+		struct op_mapping mapping;	/* MMAP and MMAP2 */
+		const char *comm;
+		struct op_kernel_symbol symbol;	/* KSYMBOL */
+		struct {
+			uint32_t pid, tid;
+		} parent;			/* FORK and EXIT */
+		uint64_t lost;			/* LOST and LOST_SAMPLES */
+	};
+};
+
+static inline unsigned int op_record_mode(const struct op_record *record)
+{
+	return record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+}
+
+/* A user register by perf's number (PERF_REG_*); false if it was not recorded. */
+bool op_sample_register(const struct op_record *record, unsigned int number, uint64_t *value);
+
+/* A record as it lies in the stream. */
+struct op_raw_record {
+	uint32_t type;
+	uint16_t misc;
+	uint64_t offset;		/* in the file; of its wrapper, if compressed */
+	struct op_cursor body;
+	struct op_event *event;		/* see op_record_find_event() */
+};
+
+/* For the reader. They take records of the kernel's types. */
+struct op_event *op_record_find_event(const struct op_recording *recording,
+				      const struct op_raw_record *raw);
+/* False if records of this event carry no time. */
+bool op_record_time(const struct op_raw_record *raw, uint64_t *time);
+/* False if the record is too short for what it claims to hold. */
+bool op_record_decode(const struct op_recording *recording, const struct op_raw_record *raw,
+		      struct op_record *record);
+
+#endif /* OPROFILE_LIB_RECORD_H */

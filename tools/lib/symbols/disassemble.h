@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Machine code as text, through capstone, so that no cross binutils are needed. */
+#ifndef OPROFILE_LIB_DISASSEMBLE_H
+#define OPROFILE_LIB_DISASSEMBLE_H
+
+#include "tools/lib/base/util.h"
+
+enum op_isa {
+	OP_ISA_X86_16,
+	OP_ISA_X86_32,
+	OP_ISA_X86_64,
+	OP_ISA_ARM,		/* little-endian instructions, as BE8 also has */
+	OP_ISA_THUMB,
+	OP_ISA_AARCH64,
+	OP_ISA_COUNT
+};
+
+/* The strings last until the disassembler's next call. */
+struct op_instruction {
+	size_t size;
+	const char *mnemonic;
+	const char *operands;	/* "" if it has none */
+	bool has_target;	/* it is a direct jump or call */
+	uint64_t target;
+};
+
+struct op_disassembler;
+
+/* x86 is written in AT&T's syntax, as objdump does, unless @intel_syntax. */
+struct op_disassembler *op_disassembler_open(bool intel_syntax);
+void op_disassembler_close(struct op_disassembler *disassembler);
+
+/*
+ * Decodes the instruction that starts @code and lies at @address. If there is
+ * none, returns false and gives "(bad)" with the number of bytes to skip.
+ * Thumb code is decoded in order, since an IT instruction affects those after it.
+ */
+bool op_disassemble(struct op_disassembler *disassembler, enum op_isa isa, const void *code,
+		    size_t size, uint64_t address, struct op_instruction *instruction);
+
+#endif /* OPROFILE_LIB_DISASSEMBLE_H */

@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/symbols/elf_file.h"
+
+#include <elfutils/libdwelf.h>
+#include <endian.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tools/lib/base/file.h"
+
+static const char *section_name(const struct op_elf *file, const GElf_Shdr *header)
+{
+	size_t names;
+
+	if (elf_getshdrstrndx(file->elf, &names))
+		return "";
+	return elf_strptr(file->elf, names, header->sh_name) ?: "";
+}
+
+/* Steps to the next section that can be read; start with NULL. */
+static Elf_Scn *next_section(const struct op_elf *file, Elf_Scn *section, GElf_Shdr *header)
+{
+	do
+		section = elf_nextscn(file->elf, section);
+	while (section && !gelf_getshdr(section, header));
+	return section;
+}
+
+Elf_Scn *op_elf_section(const struct op_elf *file, const char *name, GElf_Shdr *header)
+{
+	Elf_Scn *section = NULL;
+
+	while ((section = next_section(file, section, header))) {
+		if (!strcmp(section_name(file, header), name))
+			break;
+	}
+	return section;
+}
+
+static void survey(struct op_elf *file)
+{
+	Elf_Scn *section = NULL;
+	const void *id = NULL;
+	ssize_t id_size = dwelf_elf_gnu_build_id(file->elf, &id);
+	GElf_Phdr segment;
+	GElf_Shdr header;
+
+	if (id_size > 0)
+		file->build_id = op_build_id(id, id_size);
+	for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD)
+			op_push(&file->segments) = segment;
+	}
+	file->has_code = true;
+	while ((section = next_section(file, section, &header))) {
+		const char *name = section_name(file, &header);
+
+		if (header.sh_type == SHT_SYMTAB)
+			file->has_symtab = true;
+		else if (!strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info"))
+			file->has_dwarf = true;
+		else if (!strcmp(name, ".text") && header.sh_type == SHT_NOBITS)
+			file->has_code = false;
+	}
+}
+
+/* Closes @fd. */
+static struct op_elf *open_descriptor(int fd, const char *path)
+{
+	struct op_elf *file;
+	bool good;
+
+	if (fd < 0)
+		return NULL;
+	elf_version(EV_CURRENT);
+	file = op_alloc(1, sizeof(*file));
+	file->elf = dwelf_elf_begin(fd);
+	good = file->elf && elf_kind(file->elf) == ELF_K_ELF &&
+	       gelf_getehdr(file->elf, &file->header);
+	/* This fails, harmlessly, on a compressed file, which is in memory by now. */
+	if (good)
+		elf_cntl(file->elf, ELF_C_FDREAD);
+	close(fd);
+	if (!good) {
+		op_elf_close(file);
+		return NULL;
+	}
+	file->path = op_format("%s", path);
+	survey(file);
+	return file;
+}
+
+struct op_elf *op_elf_open(const char *path)
+{
+	return open_descriptor(op_open_regular(path), path);
+}
+
+struct op_elf *op_elf_open_mini_debug(const struct op_elf *file)
+{
+	GElf_Shdr header;
+	Elf_Data *data = elf_rawdata(op_elf_section(file, ".gnu_debugdata", &header), NULL);
+	/* libdw unpacks xz, but only from a file. */
+	int fd = data && data->d_buf ? memfd_create("debugdata", MFD_CLOEXEC) : -1;
+
+	if (fd >= 0 && pwrite(fd, data->d_buf, data->d_size, 0) != (ssize_t)data->d_size) {
+		close(fd);
+		return NULL;
+	}
+	return open_descriptor(fd, file->path);
+}
+
+void op_elf_close(struct op_elf *file)
+{
+	if (!file)
+		return;
+	elf_end(file->elf);
+	free(file->segments.at);
+	free(file->path);
+	free(file);
+}
+
+bool op_elf_offset_to_vaddr(const struct op_elf *file, uint64_t offset, uint64_t *vaddr)
+{
+	for (size_t i = 0; i < file->segments.count; i++) {
+		const GElf_Phdr *segment = &file->segments.at[i];
+
+		if (offset - segment->p_offset < segment->p_filesz) {
+			*vaddr = offset - segment->p_offset + segment->p_vaddr;
+			return true;
+		}
+	}
+	return false;
+}
+
+struct op_cursor op_elf_bytes(const struct op_elf *file, uint64_t vaddr)
+{
+	bool big = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
+	size_t size = 0;
+	const char *data = elf_rawfile(file->elf, &size);
+
+	for (size_t i = 0; i < file->segments.count; i++) {
+		const GElf_Phdr *segment = &file->segments.at[i];
+		struct op_cursor bytes = op_cursor(data, size, big != (BYTE_ORDER == BIG_ENDIAN));
+
+		if (vaddr - segment->p_vaddr >= segment->p_filesz)
+			continue;
+		op_take(&bytes, segment->p_offset);
+		bytes = op_take_cursor(&bytes, segment->p_filesz);
+		op_take(&bytes, vaddr - segment->p_vaddr);
+		return bytes;
+	}
+	return (struct op_cursor){};
+}
+
+/* Where a section of code lies; empty for any other. */
+struct placement {
+	uint64_t start, size;
+	uint64_t bias;		/* to add to the values of its symbols */
+};
+
+/* The kernel lays a module's lasting code out first, in the order of the file. */
+static struct placement *place_code(const struct op_elf *file, size_t count)
+{
+	struct placement *places = op_alloc(count, sizeof(*places));
+	Elf_Scn *section = NULL;
+	uint64_t offset = 0;
+	GElf_Shdr header;
+
+	while ((section = next_section(file, section, &header)) && elf_ndxscn(section) < count) {
+		struct placement *place = &places[elf_ndxscn(section)];
+
+		if (!(header.sh_flags & SHF_EXECINSTR) || !(header.sh_flags & SHF_ALLOC))
+			continue;
+		if (file->header.e_type != ET_REL) {
+			*place = (struct placement){ header.sh_addr, header.sh_size, 0 };
+		} else if (!op_starts_with(section_name(file, &header), ".init")) {
+			offset += -offset & ((header.sh_addralign ?: 1) - 1);
+			*place = (struct placement){ offset, header.sh_size, offset };
+			offset += header.sh_size;
+		}
+	}
+	return places;
+}
+
+bool op_elf_module_offset(const struct op_elf *file, size_t section, uint64_t *offset)
+{
+	struct placement *places = place_code(file, section + 1), place = places[section];
+
+	free(places);
+	*offset = place.start;
+	return place.size;
+}
+
+struct symbol_walk {
+	const struct op_elf *file;
+	Elf_Scn *section;
+	GElf_Shdr header;
+	Elf_Data *data;
+	int next;
+	GElf_Sym symbol;
+	const char *name;
+};
+
+/* Steps through the named symbols of both the full and the dynamic table. */
+static bool next_symbol(struct symbol_walk *walk)
+{
+	for (;;) {
+		while (walk->data && gelf_getsym(walk->data, walk->next++, &walk->symbol)) {
+			walk->name = elf_strptr(walk->file->elf, walk->header.sh_link,
+						walk->symbol.st_name);
+			if (walk->name && walk->name[0])
+				return true;
+		}
+		walk->section = next_section(walk->file, walk->section, &walk->header);
+		if (!walk->section)
+			return false;
+		walk->next = 0;
+		walk->data = NULL;
+		if (walk->header.sh_type == SHT_SYMTAB || walk->header.sh_type == SHT_DYNSYM)
+			walk->data = elf_getdata(walk->section, NULL);
+	}
+}
+
+static bool names_code(const struct symbol_walk *walk)
+{
+	unsigned int type = GELF_ST_TYPE(walk->symbol.st_info);
+
+	/* Assembly often leaves the type out. ARM marks code and data with $a, $t and $d. */
+	if (type == STT_NOTYPE)
+		return walk->name[0] != '$' && !op_starts_with(walk->name, ".L");
+	return type == STT_FUNC || type == STT_GNU_IFUNC;
+}
+
+static struct op_symbol make_symbol(const struct symbol_walk *walk, const struct placement *place)
+{
+	unsigned int binding = GELF_ST_BIND(walk->symbol.st_info);
+	struct op_symbol symbol = {
+		.start = walk->symbol.st_value + place->bias,
+		.size = walk->symbol.st_size,
+		.raw_name = walk->name,
+		.rank = binding == STB_GLOBAL ? OP_RANK_GLOBAL :
+			binding == STB_WEAK ? OP_RANK_WEAK : OP_RANK_LOCAL,
+	};
+
+	if (walk->file->header.e_machine == EM_ARM) {
+		symbol.thumb = symbol.start & 1;
+		symbol.start &= ~1ULL;
+	}
+	if (!symbol.size) {
+		symbol.size = place->start + place->size - symbol.start;
+		symbol.size_is_limit = true;
+	}
+	return symbol;
+}
+
+void op_elf_add_symbols(const struct op_elf *file, struct op_symtab *symtab)
+{
+	struct symbol_walk walk = { .file = file };
+	struct placement *places;
+	size_t sections;
+
+	if (elf_getshdrnum(file->elf, &sections))
+		return;
+	places = place_code(file, sections);
+	while (next_symbol(&walk)) {
+		const struct placement *place;
+		struct op_symbol symbol;
+
+		if (walk.symbol.st_shndx >= op_min(sections, SHN_LORESERVE) || !names_code(&walk))
+			continue;
+		place = &places[walk.symbol.st_shndx];
+		symbol = make_symbol(&walk, place);
+		if (symbol.start - place->start < place->size)
+			op_push(&symtab->symbols) = symbol;
+	}
+	free(places);
+}
+
+const char *op_elf_indirect_name(const struct op_elf *file, uint64_t vaddr)
+{
+	struct symbol_walk walk = { .file = file };
+	const char *name = NULL;
+
+	while (next_symbol(&walk)) {
+		if (GELF_ST_TYPE(walk.symbol.st_info) == STT_GNU_IFUNC &&
+		    walk.symbol.st_value == vaddr &&
+		    (!name || strspn(walk.name, "_") < strspn(name, "_")))
+			name = walk.name;
+	}
+	return name;
+}
+
+uint64_t op_elf_symbol_value(const struct op_elf *file, const char *name)
+{
+	struct symbol_walk walk = { .file = file };
+
+	while (next_symbol(&walk)) {
+		if (!strcmp(walk.name, name))
+			return walk.symbol.st_value;
+	}
+	return 0;
+}

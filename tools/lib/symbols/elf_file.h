@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* An ELF file of any class, byte order and machine. */
+#ifndef OPROFILE_LIB_ELF_FILE_H
+#define OPROFILE_LIB_ELF_FILE_H
+
+#include <gelf.h>
+
+#include "tools/lib/base/cursor.h"
+#include "tools/lib/base/hash.h"
+#include "tools/lib/perfdata/build_id.h"
+#include "tools/lib/symbols/symtab.h"
+
+struct op_elf {
+	Elf *elf;			/* it holds no file descriptor */
+	char *path;
+	GElf_Ehdr header;
+	struct op_build_id build_id;
+
+	OP_VEC(GElf_Phdr) segments;	/* the loaded ones */
+	bool has_code;			/* false in a separate debug file */
+	bool has_symtab, has_dwarf;
+};
+
+/* NULL unless @path is a regular ELF file, which may be compressed. */
+struct op_elf *op_elf_open(const char *path);
+/* The symbols that Android and Fedora pack into a stripped file, or NULL. */
+struct op_elf *op_elf_open_mini_debug(const struct op_elf *file);
+void op_elf_close(struct op_elf *file);
+
+/* The section with this name, or NULL. Fills @header. */
+Elf_Scn *op_elf_section(const struct op_elf *file, const char *name, GElf_Shdr *header);
+/* The address of the byte at a file offset; false if no segment holds it. */
+bool op_elf_offset_to_vaddr(const struct op_elf *file, uint64_t offset, uint64_t *vaddr);
+/* The file's bytes from an address to the end of its segment; empty if none. */
+struct op_cursor op_elf_bytes(const struct op_elf *file, uint64_t vaddr);
+
+/*
+ * Adds the symbols of code. Those of a kernel module get their offsets in its
+ * loaded text. The names last as long as the file.
+ */
+void op_elf_add_symbols(const struct op_elf *file, struct op_symtab *symtab);
+/* Where a section of a kernel module lies in its loaded text; false if it does not. */
+bool op_elf_module_offset(const struct op_elf *file, size_t section, uint64_t *offset);
+/* Adds "name@plt" for each stub, on x86, ARM and AArch64. */
+void op_elf_add_plt(const struct op_elf *file, struct op_strings *names,
+		    struct op_symtab *symtab);
+/* The name of the indirect function whose resolver lies at @vaddr, or NULL. */
+const char *op_elf_indirect_name(const struct op_elf *file, uint64_t vaddr);
+/* The value of a symbol of any type, or 0. */
+uint64_t op_elf_symbol_value(const struct op_elf *file, const char *name);
+
+#endif /* OPROFILE_LIB_ELF_FILE_H */

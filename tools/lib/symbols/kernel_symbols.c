@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Symbols of the kernel and its modules. The kernel's map gives the run-time
+ * address of one symbol, the anchor, which undoes KASLR for any table.
+ */
+#include <stdlib.h>
+
+#include "tools/lib/symbols/image.h"
+
+/* KASLR moves a kernel by whole pages. The lowest bit marks Thumb code. */
+#define OFFSET_IN_PAGE	0xffeULL
+
+static bool is_running_here(const struct op_image *kernel)
+{
+	struct op_build_id running = op_running_kernel_build_id();
+
+	return running.size && op_build_id_equal(&running, &kernel->build_id);
+}
+
+static bool is_anchored(const struct op_image *kernel, uint64_t anchor_vaddr)
+{
+	return !kernel->anchor_address ||
+	       (anchor_vaddr && !((anchor_vaddr ^ kernel->anchor_address) & OFFSET_IN_PAGE));
+}
+
+/* Takes over @text, which may be NULL. */
+static bool use_kallsyms(struct op_images *images, const char *name, char *text)
+{
+	struct op_kallsyms *kallsyms = &images->kallsyms;
+	const struct op_image *kernel = images->kernel;
+
+	if (!text)
+		return false;
+	op_kallsyms_parse(kallsyms, text);
+	if (!kallsyms->entries.count) {
+		op_notify(images->recording, OP_NOTICE_INPUT,
+			  "%s has no addresses; copy /proc/kallsyms as root, with kernel.kptr_restrict below 2",
+			  name);
+	} else if (!is_anchored(kernel, op_kallsyms_address(kallsyms, kernel->anchor))) {
+		op_notify(images->recording, OP_NOTICE_INPUT,
+			  "%s is not used: it is of another kernel, as the address of %s shows",
+			  name, kernel->anchor);
+	} else {
+		images->kallsyms_name = op_intern(&images->recording->strings, name);
+		return true;
+	}
+	op_kallsyms_free(kallsyms);
+	return false;
+}
+
+static bool use_kallsyms_file(struct op_images *images, const char *path)
+{
+	return path && use_kallsyms(images, path, op_read_symbol_text(images, path));
+}
+
+static void find_kallsyms(struct op_images *images)
+{
+	const struct op_paths *paths = &images->search.paths;
+	const char *embedded = images->recording->kallsyms;
+	char *copy;
+
+	if (images->kallsyms_name)
+		return;
+	images->kallsyms_name = "";
+	copy = paths->session ? op_format("%s/" OP_KALLSYMS_FILE, paths->session) : NULL;
+	if (!use_kallsyms_file(images, paths->kallsyms) &&
+	    !use_kallsyms(images, "the recording's kallsyms",
+			  embedded ? op_format("%s", embedded) : NULL) &&
+	    !use_kallsyms_file(images, copy) && is_running_here(images->kernel))
+		use_kallsyms_file(images, "/proc/kallsyms");
+	free(copy);
+}
+
+static void drop_files(struct op_image *image)
+{
+	op_symtab_free(&image->symtab);
+	op_elf_close(image->binary);
+	op_elf_close(image->debug);
+	image->binary = NULL;
+	image->debug = NULL;
+}
+
+/* @path is the one that the user named, or NULL to search. */
+static bool use_vmlinux(struct op_images *images, struct op_image *image, const char *path)
+{
+	const char *mismatch = op_image_read_files(images, image, path ? NULL : "vmlinux", path);
+	const struct op_elf *file = image->debug ?: image->binary;
+	uint64_t anchor;
+
+	if (!file) {
+		if (mismatch || path)
+			op_notify(images->recording, OP_NOTICE_INPUT, "vmlinux is not used: %s%s",
+				  mismatch ?: path, mismatch ? "" : " is not an ELF file");
+		return false;
+	}
+	anchor = op_elf_symbol_value(file, image->anchor);
+	if (file->has_symtab && is_anchored(image, anchor)) {
+		image->anchor_vaddr = anchor & ~1ULL;
+		return true;
+	}
+	op_notify(images->recording, OP_NOTICE_INPUT,
+		  "%s is not used: it is stripped, or of another kernel", file->path);
+	drop_files(image);
+	image->state = OP_IMAGE_MISMATCHED;
+	return false;
+}
+
+static bool use_kallsyms_symbols(struct op_images *images, struct op_image *image)
+{
+	uint64_t anchor;
+
+	find_kallsyms(images);
+	anchor = op_kallsyms_address(&images->kallsyms, image->anchor);
+	if (!images->kallsyms.entries.count || !is_anchored(image, anchor))
+		return false;
+	op_kallsyms_add_symbols(&images->kallsyms, NULL, &image->symtab);
+	image->anchor_vaddr = anchor & ~1ULL;
+	image->state = OP_IMAGE_VERIFIED;
+	return true;
+}
+
+void op_kernel_load(struct op_images *images, struct op_image *image)
+{
+	const struct op_paths *paths = &images->search.paths;
+	const char *noted = op_recording_note(images->recording, OP_NOTE_VMLINUX);
+
+	if (paths->vmlinux && use_vmlinux(images, image, paths->vmlinux))
+		return;
+	if (!paths->kallsyms && op_image_read_embedded(images, image))
+		return;
+	if (noted && image->build_id.size && !paths->kallsyms) {
+		char *path = op_format("%s%s", paths->root ?: "", noted);
+		struct op_elf *file = op_elf_open(path);
+		bool used = file && use_vmlinux(images, image, path);
+
+		op_elf_close(file);
+		free(path);
+		if (used)
+			return;
+	}
+	if (use_kallsyms_symbols(images, image) || use_vmlinux(images, image, NULL))
+		return;
+	op_notify(images->recording, OP_NOTICE_INPUT,
+		  "no symbols for the kernel; name them with --kallsyms or --vmlinux");
+}
+
+void op_module_load(struct op_images *images, struct op_image *image)
+{
+	const char *mismatch;
+
+	if (op_image_read_embedded(images, image))
+		return;
+	image->embedded = NULL;
+	find_kallsyms(images);
+	image->kallsyms_start = op_kallsyms_add_symbols(&images->kallsyms, image->name,
+							&image->symtab);
+	if (image->symtab.symbols.count) {
+		image->state = OP_IMAGE_VERIFIED;
+		return;
+	}
+	mismatch = op_image_read_files(images, image, op_image_file_path(images, image), NULL);
+	if (!image->binary && !image->debug)
+		op_notify(images->recording, OP_NOTICE_INPUT,
+			  "no symbols for the module %s: %s; name them with --kallsyms or --image-path",
+			  image->name, mismatch ?: "not found");
+}
+
+bool op_module_matches(struct op_images *images, const struct op_image *image,
+		       const struct op_elf *file)
+{
+	struct op_symtab own = {};
+	bool matches = true;
+
+	op_elf_add_symbols(file, &own);
+	for (size_t i = 0; i < own.symbols.count && matches; i++) {
+		const struct op_symbol *symbol = &own.symbols.at[i];
+		const struct op_symbol *loaded = op_symtab_find(&image->symtab, symbol->start);
+
+		matches = symbol->size_is_limit || (loaded && loaded->start == symbol->start);
+	}
+	op_symtab_free(&own);
+	if (!matches)
+		op_notify(images->recording, OP_NOTICE_INPUT,
+			  "no source lines for %s: the functions of %s do not lie where kallsyms has them",
+			  image->name, file->path);
+	return matches;
+}
+
+struct op_image *op_kernel_find_module(struct op_images *images, const struct op_map *kernel,
+				       uint64_t address)
+{
+	const struct op_kallsyms_entry *entry;
+
+	find_kallsyms(images);
+	entry = op_kallsyms_find(&images->kallsyms, address);
+	if (!entry || !entry->module)
+		return NULL;
+	/* In another boot, the modules lay elsewhere. */
+	if (kernel->pgoff &&
+	    kernel->pgoff !=
+		    (op_kallsyms_address(&images->kallsyms, kernel->image->anchor) & ~1ULL))
+		return NULL;
+	return op_images_module(images, entry->module);
+}

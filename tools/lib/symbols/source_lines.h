@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Source lines and inlined functions, from DWARF. */
+#ifndef OPROFILE_LIB_SOURCE_H
+#define OPROFILE_LIB_SOURCE_H
+
+#include "tools/lib/symbols/elf_file.h"
+
+#define OP_MAX_INLINES	64
+
+/* The strings last as long as the pool given to op_source_open(). */
+struct op_source_line {
+	const char *file;		/* absolute, where the compiler said; or NULL */
+	unsigned int line, column;	/* 0 where unknown */
+	const char *function;		/* mangled where that is known; or NULL */
+};
+
+struct op_source;
+
+/* NULL if the file has no DWARF. The file and the pool outlive the result. */
+struct op_source *op_source_open(const struct op_elf *file, struct op_strings *strings);
+void op_source_close(struct op_source *source);
+
+/* The line of an address, as addr2line gives it, without the function. */
+bool op_source_line(struct op_source *source, uint64_t vaddr, struct op_source_line *line);
+
+/*
+ * As addr2line -f -i: the innermost inlined function with the address's line,
+ * then each caller with the line of its call. Returns how many it filled.
+ */
+size_t op_source_inlines(struct op_source *source, uint64_t vaddr,
+			 struct op_source_line lines[OP_MAX_INLINES]);
+
+#endif /* OPROFILE_LIB_SOURCE_H */

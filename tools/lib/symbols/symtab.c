@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/symbols/symtab.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/lib/symbols/demangle.h"
+
+/* How many symbols may lie inside another without hiding the rest of it. */
+#define MAX_NESTED	16
+
+/* The better alias first, by perf's preferences, so that names can be compared. */
+static int compare_symbols(const void *first, const void *second)
+{
+	const struct op_symbol *a = first, *b = second;
+
+	return op_compare(a->start, b->start) ?:
+	       op_compare(b->rank >= OP_RANK_RECORDED, a->rank >= OP_RANK_RECORDED) ?:
+	       op_compare(a->size_is_limit, b->size_is_limit) ?:
+	       op_compare(b->rank, a->rank) ?:
+	       op_compare(strspn(a->raw_name, "_"), strspn(b->raw_name, "_")) ?:
+	       op_compare(strlen(b->raw_name), strlen(a->raw_name));
+}
+
+static bool contains(const struct op_symbol *symbol, uint64_t address)
+{
+	return address - symbol->start < symbol->size;
+}
+
+/* An alias, or a mere label inside a function. */
+static bool adds_nothing(const struct op_symbol *symbol, const struct op_symbol *previous)
+{
+	return symbol->start == previous->start ||
+	       (symbol->size_is_limit && symbol->rank < OP_RANK_RECORDED &&
+		!previous->size_is_limit && contains(previous, symbol->start));
+}
+
+void op_symtab_finish(struct op_symtab *symtab)
+{
+	struct op_symbol *symbols = symtab->symbols.at;
+	size_t kept = 0;
+
+	op_sort(symbols, symtab->symbols.count, sizeof(*symbols), compare_symbols);
+	for (size_t i = 0; i < symtab->symbols.count; i++) {
+		struct op_symbol *previous = kept ? &symbols[kept - 1] : NULL;
+
+		if (previous && adds_nothing(&symbols[i], previous))
+			continue;
+		if (previous && previous->size_is_limit)
+			previous->size = op_min(previous->size, symbols[i].start - previous->start);
+		symbols[kept++] = symbols[i];
+	}
+	symtab->symbols.count = kept;
+}
+
+struct op_symbol *op_symtab_find(const struct op_symtab *symtab, uint64_t address)
+{
+	struct op_symbol *symbols = symtab->symbols.at;
+	size_t end = op_count_up_to(symbols, symtab->symbols.count, sizeof(*symbols), address);
+
+	for (size_t back = 1; back <= op_min(end, MAX_NESTED); back++) {
+		if (contains(&symbols[end - back], address))
+			return &symbols[end - back];
+	}
+	return NULL;
+}
+
+void op_symtab_free(struct op_symtab *symtab)
+{
+	for (size_t i = 0; i < symtab->symbols.count; i++)
+		free(symtab->symbols.at[i].demangled);
+	free(symtab->symbols.at);
+	*symtab = (struct op_symtab){};
+}
+
+const char *op_symbol_name(struct op_symbol *symbol)
+{
+	if (!symbol->demangled)
+		symbol->demangled = op_demangle(symbol->raw_name);
+	return symbol->demangled ?: symbol->raw_name;
+}

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/tasks/tasks.h"
+
+#include <stdlib.h>
+
+static struct op_process *get_process(struct op_tasks *tasks, uint32_t pid)
+{
+	struct op_process *process = op_hash_get(&tasks->processes, pid);
+
+	if (!process) {
+		process = op_alloc(1, sizeof(*process));
+		process->pid = pid;
+		if (!pid)
+			process->comm = op_intern(&tasks->images->recording->strings, "swapper");
+		op_hash_put(&tasks->processes, pid, process);
+	}
+	return process;
+}
+
+/* Those that nothing else shares. */
+static size_t own_maps(const struct op_maps *maps)
+{
+	return maps && maps->users == 1 ? maps->list.count : 0;
+}
+
+static void assign_maps(struct op_tasks *tasks, struct op_process *process, struct op_maps *source)
+{
+	if (process->maps != source)
+		tasks->map_count -= own_maps(process->maps);
+	op_maps_assign(&process->maps, source);
+}
+
+static void free_process(void *memory)
+{
+	struct op_process *process = memory;
+
+	op_maps_assign(&process->maps, NULL);
+	free(process);
+}
+
+static void leave_process(struct op_tasks *tasks, const struct op_thread *thread)
+{
+	struct op_process *process = thread->process;
+
+	if (!process || --process->threads || !thread->exit_number)
+		return;
+	op_hash_remove(&tasks->processes, process->pid);
+	assign_maps(tasks, process, NULL);
+	free(process);
+}
+
+static struct op_thread *get_thread(struct op_tasks *tasks, uint32_t pid, uint32_t tid)
+{
+	struct op_thread *thread = tasks->last;
+
+	if (!thread || thread->tid != tid)
+		thread = op_hash_get(&tasks->threads, tid);
+	if (!thread) {
+		thread = op_alloc(1, sizeof(*thread));
+		thread->tid = tid;
+		op_hash_put(&tasks->threads, tid, thread);
+	}
+	if (!thread->process || thread->process->pid != pid) {
+		leave_process(tasks, thread);
+		thread->process = get_process(tasks, pid);
+		thread->process->threads++;
+		thread->comm = thread->process->comm;
+	}
+	tasks->last = thread;
+	return thread;
+}
+
+static void apply_fork(struct op_tasks *tasks, const struct op_record *record)
+{
+	const struct op_thread *parent = op_hash_get(&tasks->threads, record->parent.tid);
+	struct op_process *process = record->thread->process, *origin, unknown = {};
+
+	record->thread->exit_number = 0;
+	/* perf describes the tasks that already exist with forks that never happened. */
+	if (record->misc & PERF_RECORD_MISC_FORK_EXEC)
+		return;
+	origin = op_hash_get(&tasks->processes, record->parent.pid) ?: &unknown;
+	record->thread->comm = parent ? parent->comm : origin->comm;
+	if (process == origin || record->pid != record->tid)
+		return;
+	assign_maps(tasks, process, origin->maps);
+	process->executable = origin->executable;
+	process->comm = record->thread->comm;
+}
+
+static void apply_exit(struct op_tasks *tasks, struct op_thread *thread)
+{
+	uint32_t *slot = &tasks->exited[tasks->exits % OP_EXITS_REMEMBERED];
+	struct op_thread *oldest = op_hash_get(&tasks->threads, *slot);
+
+	thread->exit_number = ++tasks->exits;
+	*slot = thread->tid;
+	if (!oldest || !oldest->exit_number ||
+	    oldest->exit_number + OP_EXITS_REMEMBERED != tasks->exits)
+		return;
+	leave_process(tasks, oldest);
+	op_hash_remove(&tasks->threads, oldest->tid);
+	free(oldest);
+}
+
+static void apply_comm(struct op_tasks *tasks, const struct op_record *record)
+{
+	struct op_process *process = record->thread->process;
+	bool exec = record->misc & PERF_RECORD_MISC_COMM_EXEC;
+	/* Before Linux 3.16, and for simpleperf, any new name may be an exec. */
+	bool may_be_exec = record->event && !record->event->attr.comm_exec &&
+			   !record->event->backend;
+	const char *comm = op_intern(&tasks->images->recording->strings, record->comm);
+
+	if (record->pid == record->tid) {
+		if (exec || (may_be_exec && comm != process->comm))
+			process->executable = NULL;
+		process->comm = comm;
+	}
+	if (exec && !tasks->keep_maps_on_exec)
+		assign_maps(tasks, process, NULL);
+	record->thread->comm = comm;
+	/* A thread that calls exec takes over the number of the main one, which has exited. */
+	record->thread->exit_number = 0;
+}
+
+/* An exec maps the program first; a list of existing maps may not start with it. */
+static bool may_be_executable(const struct op_record *record, const struct op_image *image)
+{
+	static const char *const others[] = { ".so",  ".oat", ".odex", ".vdex",
+					      ".dex", ".jar", ".apk" };
+
+	if (image->kind != OP_IMAGE_FILE || record->misc & PERF_RECORD_MISC_MMAP_DATA ||
+	    op_starts_with(image->path, "/dev/") || strstr(image->name, ".so."))
+		return false;
+	for (size_t i = 0; i < OP_COUNT(others); i++) {
+		if (op_ends_with(image->name, others[i]))
+			return false;
+	}
+	return true;
+}
+
+static void apply_kernel_map(struct op_tasks *tasks, struct op_map *map)
+{
+	struct op_image *image = map->image;
+
+	tasks->kernel_version = ++tasks->version;
+	if (image->kind == OP_IMAGE_MODULE) {
+		op_maps_insert(&tasks->modules, map, tasks->version);
+		return;
+	}
+	/* simpleperf starts the map at the anchor, and gives no offset. */
+	map->pgoff = image->anchor[0] ? (map->pgoff ?: map->start) & ~1ULL : 0;
+	image->anchor_address = image->anchor_address ?: map->pgoff;
+	tasks->images->kernel = image;
+	tasks->kernel = *map;
+}
+
+static void apply_mapping(struct op_tasks *tasks, const struct op_record *record)
+{
+	const struct op_mapping *mapping = &record->mapping;
+	struct op_map map = {
+		.start = mapping->start,
+		.end = op_add_capped(mapping->start, mapping->length),
+		.pgoff = mapping->pgoff,
+		.prot = mapping->prot,
+		.image = op_images_get(tasks->images, record),
+	};
+	struct op_process *process;
+
+	if (op_record_mode(record) == PERF_RECORD_MISC_KERNEL) {
+		apply_kernel_map(tasks, &map);
+		return;
+	}
+	/* A guest's addresses are not those of the process that runs it. */
+	if (!record->thread || op_record_mode(record) > PERF_RECORD_MISC_USER)
+		return;
+	/* Old kernels give the vdso's address as its offset. */
+	if (map.image->kind == OP_IMAGE_VDSO)
+		map.pgoff = 0;
+	process = record->thread->process;
+	tasks->map_count -= own_maps(process->maps);
+	op_maps_insert(&process->maps, &map, ++tasks->version);
+	tasks->map_count += own_maps(process->maps);
+	if (!process->executable && may_be_executable(record, map.image))
+		process->executable = map.image;
+}
+
+static void apply_kernel_symbol(struct op_tasks *tasks, const struct op_kernel_symbol *symbol)
+{
+	struct op_map map = { symbol->start, op_add_capped(symbol->start, symbol->length) };
+
+	/* Whatever comes next at that address replaces the map. */
+	if (symbol->removed)
+		return;
+	map.image = op_images_kernel_symbol(tasks->images, symbol->name);
+	apply_kernel_map(tasks, &map);
+}
+
+static void forget_everything(struct op_tasks *tasks)
+{
+	for (size_t i = 0; i < tasks->processes.capacity; i++) {
+		struct op_process *process = tasks->processes.slots[i].value;
+
+		if (!process || !process->pid)
+			continue;
+		assign_maps(tasks, process, NULL);
+		*process = (struct op_process){ .pid = process->pid, .threads = process->threads };
+	}
+	for (size_t i = 0; i < tasks->threads.capacity; i++) {
+		struct op_thread *thread = tasks->threads.slots[i].value;
+
+		if (thread)
+			thread->comm = thread->process->comm;
+	}
+	op_maps_assign(&tasks->modules, NULL);
+	tasks->kernel = (struct op_map){ .image = tasks->images->kernel };
+	tasks->kernel_version = ++tasks->version;
+}
+
+void op_tasks_init(struct op_tasks *tasks, struct op_images *images, bool keep_maps_on_exec)
+{
+	tasks->images = images;
+	tasks->keep_maps_on_exec = keep_maps_on_exec;
+	forget_everything(tasks);
+}
+
+void op_tasks_apply(struct op_tasks *tasks, struct op_record *record)
+{
+	if (record->type == PERF_RECORD_SAMPLE || record->pid != OP_NO_TASK)
+		record->thread = get_thread(tasks, record->pid, record->tid);
+
+	if (record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2)
+		apply_mapping(tasks, record);
+	else if (record->type == PERF_RECORD_COMM && record->thread)
+		apply_comm(tasks, record);
+	else if (record->type == PERF_RECORD_FORK && record->thread)
+		apply_fork(tasks, record);
+	else if (record->type == PERF_RECORD_EXIT && record->thread && !tasks->keep_maps_on_exec)
+		apply_exit(tasks, record->thread);
+	else if (record->type == PERF_RECORD_KSYMBOL)
+		apply_kernel_symbol(tasks, &record->symbol);
+	else if (record->type == OP_RECORD_NEW_STREAM)
+		forget_everything(tasks);
+}
+
+void op_tasks_free(struct op_tasks *tasks)
+{
+	op_hash_clear(&tasks->threads, free);
+	op_hash_clear(&tasks->processes, free_process);
+	op_maps_assign(&tasks->modules, NULL);
+}

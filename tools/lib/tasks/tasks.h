@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The recorded machine at one moment: its threads, processes and kernel maps. */
+#ifndef OPROFILE_LIB_TASKS_H
+#define OPROFILE_LIB_TASKS_H
+
+#include "tools/lib/symbols/image.h"
+
+/* Samples can follow an exit, so a thread is kept until this many more have exited. */
+#define OP_EXITS_REMEMBERED	2048
+/* A child copies its parent's maps, so a small file could claim any amount of memory. */
+#define OP_MAX_MAPS		8388608
+
+/*
+ * A thread and its process may be gone by the next record, and a task that
+ * reuses a number reuses the structure. Their strings are in the recording's
+ * pool: equal ones are equal pointers, and they last.
+ */
+struct op_process {
+	uint32_t pid;
+	struct op_maps *maps;
+	struct op_image *executable;	/* NULL in a kernel thread, or if unknown */
+	const char *comm;		/* of its main thread, or NULL */
+	size_t threads;
+};
+
+struct op_thread {
+	uint32_t tid;
+	const char *comm;		/* NULL if never recorded */
+	struct op_process *process;
+	uint64_t exit_number;		/* from 1; 0 while it lives */
+};
+
+struct op_tasks {
+	struct op_images *images;
+	bool keep_maps_on_exec;
+	struct op_hash threads, processes;
+	struct op_thread *last;
+	struct op_map kernel;		/* empty until one is recorded */
+	struct op_maps *modules;
+	size_t map_count;		/* in all processes; shared ones count once */
+	uint64_t version;		/* the last one given to any maps */
+	uint64_t kernel_version;
+	uint64_t exits;
+	uint32_t exited[OP_EXITS_REMEMBERED];	/* the latest tids, as a ring */
+};
+
+void op_tasks_init(struct op_tasks *tasks, struct op_images *images, bool keep_maps_on_exec);
+/* Follows one record, and sets its thread if it has one. */
+void op_tasks_apply(struct op_tasks *tasks, struct op_record *record);
+void op_tasks_free(struct op_tasks *tasks);
+
+/* What reports call the application: the executable, or else the process's name. */
+static inline const char *op_process_app(const struct op_process *process, bool whole_path)
+{
+	if (process->executable)
+		return whole_path ? process->executable->path : process->executable->name;
+	return process->comm ?: "[unknown]";
+}
+
+#endif /* OPROFILE_LIB_TASKS_H */
