@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tools/lib/base/cursor.h"
+#include "tools/common/cursor.h"
 #include "tools/lib/base/file.h"
 
 struct op_build_id op_build_id(const void *bytes, size_t size)

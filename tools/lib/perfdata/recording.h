@@ -7,7 +7,7 @@
 #define OPROFILE_LIB_RECORDING_H
 
 #include "driver/uapi/abi.h"
-#include "tools/lib/base/cursor.h"
+#include "tools/common/cursor.h"
 #include "tools/lib/base/hash.h"
 #include "tools/lib/perfdata/build_id.h"
 

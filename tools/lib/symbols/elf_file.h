@@ -5,7 +5,7 @@
 
 #include <gelf.h>
 
-#include "tools/lib/base/cursor.h"
+#include "tools/common/cursor.h"
 #include "tools/lib/base/hash.h"
 #include "tools/lib/perfdata/build_id.h"
 #include "tools/lib/symbols/symtab.h"

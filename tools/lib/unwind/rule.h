@@ -5,7 +5,8 @@
 
 #include <elfutils/libdw.h>
 
-#include "tools/lib/base/cursor.h"
+#include "tools/common/cursor.h"
+#include "tools/lib/base/util.h"
 
 /* Registers have their DWARF numbers. x86-64 has the most. */
 #define OP_REGISTERS	17

@@ -3,12 +3,12 @@
  * Reads untrusted bytes of either byte order and any alignment. A read past the
  * end gives zero and sets `failed`, so a parser checks once, when it is done.
  */
-#ifndef OPROFILE_LIB_CURSOR_H
-#define OPROFILE_LIB_CURSOR_H
+#ifndef OPROFILE_COMMON_CURSOR_H
+#define OPROFILE_COMMON_CURSOR_H
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
-
-#include "tools/lib/base/util.h"
 
 struct op_cursor {
 	const uint8_t *at;
@@ -116,4 +116,4 @@ static inline uint64_t op_word(const struct op_words *words, size_t index)
 	return words->swap ? __builtin_bswap64(value) : value;
 }
 
-#endif /* OPROFILE_LIB_CURSOR_H */
+#endif /* OPROFILE_COMMON_CURSOR_H */
