@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "tools/host/optrace/json.h"
+#include "tools/common/json.h"
 #include "tools/host/optrace/optrace.h"
 #include "tools/lib/base/stopwatch.h"
 
@@ -137,7 +137,7 @@ static bool print_threads(struct info *info, const struct thread_choice *choice)
 {
 	bool is_array = wants_json && (choice->all || choice->tids.count > 1), complete = true;
 	size_t count = choice->all ? info->threads.count : choice->tids.count;
-	struct json json = { stdout };
+	struct json json = { stdout, .indented_levels = JSON_ALL_LEVELS };
 
 	if (is_array)
 		json_open(&json, NULL, '[');

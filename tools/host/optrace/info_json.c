@@ -6,17 +6,17 @@
 #include <stdlib.h>
 
 #include "tools/host/optrace/info.h"
-#include "tools/host/optrace/json.h"
+#include "tools/common/json.h"
 #include "tools/host/optrace/optrace.h"
 
 static void print_kinds(struct json *json, const char *key, const char *total_key,
 			const char *list_key, const struct kinds *kinds)
 {
 	json_open(json, key, '{');
-	json_count(json, total_key, kinds->total);
+	json_uint(json, total_key, kinds->total);
 	json_open(json, list_key, '{');
 	for (size_t i = 0; i < kinds->list.count; i++)
-		json_count(json, kinds->list.at[i].name, kinds->list.at[i].count);
+		json_uint(json, kinds->list.at[i].name, kinds->list.at[i].count);
 	json_close(json, '}');
 	json_close(json, '}');
 }
@@ -26,35 +26,35 @@ static void print_timing(struct json *json, const char *task, double seconds)
 {
 	json_open(json, "timingInSeconds", '{');
 	if (task)
-		json_literal(json, task, "%.6f", seconds);
+		json_printf(json, task, "%.6f", seconds);
 	json_close(json, '}');
 }
 
 static void print_memory(struct json *json, const struct thread_info *thread)
 {
 	json_open(json, "memoryUsage", '{');
-	json_literal(json, "totalInBytes", "\"%zu\"", thread->bytes);
+	json_printf(json, "totalInBytes", "\"%zu\"", thread->bytes);
 	if (items_of(thread))
-		json_literal(json, "avgPerItemInBytes", "%.12g",
+		json_printf(json, "avgPerItemInBytes", "%.12g",
 			     (double)thread->bytes / (double)items_of(thread));
 	else
-		json_text(json, "avgPerItemInBytes", NULL);
+		json_null(json, "avgPerItemInBytes");
 	json_close(json, '}');
 }
 
 static void print_counts(struct json *json, const struct sample_counts *counts)
 {
-	json_count(json, "samples", counts->samples);
-	json_count(json, "unresolvedSamples", counts->unresolved);
-	json_count(json, "lostSamples", counts->lost_samples);
-	json_count(json, "lostRecords", counts->lost_records);
+	json_uint(json, "samples", counts->samples);
+	json_uint(json, "unresolvedSamples", counts->unresolved);
+	json_uint(json, "lostSamples", counts->lost_samples);
+	json_uint(json, "lostRecords", counts->lost_records);
 }
 
 static void print_words(struct json *json, const char *key, struct words words)
 {
 	json_open(json, key, '[');
 	for (size_t i = 0; i < words.list.count; i++)
-		json_text(json, NULL, words.list.at[i]);
+		json_string(json, NULL, words.list.at[i]);
 	json_close(json, ']');
 	free(words.list.at);
 }
@@ -65,19 +65,19 @@ static void print_thread(struct json *json, const struct info *info,
 	const struct op_pt_bundle *bundle = info->profile->bundle;
 
 	json_open(json, "threadStats", '{');
-	json_literal(json, "tid", "%d", (int)thread->tid);
-	json_count(json, "traceItemsCount", items_of(thread));
+	json_int(json, "tid", (int)thread->tid);
+	json_uint(json, "traceItemsCount", items_of(thread));
 	print_memory(json, thread);
 	print_timing(json, bundle ? DECODING_TASK : NULL, thread->seconds);
 	print_kinds(json, "events", "totalCount", "individualCounts", &thread->events);
 	if (bundle && bundle->per_cpu) {
-		json_count(json, "continuousExecutions", thread->thread->executions.count);
-		json_count(json, "PSBBlocks", thread->decoding.blocks);
+		json_uint(json, "continuousExecutions", thread->thread->executions.count);
+		json_uint(json, "PSBBlocks", thread->decoding.blocks);
 	}
 	print_kinds(json, "errorItems", "total", "individualErrors", &thread->errors);
 	if (!bundle) {
-		json_literal(json, "pid", "%d", (int)thread->pid);
-		json_text(json, "name", thread->name);
+		json_int(json, "pid", (int)thread->pid);
+		json_string(json, "name", thread->name);
 		print_counts(json, &thread->counts);
 	}
 	json_close(json, '}');
@@ -88,11 +88,11 @@ static void print_bundle(struct json *json, const struct op_pt_bundle *bundle)
 	print_timing(json, bundle->per_cpu ? CORRELATION_TASK : NULL, bundle->correlation_seconds);
 	if (!bundle->per_cpu)
 		return;
-	json_count(json, "totalUnattributedPSBBlocks", bundle->unattributed_blocks);
+	json_uint(json, "totalUnattributedPSBBlocks", bundle->unattributed_blocks);
 	/* LLDB has always written both spellings, and scripts may read either. */
-	json_count(json, "totalCountinuosExecutions", bundle->executions);
-	json_count(json, "totalPSBBlocks", bundle->blocks);
-	json_count(json, "totalContinuousExecutions", bundle->executions);
+	json_uint(json, "totalCountinuosExecutions", bundle->executions);
+	json_uint(json, "totalPSBBlocks", bundle->blocks);
+	json_uint(json, "totalContinuousExecutions", bundle->executions);
 }
 
 static void print_recording(struct json *json, const struct info *info)
@@ -100,15 +100,15 @@ static void print_recording(struct json *json, const struct info *info)
 	const struct op_recording *recording = &info->profile->recording;
 
 	print_timing(json, READING_TASK, info->seconds);
-	json_text(json, "backend", op_recording_note(recording, OP_NOTE_BACKEND));
+	json_string(json, "backend", op_recording_note(recording, OP_NOTE_BACKEND));
 	print_words(json, "substitutions", notes_of(info, OP_NOTE_SUBSTITUTION));
 	print_words(json, "warnings", notes_of(info, OP_NOTE_WARNING));
 	print_counts(json, &info->counts);
-	json_literal(json, "lostShare", "%.12g", lost_share(info));
-	json_literal(json, "lostRecordsShare", "%.12g", lost_records_share(info));
-	json_literal(json, "unresolvedShare", "%.12g", unresolved_share(info));
-	json_count(json, "throttles", recording->throttles);
-	json_literal(json, "truncated", "%s", recording->truncated ? "true" : "false");
+	json_printf(json, "lostShare", "%.12g", lost_share(info));
+	json_printf(json, "lostRecordsShare", "%.12g", lost_records_share(info));
+	json_printf(json, "unresolvedShare", "%.12g", unresolved_share(info));
+	json_uint(json, "throttles", recording->throttles);
+	json_bool(json, "truncated", recording->truncated);
 	print_words(json, "mismatchedBinaries", images_in_state(info, OP_IMAGE_MISMATCHED));
 	if (!info->verbose)
 		return;
@@ -120,12 +120,12 @@ void print_info_json(struct json *json, const struct info *info, const struct th
 {
 	json_open(json, NULL, '{');
 	if (!thread->traced) {
-		json_literal(json, "tid", "%d", (int)thread->tid);
-		json_text(json, "error", "thread " NO_SUCH_THREAD);
+		json_int(json, "tid", (int)thread->tid);
+		json_string(json, "error", "thread " NO_SUCH_THREAD);
 		json_close(json, '}');
 		return;
 	}
-	json_text(json, "traceTechnology", technology_of(info));
+	json_string(json, "traceTechnology", technology_of(info));
 	print_thread(json, info, thread);
 	json_open(json, "globalStats", '{');
 	if (info->profile->bundle)

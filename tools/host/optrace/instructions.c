@@ -163,7 +163,11 @@ int dump_instructions(int argc, char **argv)
 	bundle = listing.profile->bundle;
 	settle_choice(bundle, &choice);
 	listing.as_json |= pretty_json;
-	listing.json = (struct json){ op_open_output(output_path), .one_line = !pretty_json };
+	listing.json = (struct json){
+		.out = op_open_output(output_path),
+		.indented_levels = pretty_json ? JSON_ALL_LEVELS : 0,
+		.compact = !pretty_json,
+	};
 	listing.disassembler = op_disassembler_open(false);
 
 	is_array = listing.as_json && (choice.all || choice.tids.count > 1);

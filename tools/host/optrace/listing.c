@@ -65,15 +65,15 @@ static void add_json_symbols(struct listing *listing, const struct op_pt_item *i
 	struct json *json = &listing->json;
 	struct op_instruction instruction;
 
-	json_text(json, "module", place.frame.image->name);
-	json_text(json, "symbol", place.inlined ?: function);
-	json_text(json, "mnemonic",
+	json_string(json, "module", place.frame.image->name);
+	json_string(json, "symbol", place.inlined ?: function);
+	json_string(json, "mnemonic",
 		  disassemble(listing, item, &instruction) ? instruction.mnemonic : NULL);
 	if (!place.line.file)
 		return;
-	json_text(json, "source", place.line.file);
-	json_count(json, "line", place.line.line);
-	json_count(json, "column", place.line.column);
+	json_string(json, "source", place.line.file);
+	json_uint(json, "line", place.line.line);
+	json_uint(json, "column", place.line.column);
 }
 
 static void add_json(struct listing *listing, const struct op_pt_item *item)
@@ -82,19 +82,19 @@ static void add_json(struct listing *listing, const struct op_pt_item *item)
 	char error[128];
 
 	json_open(json, NULL, '{');
-	json_count(json, "id", item->id);
+	json_uint(json, "id", item->id);
 	if (listing->with_tsc || !listing->raw)
-		json_literal(json, "tsc", item->tsc == OP_PT_NO_TSC ? "null" : "\"%" PRIu64 "\"",
+		json_printf(json, "tsc", item->tsc == OP_PT_NO_TSC ? "null" : "\"%" PRIu64 "\"",
 			     item->tsc);
 	if (item->kind == OP_PT_EVENT) {
-		json_text(json, "event", item->text);
+		json_string(json, "event", item->text);
 		if (item->changes_cpu)
-			json_count(json, "cpuId", item->cpu);
+			json_uint(json, "cpuId", item->cpu);
 	} else if (item->kind == OP_PT_ERROR) {
 		describe_error(item, error, sizeof(error));
-		json_text(json, "error", error);
+		json_string(json, "error", error);
 	} else {
-		json_literal(json, "loadAddress", "\"0x%" PRIx64 "\"", item->ip);
+		json_printf(json, "loadAddress", "\"0x%" PRIx64 "\"", item->ip);
 		if (!listing->raw)
 			add_json_symbols(listing, item);
 	}

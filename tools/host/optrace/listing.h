@@ -3,7 +3,7 @@
 #ifndef OPROFILE_OPTRACE_LISTING_H
 #define OPROFILE_OPTRACE_LISTING_H
 
-#include "tools/host/optrace/json.h"
+#include "tools/common/json.h"
 #include "tools/lib/profile/profile.h"
 #include "tools/lib/pt/decode.h"
 #include "tools/lib/symbols/disassemble.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "tools/host/common/text.h"
-#include "tools/host/optrace/json.h"
+#include "tools/common/json.h"
 #include "tools/host/optrace/optrace.h"
 #include "tools/host/optrace/port_trace.h"
 
@@ -125,14 +125,14 @@ static void print_array(struct json *json, const char *key, const struct port_tr
 
 		json_open(json, NULL, '{');
 		if (grouping & BY_PORT) {
-			json_literal(json, "port", "\"0x%04x\"", row->port);
-			json_text(json, "device", device_of(map, row->port));
+			json_printf(json, "port", "\"0x%04x\"", row->port);
+			json_string(json, "device", device_of(map, row->port));
 		}
 		if (grouping & BY_CALLER)
-			json_text(json, "caller", row->caller);
-		json_count(json, "reads", row->reads);
-		json_count(json, "writes", row->writes);
-		json_text(json, "widths", widths_of(row));
+			json_string(json, "caller", row->caller);
+		json_uint(json, "reads", row->reads);
+		json_uint(json, "writes", row->writes);
+		json_string(json, "widths", widths_of(row));
 		json_close(json, '}');
 	}
 	json_close(json, ']');
@@ -151,14 +151,14 @@ static struct row total_of(const struct port_trace *trace)
 static void print_json(const struct port_trace *trace, const struct port_map *map)
 {
 	struct row total = total_of(trace);
-	struct json json = { stdout };
+	struct json json = { stdout, .indented_levels = JSON_ALL_LEVELS };
 
 	json_open(&json, NULL, '{');
-	json_count(&json, "reads", total.reads);
-	json_count(&json, "writes", total.writes);
-	json_literal(&json, "hasLoss", "%s", trace->has_loss ? "true" : "false");
-	json_count(&json, "lostEvents", trace->lost);
-	json_count(&json, "malformedLines", trace->malformed_lines);
+	json_uint(&json, "reads", total.reads);
+	json_uint(&json, "writes", total.writes);
+	json_bool(&json, "hasLoss", trace->has_loss);
+	json_uint(&json, "lostEvents", trace->lost);
+	json_uint(&json, "malformedLines", trace->malformed_lines);
 	print_array(&json, "ports", trace, map, BY_PORT);
 	print_array(&json, "callers", trace, map, BY_CALLER);
 	print_array(&json, "portsByCaller", trace, map, BY_PORT | BY_CALLER);
