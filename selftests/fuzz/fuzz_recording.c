@@ -81,7 +81,7 @@ static void read_as_simpleperf(void)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct op_profile_options options = { .paths = { .root = ".", .session = "." } };
+	struct op_profile_options options = { .paths = { .root = ".", .recording_dir = "." } };
 	struct op_error error = {};
 	struct op_profile *profile;
 	struct bytes input;

@@ -33,7 +33,7 @@ int main(int argc, char **argv)
 	if (argc != 4)
 		errx(2, "usage: dump_stacks RECORDING ROOT FOLDER");
 	options.paths.root = argv[2];
-	options.paths.session = argv[3];
+	options.paths.recording_dir = argv[3];
 	profile = op_profile_open(argv[1], &options, &error);
 	if (!profile)
 		errx(1, "%s", error.text);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "tools/simpleperf/features.h"
 #include "tools/simpleperf/samples.h"
-#include "tools/simpleperf/survey.h"
 
 enum severity { VERBOSE, DEBUG, INFO, WARNING, ERROR, FATAL };
 
@@ -24,8 +24,8 @@ struct ReportLib {
 	const char *input;		/* the file that is read; NULL until then */
 	FILE *spool;			/* a copy of a pipe, which could be read only once */
 	struct samples samples;
-	struct survey *survey;		/* NULL until it is needed */
-	const char *survey_error;	/* or NULL */
+	struct features *features;		/* NULL until it is needed */
+	const char *features_error;	/* or NULL */
 
 	const char *error;		/* of the last failure, or NULL */
 	size_t notices_logged;
@@ -82,13 +82,13 @@ void DestroyReportLib(struct ReportLib *lib)
 	if (!lib)
 		return;
 	samples_free(&lib->samples);
-	if (lib->survey)
-		survey_free(lib->survey);
+	if (lib->features)
+		features_free(lib->features);
 	if (lib->spool)
 		fclose(lib->spool);
 	if (lib->kallsyms)
 		fclose(lib->kallsyms);
-	free(lib->survey);
+	free(lib->features);
 	free(lib->section.bytes.at);
 	op_strings_free(&lib->strings);
 	free(lib);
@@ -204,7 +204,7 @@ static bool choose_input(struct ReportLib *lib)
 	if (!stat(in_session, &status))
 		path = in_session;
 	if (!strcmp(op_basename(path), OP_RECORDING_FILE))
-		lib->paths.session = op_intern_owned(&lib->strings, op_dirname(path));
+		lib->paths.recording_dir = op_intern_owned(&lib->strings, op_dirname(path));
 	lib->input = path;
 	return true;
 }
@@ -245,22 +245,22 @@ const struct CallChain *GetCallChainOfCurrentSample(struct ReportLib *lib)
 	return lib->samples.has_current ? &lib->samples.callers : NULL;
 }
 
-static struct survey *get_survey(struct ReportLib *lib)
+static struct features *get_features(struct ReportLib *lib)
 {
 	struct op_error error;
 
 	if (!choose_input(lib))
 		return NULL;
-	if (!lib->survey) {
-		lib->survey = op_alloc(1, sizeof(*lib->survey));
-		if (!survey_read(lib->survey, lib->input, &error))
-			lib->survey_error = op_intern(&lib->strings, error.text);
+	if (!lib->features) {
+		lib->features = op_alloc(1, sizeof(*lib->features));
+		if (!features_read(lib->features, lib->input, &error))
+			lib->features_error = op_intern(&lib->strings, error.text);
 	}
-	if (lib->survey_error)
-		fail(lib, op_format("%s", lib->survey_error));
+	if (lib->features_error)
+		fail(lib, op_format("%s", lib->features_error));
 	else
 		lib->error = NULL;
-	return lib->survey;
+	return lib->features;
 }
 
 const char *GetBuildIdForPath(struct ReportLib *lib, const char *path)
@@ -270,8 +270,8 @@ const char *GetBuildIdForPath(struct ReportLib *lib, const char *path)
 				       frames_build_id(&lib->samples.frames, path) : NULL;
 	struct op_build_id padded;
 
-	if (!id && path && get_survey(lib))
-		id = survey_build_id(lib->survey, path);
+	if (!id && path && get_features(lib))
+		id = features_build_id(lib->features, path);
 	if (!id || op_build_id_is_lost(id))
 		return "";
 	padded = *id;
@@ -294,8 +294,8 @@ const struct FeatureSection *GetFeatureSection(struct ReportLib *lib, const char
 	} else if (!strcmp(name, "oprofile_notices")) {
 		for (size_t i = 0; profile && i < profile->recording.notices.count; i++)
 			section_put_string(section, profile->recording.notices.at[i].text);
-	} else if (get_survey(lib)) {
-		survey_put_feature(lib->survey, name, section);
+	} else if (get_features(lib)) {
+		features_put_section(lib->features, name, section);
 	}
 	lib->feature = (struct FeatureSection){ section->bytes.at, section->bytes.count };
 	return section->bytes.count ? &lib->feature : NULL;

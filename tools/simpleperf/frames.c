@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/simpleperf/demangle.h"
+#include "tools/simpleperf/llvm_demangle.h"
 
 /* Android's linker gives its own copies of functions this prefix. */
 #define LINKER_PREFIX	"__dl_"

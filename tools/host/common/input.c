@@ -68,7 +68,7 @@ struct op_profile *op_open_profile_in(const char *path, const char *root)
 
 	options.paths.root = root ?: options.paths.root;
 	if (!strcmp(op_basename(path), OP_RECORDING_FILE))
-		options.paths.session = op_keep(op_dirname(path));
+		options.paths.recording_dir = op_keep(op_dirname(path));
 	profile = op_profile_open(path, &options, &error);
 	if (!profile)
 		op_die("%s", error.text);

@@ -15,7 +15,7 @@
 #include <stdio.h>
 
 #include "tools/host/common/spec.h"
-#include "tools/lib/base/tally.h"
+#include "tools/lib/profile/tally.h"
 
 struct op_selection {
 	struct op_spec spec;

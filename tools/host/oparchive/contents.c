@@ -11,6 +11,7 @@
 #include "tools/host/common/source_files.h"
 #include "tools/host/common/text.h"
 #include "tools/lib/pt/bundle.h"
+#include "tools/lib/symbols/image_files.h"
 
 /* An image that a selected sample needs. */
 struct use {
@@ -115,7 +116,7 @@ static const char *add_recording(struct bundle *bundle, const char *path)
 static void add_beside(struct gathering *gathering, size_t recording, const char *name,
 		       struct member member)
 {
-	const char *session = images_of(gathering, recording)->search.paths.session;
+	const char *session = images_of(gathering, recording)->search.paths.recording_dir;
 
 	if (session)
 		refuse_link(op_keep(op_format("%s/%s", session, name)));

@@ -4,7 +4,7 @@
 #define OPROFILE_OPTRACE_PORT_TRACE_H
 
 #include "tools/lib/base/hash.h"
-#include "tools/lib/base/tally.h"
+#include "tools/lib/profile/tally.h"
 
 /* The key of a tally, so it has no padding. */
 struct access {

@@ -50,7 +50,7 @@ static void print_frame(FILE *out, const struct op_frame *frame)
 	if (frame->symbol) {
 		/* A caller was looked up within its call, and perf counts to the return address. */
 		if (frame->map)
-			op_image_vaddr(frame->map, frame->ip, &vaddr);
+			op_map_vaddr(frame->map, frame->ip, &vaddr);
 		op_put_text(out, op_symbol_name(frame->symbol));
 		fprintf(out, "+0x%" PRIx64 " (", vaddr - frame->symbol->start);
 	} else {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Files whose names may come from a recording, and the lines of those that hold text. */
-#ifndef OPROFILE_LIB_FILE_H
-#define OPROFILE_LIB_FILE_H
+#ifndef OPROFILE_LIB_BASE_FILE_H
+#define OPROFILE_LIB_BASE_FILE_H
 
 #include "tools/lib/base/util.h"
 
@@ -32,4 +32,4 @@ struct op_contents op_read_text(const char *path, unsigned int max_mib);
  */
 char *op_next_line(char **text);
 
-#endif /* OPROFILE_LIB_FILE_H */
+#endif /* OPROFILE_LIB_BASE_FILE_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A table from numbers to pointers, and a pool of strings. Zeroed, both are empty. */
-#ifndef OPROFILE_LIB_HASH_H
-#define OPROFILE_LIB_HASH_H
+#ifndef OPROFILE_LIB_BASE_HASH_H
+#define OPROFILE_LIB_BASE_HASH_H
 
 #include "tools/lib/base/util.h"
 
@@ -42,4 +42,4 @@ const char *op_intern_n(struct op_strings *pool, const char *text, size_t limit)
 const char *op_intern_owned(struct op_strings *pool, char *text);
 void op_strings_free(struct op_strings *pool);
 
-#endif /* OPROFILE_LIB_HASH_H */
+#endif /* OPROFILE_LIB_BASE_HASH_H */

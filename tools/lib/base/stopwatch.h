@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef OPROFILE_LIB_STOPWATCH_H
-#define OPROFILE_LIB_STOPWATCH_H
+#ifndef OPROFILE_LIB_BASE_STOPWATCH_H
+#define OPROFILE_LIB_BASE_STOPWATCH_H
 
 #include <time.h>
 
@@ -13,4 +13,4 @@ static inline double op_seconds(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-#endif /* OPROFILE_LIB_STOPWATCH_H */
+#endif /* OPROFILE_LIB_BASE_STOPWATCH_H */

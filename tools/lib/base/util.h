@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Allocation, growing arrays and errors, for the library and its commands. */
-#ifndef OPROFILE_LIB_UTIL_H
-#define OPROFILE_LIB_UTIL_H
+#ifndef OPROFILE_LIB_BASE_UTIL_H
+#define OPROFILE_LIB_BASE_UTIL_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -91,4 +91,4 @@ struct op_error {
 /* Sets the text and returns -1. */
 OP_PRINTF(2, 3) int op_fail(struct op_error *error, const char *format, ...);
 
-#endif /* OPROFILE_LIB_UTIL_H */
+#endif /* OPROFILE_LIB_BASE_UTIL_H */

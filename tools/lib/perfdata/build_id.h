@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The GNU build id, which tells one build of a binary from another. */
-#ifndef OPROFILE_LIB_BUILD_ID_H
-#define OPROFILE_LIB_BUILD_ID_H
+#ifndef OPROFILE_LIB_PERFDATA_BUILD_ID_H
+#define OPROFILE_LIB_PERFDATA_BUILD_ID_H
 
 #include "driver/uapi/abi.h"
 #include "tools/lib/base/util.h"
@@ -24,4 +24,4 @@ bool op_build_id_is_lost(const struct op_build_id *id);
 struct op_build_id_text op_build_id_text(const struct op_build_id *id);
 struct op_build_id op_running_kernel_build_id(void);
 
-#endif /* OPROFILE_LIB_BUILD_ID_H */
+#endif /* OPROFILE_LIB_PERFDATA_BUILD_ID_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The events of a recording: their attrs, ids and names. */
-#ifndef OPROFILE_LIB_EVENT_H
-#define OPROFILE_LIB_EVENT_H
+#ifndef OPROFILE_LIB_PERFDATA_EVENT_H
+#define OPROFILE_LIB_PERFDATA_EVENT_H
 
 #include "tools/lib/perfdata/recording.h"
 
@@ -19,4 +19,4 @@ bool op_events_are_alike(const struct op_event *a, const struct op_event *b);
 /* The name of a generic event, such as "cpu-cycles", or NULL. */
 const char *op_event_generic_name(const struct perf_event_attr *attr);
 
-#endif /* OPROFILE_LIB_EVENT_H */
+#endif /* OPROFILE_LIB_PERFDATA_EVENT_H */

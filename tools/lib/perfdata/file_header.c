@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A file-mode perf.data has its attrs before the records, and its features after. */
+#include "tools/lib/perfdata/file_header.h"
+
 #include <stdlib.h>
 
 #include "tools/lib/perfdata/event.h"
-#include "tools/lib/perfdata/record_source.h"
+#include "tools/lib/perfdata/metadata.h"
 
 #define HEADER_SIZE		104
 #define HEADER_SIZE_NO_FEATURES	72
@@ -23,45 +25,46 @@ static struct section take_section(struct op_cursor *cursor)
 }
 
 /* Sets @cursor over the section, and returns the memory to free, or NULL. */
-static void *load(struct op_stream *stream, struct section section, struct op_cursor *cursor)
+static void *load(struct op_data_file *file, struct section section, struct op_cursor *cursor)
 {
-	void *data = op_input_section(&stream->input, section.offset, section.size);
+	void *data = op_window_section(&file->window, section.offset, section.size);
 
-	*cursor = op_cursor(data, data ? section.size : 0, stream->swap);
+	*cursor = op_cursor(data, data ? section.size : 0, file->swap);
 	return data;
 }
 
 /* @budget keeps sections that overlap from multiplying the work. */
-static bool read_attr(struct op_stream *stream, struct op_cursor entry, uint64_t *budget)
+static bool read_attr(struct op_data_file *file, struct op_cursor entry, uint64_t *budget)
 {
 	struct op_cursor attr = op_take_cursor(&entry, entry.left - SECTION_SIZE), ids;
-	struct op_event *event = op_event_add(stream->recording, attr);
+	struct op_event *event = op_event_add(file->recording, attr);
 	struct section section = take_section(&entry);
 	void *data;
 
 	if (!event || section.size > *budget)
 		return false;
 	*budget -= section.size;
-	data = load(stream, section, &ids);
+	data = load(file, section, &ids);
 	while (ids.left >= 8)
-		op_event_add_id(stream->recording, event, op_u64(&ids));
+		op_event_add_id(file->recording, event, op_u64(&ids));
 	free(data);
 	return ids.at || !section.size;
 }
 
-static int read_attrs(struct op_stream *stream, struct section section, uint64_t entry_size)
+static int read_attrs(struct op_data_file *file, struct section section, uint64_t entry_size)
 {
-	uint64_t budget = stream->input.size;
+	uint64_t budget = file->window.size;
 	struct op_cursor entries;
-	void *data = load(stream, section, &entries);
+	void *data = load(file, section, &entries);
 	bool good = entries.left;
 
-	while (good && entries.left && stream->recording->events.count <= OP_MAX_EVENTS)
-		good = read_attr(stream, op_take_cursor(&entries, entry_size), &budget);
+	while (good && entries.left && file->recording->events.count <= OP_MAX_EVENTS)
+		good = read_attr(file, op_take_cursor(&entries, entry_size), &budget);
 	free(data);
 	if (good)
-		return op_stream_check_limits(stream, section.offset);
-	return op_stream_damaged(stream, section.offset, "the list of events is cut off or malformed");
+		return op_data_file_check_limits(file, section.offset);
+	return op_data_file_damaged(file, section.offset,
+				    "the list of events is cut off or malformed");
 }
 
 /*
@@ -82,10 +85,10 @@ static size_t take_feature_bits(struct op_cursor header, uint64_t bits[OP_MAX_FE
 	return count * 64;
 }
 
-static int read_features(struct op_stream *stream, struct op_cursor header)
+static int read_features(struct op_data_file *file, struct op_cursor header)
 {
-	struct section entry = { stream->data_end, SECTION_SIZE };
-	uint64_t present[OP_MAX_FEATURES / 64] = {}, budget = stream->input.size;
+	struct section entry = { file->data_end, SECTION_SIZE };
+	uint64_t present[OP_MAX_FEATURES / 64] = {}, budget = file->window.size;
 	size_t count = take_feature_bits(header, present);
 
 	for (size_t number = 0; number < count; number++) {
@@ -96,76 +99,77 @@ static int read_features(struct op_stream *stream, struct op_cursor header)
 
 		if (!(present[number / 64] >> number % 64 & 1))
 			continue;
-		data = load(stream, entry, &cursor);
+		data = load(file, entry, &cursor);
 		section = take_section(&cursor);
 		free(data);
 		entry.offset += SECTION_SIZE;
-		data = cursor.failed ? NULL : load(stream, section, &cursor);
+		data = cursor.failed ? NULL : load(file, section, &cursor);
 		if (!data)
-			return op_stream_truncated(stream, stream->input.size);
+			return op_data_file_truncated(file, file->window.size);
 		/* Features are kept, so ones that overlap could take many times the file's size. */
 		good = section.size <= budget &&
-		       op_recording_add_feature(stream->recording, number, cursor);
+		       op_metadata_add_feature(file->recording, number, cursor);
 		budget -= section.size;
 		free(data);
 		if (!good)
-			return op_stream_damaged(stream, section.offset, "a feature is malformed");
-		if (op_stream_check_limits(stream, section.offset))
+			return op_data_file_damaged(file, section.offset, "a feature is malformed");
+		if (op_data_file_check_limits(file, section.offset))
 			return -1;
 	}
 	return 0;
 }
 
 /* Read as a number, a record's header is too large to be the place of a feature. */
-static bool has_features_at(struct op_stream *stream, uint64_t offset)
+static bool has_features_at(struct op_data_file *file, uint64_t offset)
 {
 	struct op_cursor cursor;
-	void *data = load(stream, (struct section){ offset, SECTION_SIZE }, &cursor);
+	void *data = load(file, (struct section){ offset, SECTION_SIZE }, &cursor);
 	struct section first = take_section(&cursor);
 
 	free(data);
-	return first.offset > offset && first.offset <= stream->input.size &&
-	       first.size <= stream->input.size - first.offset;
+	return first.offset > offset && first.offset <= file->window.size &&
+	       first.size <= file->window.size - first.offset;
 }
 
-static int read_sections(struct op_stream *stream, struct op_cursor header)
+static int read_sections(struct op_data_file *file, struct op_cursor header)
 {
 	uint64_t entry_size = op_u64(&header);
 	struct section attrs = take_section(&header), records = take_section(&header);
 
 	take_section(&header);		/* event types, long retired */
-	if (read_attrs(stream, attrs, entry_size))
+	if (read_attrs(file, attrs, entry_size))
 		return -1;
 	if (records.offset < HEADER_SIZE_NO_FEATURES ||
-	    !op_input_skip(&stream->input, records.offset))
-		return op_stream_damaged(stream, 0, "the header puts the records outside the file");
-	if (!records.size && !has_features_at(stream, records.offset)) {
-		op_notify(stream->recording, OP_NOTICE_INPUT,
+	    !op_window_skip(&file->window, records.offset))
+		return op_data_file_damaged(file, 0,
+					    "the header puts the records outside the file");
+	if (!records.size && !has_features_at(file, records.offset)) {
+		op_notify(file->recording, OP_NOTICE_INPUT,
 			  "%s was never finished by its recorder, so it may be truncated",
-			  stream->recording->name);
+			  file->recording->name);
 		return 0;
 	}
-	stream->data_end = op_min(op_add_capped(records.offset, records.size), INT64_MAX);
+	file->data_end = op_min(op_add_capped(records.offset, records.size), INT64_MAX);
 	/* If the records are cut off, reading them gives the warning. */
-	if (stream->data_end > stream->input.size)
+	if (file->data_end > file->window.size)
 		return 0;
-	return read_features(stream, header);
+	return read_features(file, header);
 }
 
-int op_stream_read_file_header(struct op_stream *stream, uint64_t header_size)
+int op_file_header_read(struct op_data_file *file)
 {
 	struct section rest = { sizeof(struct op_stream_header) };
 	struct op_cursor header;
 	void *data;
 	int result;
 
-	if (header_size != HEADER_SIZE && header_size != HEADER_SIZE_NO_FEATURES)
-		return op_stream_damaged(stream, 8, "the header has an unknown size");
-	rest.size = header_size - rest.offset;
-	data = load(stream, rest, &header);
+	if (file->header_size != HEADER_SIZE && file->header_size != HEADER_SIZE_NO_FEATURES)
+		return op_data_file_damaged(file, 8, "the header has an unknown size");
+	rest.size = file->header_size - rest.offset;
+	data = load(file, rest, &header);
 	if (!data)
-		return op_stream_damaged(stream, stream->input.size, "the header is truncated");
-	result = read_sections(stream, header);
+		return op_data_file_damaged(file, file->window.size, "the header is truncated");
+	result = read_sections(file, header);
 	free(data);
 	return result;
 }

@@ -4,8 +4,8 @@
  * record is safe to deliver only once the round after its own has ended. Where
  * rounds are missing or huge, the oldest records leave when the queue is full.
  */
-#ifndef OPROFILE_LIB_ORDER_H
-#define OPROFILE_LIB_ORDER_H
+#ifndef OPROFILE_LIB_PERFDATA_ORDER_H
+#define OPROFILE_LIB_PERFDATA_ORDER_H
 
 #include "tools/lib/perfdata/record.h"
 
@@ -40,4 +40,4 @@ void op_order_flush(struct op_order *order);
 const struct op_raw_record *op_order_pop(struct op_order *order);
 void op_order_free(struct op_order *order);
 
-#endif /* OPROFILE_LIB_ORDER_H */
+#endif /* OPROFILE_LIB_PERFDATA_ORDER_H */

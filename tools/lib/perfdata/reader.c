@@ -5,9 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tools/lib/perfdata/data_file.h"
 #include "tools/lib/perfdata/event.h"
+#include "tools/lib/perfdata/file_header.h"
+#include "tools/lib/perfdata/metadata.h"
 #include "tools/lib/perfdata/order.h"
-#include "tools/lib/perfdata/record_source.h"
 
 /* In a LOST_SAMPLES record: perf's own filter dropped them, as it was asked to. */
 #define MISC_FILTERED	0x8000
@@ -24,11 +26,11 @@ enum reader_state {
 struct part {
 	uint64_t time;		/* of its latest record */
 	bool ended;
-	struct op_stream *stream;
+	struct op_data_file *file;
 };
 
 struct op_reader {
-	struct op_stream stream;
+	struct op_data_file file;
 
 	OP_VEC(struct part) parts;	/* the first is that stream */
 	struct op_order order;
@@ -38,18 +40,18 @@ struct op_reader {
 
 static int open_parts(struct op_reader *reader, const char *path)
 {
-	struct op_recording *recording = reader->stream.recording;
+	struct op_recording *recording = reader->file.recording;
 
 	while (recording->features[OP_FEATURE_DIR_FORMAT].at) {
 		const char *name = op_intern_owned(&recording->strings,
 			op_format("%s.%zu", path, reader->parts.count - 1));
-		struct op_stream *stream;
+		struct op_data_file *file;
 
 		if (reader->parts.count > 1 && access(name, F_OK))
 			break;
-		stream = op_alloc(1, sizeof(*stream));
-		op_push(&reader->parts) = (struct part){ .stream = stream };
-		if (op_stream_open_part(stream, &reader->stream, name))
+		file = op_alloc(1, sizeof(*file));
+		op_push(&reader->parts) = (struct part){ .file = file };
+		if (op_data_file_open_part(file, &reader->file, name))
 			return -1;
 	}
 	return 0;
@@ -70,12 +72,14 @@ struct op_reader *op_reader_open(const char *path, bool file_order,
 
 	recording->name = op_intern(&recording->strings,
 				    strcmp(path, "-") ? path : "standard input");
-	reader->stream.recording = recording;
-	reader->stream.error = error;
+	reader->file.recording = recording;
+	reader->file.error = error;
 	reader->file_order = file_order;
-	op_push(&reader->parts) = (struct part){ .stream = &reader->stream };
+	op_push(&reader->parts) = (struct part){ .file = &reader->file };
 	path = first_file(recording, path);
-	if (op_stream_open(&reader->stream, path) || open_parts(reader, path)) {
+	if (op_data_file_open(&reader->file, path) ||
+	    (!reader->file.pipe_mode && op_file_header_read(&reader->file)) ||
+	    open_parts(reader, path)) {
 		op_reader_close(reader);
 		return NULL;
 	}
@@ -87,10 +91,10 @@ void op_reader_close(struct op_reader *reader)
 	if (!reader)
 		return;
 	op_order_free(&reader->order);
-	op_stream_close(&reader->stream);
+	op_data_file_close(&reader->file);
 	for (size_t i = 1; i < reader->parts.count; i++) {
-		op_stream_close(reader->parts.at[i].stream);
-		free(reader->parts.at[i].stream);
+		op_data_file_close(reader->parts.at[i].file);
+		free(reader->parts.at[i].file);
 	}
 	free(reader->parts.at);
 	free(reader);
@@ -101,8 +105,8 @@ double op_reader_progress(const struct op_reader *reader)
 	uint64_t done = 0, size = 0;
 
 	for (size_t i = 0; i < reader->parts.count; i++) {
-		done += reader->parts.at[i].stream->input.offset;
-		size += reader->parts.at[i].stream->input.size;
+		done += reader->parts.at[i].file->window.offset;
+		size += reader->parts.at[i].file->window.size;
 	}
 	return size ? (double)op_min(done, size) / (double)size : -1;
 }
@@ -154,7 +158,7 @@ static bool read_feature(struct op_recording *recording, struct op_cursor body)
 {
 	uint64_t number = op_u64(&body);
 
-	return !body.failed && op_recording_add_feature(recording, number, body);
+	return !body.failed && op_metadata_add_feature(recording, number, body);
 }
 
 static bool is_known(uint32_t type)
@@ -166,13 +170,13 @@ static bool is_known(uint32_t type)
 /* Takes in a record that a tool wrote. Returns what is wrong with it, or NULL. */
 static const char *absorb(struct op_reader *reader, const struct op_raw_record *raw)
 {
-	struct op_recording *recording = reader->stream.recording;
+	struct op_recording *recording = reader->file.recording;
 
 	switch (raw->type) {
 	case OP_RECORD_ATTR:
 		return read_attr(recording, raw->body) ? NULL : "an event is malformed";
 	case OP_RECORD_BUILD_ID:
-		return op_recording_add_build_id(recording, raw->misc, raw->body) ? NULL :
+		return op_metadata_add_build_id(recording, raw->misc, raw->body) ? NULL :
 		       "a build id is malformed";
 	case OP_RECORD_FEATURE:
 		return read_feature(recording, raw->body) ? NULL : "a feature is malformed";
@@ -181,7 +185,7 @@ static const char *absorb(struct op_reader *reader, const struct op_raw_record *
 	case OP_RECORD_SIMPLEPERF_KALLSYMS:
 		return read_kallsyms(recording, raw->body) ? NULL : "kernel symbols are malformed";
 	case OP_RECORD_NOTE:
-		op_recording_add_note(recording, raw->body);
+		op_metadata_add_note(recording, raw->body);
 		return NULL;
 	case OP_RECORD_EVENT_UPDATE:
 		read_event_update(recording, raw->body);
@@ -198,7 +202,7 @@ static const char *absorb(struct op_reader *reader, const struct op_raw_record *
 
 static void enqueue(struct op_reader *reader, struct part *part, struct op_raw_record *raw)
 {
-	struct op_recording *recording = reader->stream.recording;
+	struct op_recording *recording = reader->file.recording;
 	bool is_sample = raw->type == PERF_RECORD_SAMPLE;
 	uint64_t time;
 
@@ -237,7 +241,7 @@ static enum reader_state read_one(struct op_reader *reader)
 {
 	struct part *part = next_part(reader);
 	struct op_raw_record raw;
-	int result = op_stream_next(part->stream, &raw);
+	int result = op_data_file_next(part->file, &raw);
 	const char *damage;
 
 	if (result < 0)
@@ -255,22 +259,22 @@ static enum reader_state read_one(struct op_reader *reader)
 	}
 	damage = absorb(reader, &raw);
 	if (!damage)
-		return op_stream_check_limits(&reader->stream, raw.offset) ? FAILED : READING;
-	op_stream_damaged(&reader->stream, raw.offset, damage);
+		return op_data_file_check_limits(&reader->file, raw.offset) ? FAILED : READING;
+	op_data_file_damaged(&reader->file, raw.offset, damage);
 	return FAILED;
 }
 
 static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
 		   struct op_record *record)
 {
-	struct op_recording *recording = reader->stream.recording;
+	struct op_recording *recording = reader->file.recording;
 
 	if (!op_record_decode(recording, raw, record)) {
 		reader->state = FAILED;
-		return op_stream_damaged(&reader->stream, raw->offset,
-					 raw->type == PERF_RECORD_SAMPLE ?
-					 "a sample is too short for its fields" :
-					 "a record is too short for its fields");
+		return op_data_file_damaged(&reader->file, raw->offset,
+					    raw->type == PERF_RECORD_SAMPLE ?
+					    "a sample is too short for its fields" :
+					    "a record is too short for its fields");
 	}
 	if (record->type == PERF_RECORD_SAMPLE && !record->event->column)
 		op_event_settle(recording, record->event);
@@ -294,11 +298,11 @@ int op_reader_next(struct op_reader *reader, struct op_record *record)
 			return deliver(reader, raw, record);
 		switch (reader->state) {
 		case CHANGING_STREAM:
-			op_recording_end_stream(reader->stream.recording);
+			op_metadata_end_stream(reader->file.recording);
 			reader->state = READING;
 			return deliver(reader, &new_stream, record);
 		case ENDING:
-			op_recording_finish(reader->stream.recording);
+			op_metadata_finish(reader->file.recording);
 			reader->state = ENDED;
 			return 0;
 		case ENDED:

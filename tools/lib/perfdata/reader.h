@@ -5,8 +5,8 @@
  * the number of samples. Most callers want profile.h, which adds the threads,
  * maps and symbols.
  */
-#ifndef OPROFILE_LIB_READER_H
-#define OPROFILE_LIB_READER_H
+#ifndef OPROFILE_LIB_PERFDATA_READER_H
+#define OPROFILE_LIB_PERFDATA_READER_H
 
 #include "tools/lib/perfdata/record.h"
 
@@ -32,4 +32,4 @@ double op_reader_progress(const struct op_reader *reader);
 
 void op_reader_close(struct op_reader *reader);
 
-#endif /* OPROFILE_LIB_READER_H */
+#endif /* OPROFILE_LIB_PERFDATA_READER_H */

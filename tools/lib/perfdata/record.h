@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* One record of a recording, decoded. */
-#ifndef OPROFILE_LIB_RECORD_H
-#define OPROFILE_LIB_RECORD_H
+#ifndef OPROFILE_LIB_PERFDATA_RECORD_H
+#define OPROFILE_LIB_PERFDATA_RECORD_H
 
 #include "tools/lib/perfdata/recording.h"
 
@@ -86,4 +86,4 @@ bool op_record_time(const struct op_raw_record *raw, uint64_t *time);
 bool op_record_decode(const struct op_recording *recording, const struct op_raw_record *raw,
 		      struct op_record *record);
 
-#endif /* OPROFILE_LIB_RECORD_H */
+#endif /* OPROFILE_LIB_PERFDATA_RECORD_H */

@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/perfdata/recording.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "tools/lib/perfdata/event.h"
-
-/* In a build id record's misc: the byte after the id gives its size. */
-#define MISC_BUILD_ID_SIZE	0x8000
 
 void op_notify(struct op_recording *recording, enum op_notice_kind kind,
 	       const char *format, ...)
@@ -37,219 +31,10 @@ const char *op_recording_note(const struct op_recording *recording, const char *
 	return NULL;
 }
 
-static void apply_event_note(struct op_recording *recording, const char *value)
-{
-	char *rest;
-	struct op_event *event = op_event_by_id(recording, strtoull(value, &rest, 0));
-
-	if (!event)
-		return;
-	event->has_code = true;
-	event->code = strtoul(rest, &rest, 0);
-	event->unit_mask = strtoul(rest, NULL, 0);
-}
-
-static void apply_note(struct op_recording *recording, const char *key, const char *value)
-{
-	if (!strcmp(key, OP_NOTE_EVENT)) {
-		apply_event_note(recording, value);
-	} else if (!strcmp(key, OP_NOTE_SUBSTITUTION)) {
-		op_notify(recording, OP_NOTICE_RUN, "Substitution: %s", value);
-	} else if (!strcmp(key, OP_NOTE_WARNING)) {
-		op_notify(recording, OP_NOTICE_RUN, "Warning: %s", value);
-	} else if (!strcmp(key, OP_NOTE_AGGREGATE)) {
-		recording->aggregated = true;
-	} else if (!strcmp(key, OP_NOTE_BACKEND)) {
-		recording->backend = value;
-		if (!strcmp(value, "poll"))
-			op_notify(recording, OP_NOTICE_RUN,
-				  "The profile is approximate: a timer polled the counters.");
-	} else if (!strcmp(key, OP_NOTE_MAPPINGS) && !strcmp(value, "partial")) {
-		op_notify(recording, OP_NOTICE_RUN,
-			  "Warning: this kernel could not report every mapping, so some samples may lack an image.");
-	} else if (!strcmp(key, OP_NOTE_FORMAT) && strtoul(value, NULL, 0) > OP_FORMAT_VERSION) {
-		op_notify(recording, OP_NOTICE_INPUT,
-			  "the recording has format %s, and this version knows only %d; update the tools",
-			  value, OP_FORMAT_VERSION);
-	}
-}
-
-void op_recording_add_note(struct op_recording *recording, struct op_cursor body)
-{
-	const char *text, *equals;
-	struct op_note note;
-
-	/* Old versions of perf used the record type for something else. */
-	if (op_u64(&body) != OP_NOTE_MAGIC)
-		return;
-	text = op_intern_n(&recording->strings, (const char *)body.at, body.left);
-	equals = strchr(text, '=');
-	if (!equals)
-		return;
-	note.key = op_intern_n(&recording->strings, text, equals - text);
-	note.value = op_intern(&recording->strings, equals + 1);
-	op_push(&recording->notes) = note;
-	apply_note(recording, note.key, note.value);
-}
-
 const struct op_build_id *op_recording_build_id(struct op_recording *recording,
 						const char *path)
 {
 	return op_hash_get(&recording->build_ids, (uintptr_t)op_intern(&recording->strings, path));
-}
-
-bool op_recording_add_build_id(struct op_recording *recording, uint16_t misc,
-			       struct op_cursor body)
-{
-	const uint8_t *bytes;
-	struct op_build_id id;
-	uintptr_t path;
-
-	op_u32(&body);		/* the machine's pid */
-	bytes = op_take(&body, OP_BUILD_ID_MAX + 4);
-	if (!bytes)
-		return false;
-	id = op_build_id(bytes, misc & MISC_BUILD_ID_SIZE ? bytes[OP_BUILD_ID_MAX] :
-							    OP_BUILD_ID_MAX);
-	path = (uintptr_t)op_intern_n(&recording->strings, (const char *)body.at, body.left);
-	free(op_hash_get(&recording->build_ids, path));
-	op_hash_put(&recording->build_ids, path, op_copy(&id, sizeof(id)));
-	return true;
-}
-
-static bool read_build_ids(struct op_recording *recording, struct op_cursor data)
-{
-	while (data.left) {
-		uint16_t misc, size;
-
-		op_u32(&data);
-		misc = op_u16(&data);
-		size = op_u16(&data);
-		if (!op_recording_add_build_id(recording, misc, op_take_cursor(&data, size - 8ULL)))
-			return false;
-	}
-	return true;
-}
-
-static const char *take_text(struct op_recording *recording, struct op_cursor *data)
-{
-	struct op_cursor text = op_take_cursor(data, op_u32(data));
-
-	return op_intern_n(&recording->strings, text.at ? (const char *)text.at : "", text.left);
-}
-
-static const char *take_command_line(struct op_recording *recording, struct op_cursor *data)
-{
-	OP_VEC(char) line = {};
-
-	for (uint32_t words = op_u32(data); words && !data->failed; words--) {
-		for (const char *c = take_text(recording, data); *c; c++)
-			op_push(&line) = *c;
-		if (words > 1)
-			op_push(&line) = ' ';
-	}
-	op_push(&line) = '\0';
-	return op_intern_owned(&recording->strings, line.at);
-}
-
-static void read_meta_info(struct op_recording *recording, struct op_cursor data)
-{
-	while (data.left && *data.at && recording->notes.count <= OP_MAX_NOTES) {
-		struct op_note note;
-
-		note.key = op_intern(&recording->strings, op_string(&data));
-		note.value = op_intern(&recording->strings, op_string(&data));
-		op_push(&recording->notes) = note;
-	}
-}
-
-static void drop_feature(struct op_recording *recording, size_t number)
-{
-	free((void *)recording->features[number].at);
-	recording->features[number] = (struct op_cursor){};
-}
-
-bool op_recording_add_feature(struct op_recording *recording, uint64_t number,
-			      struct op_cursor data)
-{
-	if (number >= OP_MAX_FEATURES)
-		return true;
-	drop_feature(recording, number);
-	recording->features[number] = op_cursor(op_copy(data.at, data.left), data.left, data.swap);
-	if (!data.left)
-		return true;
-
-	switch (number) {
-	case OP_FEATURE_BUILD_ID:
-		return read_build_ids(recording, data);
-	case OP_FEATURE_HOSTNAME:
-		recording->hostname = take_text(recording, &data);
-		break;
-	case OP_FEATURE_OSRELEASE:
-		recording->os_release = take_text(recording, &data);
-		break;
-	case OP_FEATURE_ARCH:
-		recording->arch = take_text(recording, &data);
-		break;
-	case OP_FEATURE_CPUDESC:
-		recording->cpu_description = take_text(recording, &data);
-		break;
-	case OP_FEATURE_CMDLINE:
-		recording->command_line = take_command_line(recording, &data);
-		break;
-	case OP_FEATURE_SIMPLEPERF_META:
-		read_meta_info(recording, data);
-		break;
-	}
-	return !data.failed;
-}
-
-static void settle_events(struct op_recording *recording)
-{
-	for (size_t i = recording->first_event; i < recording->events.count; i++)
-		op_event_settle(recording, recording->events.at[i]);
-}
-
-void op_recording_end_stream(struct op_recording *recording)
-{
-	settle_events(recording);
-	drop_feature(recording, OP_FEATURE_EVENT_DESC);
-	op_hash_clear(&recording->events_by_id, NULL);
-	op_hash_clear(&recording->build_ids, free);
-	recording->first_event = recording->events.count;
-	recording->aggregated = false;
-	recording->backend = NULL;
-}
-
-void op_recording_finish(struct op_recording *recording)
-{
-	const struct {
-		uint64_t count;
-		enum op_notice_kind kind;
-		const char *label, *remark;
-	} counts[] = {
-		{ recording->lost_samples, OP_NOTICE_RUN, "Lost samples",
-		  "Use larger buffers or a larger count." },
-		{ recording->lost_records, OP_NOTICE_RUN, "Lost records",
-		  recording->backend ?
-		  "They told of mappings and tasks, so some samples may be misnamed; raise buffer_size." :
-		  "They may have been samples or mappings; use larger buffers." },
-		{ recording->throttles, OP_NOTICE_RUN, "Times throttled",
-		  "No samples were taken meanwhile; use a larger count." },
-		{ recording->unknown_records, OP_NOTICE_INPUT, "unknown records skipped",
-		  "A newer recorder may have written them" },
-		{ recording->orphan_samples, OP_NOTICE_INPUT, "samples skipped",
-		  "The recording does not describe their event" },
-		{ recording->late_records, OP_NOTICE_INPUT, "records too late to be sorted in",
-		  "Some samples may be misnamed" },
-	};
-
-	settle_events(recording);
-	for (size_t i = 0; i < OP_COUNT(counts); i++) {
-		if (counts[i].count)
-			op_notify(recording, counts[i].kind, "%s: %" PRIu64 ". %s",
-				  counts[i].label, counts[i].count, counts[i].remark);
-	}
 }
 
 void op_recording_free(struct op_recording *recording)
@@ -259,7 +44,7 @@ void op_recording_free(struct op_recording *recording)
 	for (size_t i = 0; i < recording->columns.count; i++)
 		free(recording->columns.at[i]);
 	for (size_t i = 0; i < OP_MAX_FEATURES; i++)
-		drop_feature(recording, i);
+		free((void *)recording->features[i].at);
 	free(recording->events.at);
 	free(recording->columns.at);
 	free(recording->notes.at);

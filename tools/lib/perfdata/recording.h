@@ -3,8 +3,8 @@
  * What a recording says about itself: events, features, notes and losses. It
  * fills as the recording is read, since a stream may say these at any point.
  */
-#ifndef OPROFILE_LIB_RECORDING_H
-#define OPROFILE_LIB_RECORDING_H
+#ifndef OPROFILE_LIB_PERFDATA_RECORDING_H
+#define OPROFILE_LIB_PERFDATA_RECORDING_H
 
 #include "driver/uapi/abi.h"
 #include "tools/common/cursor.h"
@@ -105,16 +105,6 @@ const struct op_build_id *op_recording_build_id(struct op_recording *recording,
 OP_PRINTF(3, 4) void op_notify(struct op_recording *recording, enum op_notice_kind kind,
 			       const char *format, ...);
 
-/* The rest is for the reader. A call that returns false met damage. */
-bool op_recording_add_feature(struct op_recording *recording, uint64_t number,
-			      struct op_cursor data);
-bool op_recording_add_build_id(struct op_recording *recording, uint16_t misc,
-			       struct op_cursor body);
-void op_recording_add_note(struct op_recording *recording, struct op_cursor body);
-/* Names every event, and forgets what holds only within one stream. */
-void op_recording_end_stream(struct op_recording *recording);
-/* Turns the counts of losses into notices. */
-void op_recording_finish(struct op_recording *recording);
 void op_recording_free(struct op_recording *recording);
 
-#endif /* OPROFILE_LIB_RECORDING_H */
+#endif /* OPROFILE_LIB_PERFDATA_RECORDING_H */

@@ -11,108 +11,109 @@
 
 #define WINDOW_SIZE	(256UL << 10)
 
-int op_input_open(struct op_input *input, const char *path)
+int op_window_open(struct op_window *window, const char *path)
 {
 	struct stat status;
 
-	input->fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) :
+	window->fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) :
 					fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-	if (input->fd < 0 || fstat(input->fd, &status))
+	if (window->fd < 0 || fstat(window->fd, &status))
 		return -1;
-	if (S_ISREG(status.st_mode) && !lseek(input->fd, 0, SEEK_CUR))
-		input->size = status.st_size;
-	input->capacity = WINDOW_SIZE;
-	input->buffer = op_alloc(input->capacity, 1);
+	if (S_ISREG(status.st_mode) && !lseek(window->fd, 0, SEEK_CUR))
+		window->size = status.st_size;
+	window->capacity = WINDOW_SIZE;
+	window->buffer = op_alloc(window->capacity, 1);
 	return 0;
 }
 
-void op_input_close(struct op_input *input)
+void op_window_close(struct op_window *window)
 {
-	if (input->fd >= 0)
-		close(input->fd);
-	free(input->buffer);
+	if (window->fd >= 0)
+		close(window->fd);
+	free(window->buffer);
 }
 
-bool op_input_fill(struct op_input *input, size_t size)
+bool op_window_fill(struct op_window *window, size_t size)
 {
-	input->end -= input->next;
-	memmove(input->buffer, input->buffer + input->next, input->end);
-	input->next = 0;
+	window->end -= window->next;
+	memmove(window->buffer, window->buffer + window->next, window->end);
+	window->next = 0;
 
-	while (input->end < size) {
+	while (window->end < size) {
 		ssize_t got;
 
 		/* It grows with what arrives, not with what a record claims. */
-		if (input->end == input->capacity) {
-			input->capacity *= 2;
-			input->buffer = op_resize(input->buffer, input->capacity, 1);
+		if (window->end == window->capacity) {
+			window->capacity *= 2;
+			window->buffer = op_resize(window->buffer, window->capacity, 1);
 		}
-		got = read(input->fd, input->buffer + input->end, input->capacity - input->end);
+		got = read(window->fd, window->buffer + window->end,
+			   window->capacity - window->end);
 		if (got < 0 && errno == EINTR)
 			continue;
 		if (got < 0)
-			input->error = errno;
+			window->error = errno;
 		if (got <= 0)
 			return false;
-		input->end += got;
+		window->end += got;
 	}
 	return true;
 }
 
-bool op_input_skip(struct op_input *input, uint64_t size)
+bool op_window_skip(struct op_window *window, uint64_t size)
 {
-	while (size && op_input_peek(input, 1)) {
-		size_t step = op_min(size, input->end - input->next);
+	while (size && op_window_peek(window, 1)) {
+		size_t step = op_min(size, window->end - window->next);
 
-		op_input_advance(input, step);
+		op_window_advance(window, step);
 		size -= step;
 	}
 	return !size;
 }
 
-bool op_input_only_zeros(struct op_input *input)
+bool op_window_only_zeros(struct op_window *window)
 {
 	const uint8_t *byte;
 
-	while ((byte = op_input_peek(input, 1)) && !*byte)
-		op_input_advance(input, 1);
+	while ((byte = op_window_peek(window, 1)) && !*byte)
+		op_window_advance(window, 1);
 	return !byte;
 }
 
-int op_input_make_seekable(struct op_input *input)
+int op_window_make_seekable(struct op_window *window)
 {
 	FILE *copy;
 	int fd = -1;
 
-	if (input->size)
+	if (window->size)
 		return 0;
 	copy = tmpfile();
 	if (!copy)
 		return -1;
-	while (op_input_peek(input, 1) && fwrite(input->buffer, input->end, 1, copy)) {
-		input->size += input->end;
-		input->end = 0;
+	while (op_window_peek(window, 1) && fwrite(window->buffer, window->end, 1, copy)) {
+		window->size += window->end;
+		window->end = 0;
 	}
-	if (!input->error && !ferror(copy) && !fflush(copy))
+	if (!window->error && !ferror(copy) && !fflush(copy))
 		fd = fcntl(fileno(copy), F_DUPFD_CLOEXEC, 0);
 	fclose(copy);
-	close(input->fd);
-	input->fd = fd;
+	close(window->fd);
+	window->fd = fd;
 	return fd < 0 || lseek(fd, 0, SEEK_SET) ? -1 : 0;
 }
 
-void *op_input_section(struct op_input *input, uint64_t offset, uint64_t size)
+void *op_window_section(struct op_window *window, uint64_t offset, uint64_t size)
 {
 	uint8_t *data;
 	ssize_t got;
 
-	if (offset > input->size || size > input->size - offset)
+	if (offset > window->size || size > window->size - offset)
 		return NULL;
 	data = op_alloc(size, 1);
 	for (uint64_t done = 0; done < size; done += got) {
-		got = pread(input->fd, data + done, size - done, (off_t)(offset + done));
+		got = pread(window->fd, data + done, size - done, (off_t)(offset + done));
 		if (got <= 0) {
-			input->error = got ? errno : 0;
+			window->error = got ? errno : 0;
 			free(data);
 			return NULL;
 		}

@@ -36,6 +36,7 @@ void op_profile_close(struct op_profile *profile)
 	free(profile->cache);
 	op_unwinder_free(profile->unwinder);
 	op_hash_clear(&profile->counter_values, free);
+	op_pt_sampler_close(profile->sampler);
 	op_pt_close(profile->bundle);
 	op_tasks_free(&profile->tasks);
 	op_images_free(&profile->images);
@@ -101,13 +102,21 @@ static bool next_in_group(struct op_profile *profile, struct op_record *record)
 	return false;
 }
 
+static int read_record(struct op_profile *profile, struct op_record *record)
+{
+	if (profile->reader)
+		return op_reader_next(profile->reader, record);
+	if (!profile->sampler)
+		profile->sampler = op_pt_sampler_open(profile->bundle);
+	return op_pt_sampler_next(profile->sampler, record);
+}
+
 int op_profile_next(struct op_profile *profile, struct op_record *record)
 {
 	struct op_column *column;
 
 	while (!next_in_group(profile, record)) {
-		int result = profile->bundle ? op_pt_next_record(profile->bundle, record) :
-					       op_reader_next(profile->reader, record);
+		int result = read_record(profile, record);
 
 		if (!result && !profile->ended) {
 			profile->ended = true;

@@ -11,10 +11,12 @@
  *
  * Profiles share no state, so several may be open at once.
  */
-#ifndef OPROFILE_LIB_PROFILE_H
-#define OPROFILE_LIB_PROFILE_H
+#ifndef OPROFILE_LIB_PROFILE_PROFILE_H
+#define OPROFILE_LIB_PROFILE_PROFILE_H
 
 #include "tools/lib/perfdata/reader.h"
+#include "tools/lib/symbols/image_load.h"
+#include "tools/lib/tasks/map_address.h"
 #include "tools/lib/tasks/tasks.h"
 
 /* Zeroed, they are the defaults. */
@@ -52,6 +54,7 @@ struct op_profile {
 
 	/* Private. */
 	bool leader_only, ended;
+	struct op_pt_sampler *sampler;	/* of the bundle, from its first sample on */
 	struct op_record group;		/* the sample that is being split */
 	size_t next_counter;		/* a word of its counters; 0 when done */
 	struct op_hash counter_values;
@@ -93,4 +96,4 @@ void op_profile_leaf(struct op_profile *profile, const struct op_record *record,
 void op_profile_stack(struct op_profile *profile, const struct op_record *record,
 		      struct op_stack *stack);
 
-#endif /* OPROFILE_LIB_PROFILE_H */
+#endif /* OPROFILE_LIB_PROFILE_PROFILE_H */

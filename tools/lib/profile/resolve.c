@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From addresses to frames: the part of profile.h that runs for every caller of every sample. */
 #include "tools/lib/profile/profile.h"
+#include "tools/lib/symbols/kernel_symbols.h"
 #include "tools/lib/unwind/unwind.h"
 
 #define CACHE_SIZE	8192
@@ -18,7 +19,7 @@ static void name_in_map(struct op_profile *profile, const struct op_map *map,
 {
 	frame->image = map->image;
 	op_image_load(&profile->images, map->image);
-	frame->vaddr_known = op_image_vaddr(map, frame->ip, &frame->vaddr);
+	frame->vaddr_known = op_map_vaddr(map, frame->ip, &frame->vaddr);
 	if (frame->vaddr_known)
 		frame->symbol = op_symtab_find(&map->image->symtab, frame->vaddr);
 }
@@ -52,7 +53,7 @@ static void name_in_kernel(struct op_profile *profile, struct op_frame *frame)
 	if (frame->symbol)
 		return;
 	/* A recording made with cat has no maps for the modules loaded before it. */
-	module = op_kernel_find_module(&profile->images, kernel, frame->ip);
+	module = op_kernel_find_module(&profile->images, kernel->image, kernel->pgoff, frame->ip);
 	if (module) {
 		op_image_load(&profile->images, module);
 		frame->map = NULL;

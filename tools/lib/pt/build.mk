@@ -7,7 +7,7 @@ endif
 LIBS += -ljson-c
 ifeq ($(LIBIPT),yes)
 LIBS += -lipt
-LEFT_OUT += %/pt/absent.o
+LEFT_OUT += %/pt/no_libipt.o
 else
 LEFT_OUT += %/pt/libipt.o %/pt/blocks.o %/pt/decode.o
 endif

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "tools/lib/base/file.h"
-#include "tools/lib/pt/sampler.h"
 
 static bool starts_like_json(const char *path)
 {
@@ -129,7 +128,6 @@ void op_pt_close(struct op_pt_bundle *bundle)
 {
 	if (!bundle)
 		return;
-	op_pt_sampler_free(bundle->sampler);
 	op_pt_stop(bundle);
 	for (size_t i = 0; i < bundle->threads.count; i++) {
 		free_trace(&bundle->threads.at[i]->trace);

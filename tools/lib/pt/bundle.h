@@ -125,7 +125,6 @@ struct op_pt_bundle {
 
 	struct pt_config *config;	/* the CPU and its errata; no trace */
 	struct pt_image_section_cache *sections;
-	struct op_pt_sampler *sampler;
 };
 
 /* Whether @path is a bundle's folder or description, and not a perf.data. */

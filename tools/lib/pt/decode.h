@@ -4,30 +4,7 @@
 #define OPROFILE_LIB_PT_DECODE_H
 
 #include "tools/lib/pt/bundle.h"
-
-#define OP_PT_NO_TSC		UINT64_MAX
-
-#define OP_PT_SOFTWARE_DISABLED	"software disabled tracing"
-#define OP_PT_HARDWARE_DISABLED	"hardware disabled tracing"
-#define OP_PT_CPU_CHANGED	"CPU core changed"
-
-enum op_pt_item_kind {
-	OP_PT_INSTRUCTION,
-	OP_PT_EVENT,
-	OP_PT_ERROR,
-};
-
-/* Items of all kinds share one numbering, from 0. */
-struct op_pt_item {
-	uint64_t id;
-	uint64_t tsc;			/* or OP_PT_NO_TSC */
-	uint64_t ip;			/* in an error, 0 where it is not known */
-	const char *text;		/* of an event or an error; a constant */
-	uint32_t cpu;			/* or OP_NO_CPU */
-	uint8_t kind;
-	uint8_t bits;			/* an instruction's mode: 16, 32 or 64 */
-	bool changes_cpu;
-};
+#include "tools/lib/pt/item.h"
 
 struct op_pt_decoder_stats {
 	uint64_t blocks;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "tools/lib/pt/bundle.h"
-#include "tools/lib/pt/document.h"
+#include "tools/lib/pt/json_document.h"
 
 #define MAX_ID			(OP_NO_TASK - 1)
 #define KERNEL_PID		1

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "tools/lib/pt/bundle.h"
+#include "tools/lib/symbols/image_load.h"
+#include "tools/lib/tasks/map_address.h"
 
 static struct op_record task_record(const struct op_pt_process *process, uint32_t type)
 {
@@ -115,7 +117,7 @@ struct op_cursor op_pt_code(const struct op_pt_process *process, uint64_t ip)
 	struct op_cursor code;
 	uint64_t vaddr;
 
-	if (!map || !op_image_vaddr(map, ip, &vaddr))
+	if (!map || !op_map_vaddr(map, ip, &vaddr))
 		return (struct op_cursor){};
 	code = op_elf_bytes(map->image->binary, vaddr);
 	code.left = op_min(code.left, map->end - ip);

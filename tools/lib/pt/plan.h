@@ -3,7 +3,8 @@
 #ifndef OPROFILE_LIB_PT_PLAN_H
 #define OPROFILE_LIB_PT_PLAN_H
 
-#include "tools/lib/pt/decode.h"
+#include "tools/lib/pt/bundle.h"
+#include "tools/lib/pt/item.h"
 
 struct op_pt_step {
 	const struct op_pt_trace *trace;

@@ -8,6 +8,7 @@
 #include "tools/lib/pt/decode.h"
 
 struct op_pt_sampler {
+	const struct op_pt_bundle *bundle;
 	struct op_event *event;
 	const struct op_pt_thread *thread;
 	size_t next_thread;
@@ -15,7 +16,7 @@ struct op_pt_sampler {
 	uint64_t errors;
 };
 
-static struct op_pt_sampler *start(struct op_pt_bundle *bundle)
+struct op_pt_sampler *op_pt_sampler_open(const struct op_pt_bundle *bundle)
 {
 	struct op_pt_sampler *sampler = op_alloc(1, sizeof(*sampler));
 	struct perf_event_attr attr = {
@@ -25,6 +26,7 @@ static struct op_pt_sampler *start(struct op_pt_bundle *bundle)
 		.sample_type = OP_SAMPLE_TYPE,
 	};
 
+	sampler->bundle = bundle;
 	sampler->event = op_event_add(bundle->recording, op_cursor(&attr, sizeof(attr), false));
 	op_event_settle(bundle->recording, sampler->event);
 	op_notify(bundle->recording, OP_NOTICE_RUN,
@@ -32,12 +34,14 @@ static struct op_pt_sampler *start(struct op_pt_bundle *bundle)
 	return sampler;
 }
 
-static void finish(const struct op_pt_bundle *bundle)
+static void finish(const struct op_pt_sampler *sampler)
 {
-	if (bundle->sampler->errors)
+	const struct op_pt_bundle *bundle = sampler->bundle;
+
+	if (sampler->errors)
 		op_notify(bundle->recording, OP_NOTICE_RUN,
 			  "Trace errors: %" PRIu64 ". Instructions may be missing at each; see optrace dump info.",
-			  bundle->sampler->errors);
+			  sampler->errors);
 	if (bundle->unattributed_blocks)
 		op_notify(bundle->recording, OP_NOTICE_RUN,
 			  "Unattributed PSB blocks: %" PRIu64 ". They belong to no thread, and are not counted.",
@@ -54,9 +58,9 @@ static uint64_t to_nanoseconds(const struct op_pt_clock *clock, uint64_t tsc)
 	       (fraction * clock->multiplier >> clock->shift);
 }
 
-static bool next_item(const struct op_pt_bundle *bundle, struct op_pt_item *item)
+static bool next_item(struct op_pt_sampler *sampler, struct op_pt_item *item)
 {
-	struct op_pt_sampler *sampler = bundle->sampler;
+	const struct op_pt_bundle *bundle = sampler->bundle;
 
 	while (!sampler->decoder || !op_pt_next(sampler->decoder, item)) {
 		if (sampler->next_thread == bundle->threads.count)
@@ -68,34 +72,32 @@ static bool next_item(const struct op_pt_bundle *bundle, struct op_pt_item *item
 	return true;
 }
 
-int op_pt_next_record(struct op_pt_bundle *bundle, struct op_record *record)
+int op_pt_sampler_next(struct op_pt_sampler *sampler, struct op_record *record)
 {
 	struct op_pt_item item;
 
-	if (!bundle->sampler)
-		bundle->sampler = start(bundle);
 	do {
-		if (!next_item(bundle, &item)) {
-			finish(bundle);
+		if (!next_item(sampler, &item)) {
+			finish(sampler);
 			return 0;
 		}
-		bundle->sampler->errors += item.kind == OP_PT_ERROR;
+		sampler->errors += item.kind == OP_PT_ERROR;
 	} while (item.kind != OP_PT_INSTRUCTION);
 
 	*record = (struct op_record){
 		.type = PERF_RECORD_SAMPLE,
 		.misc = PERF_RECORD_MISC_USER,
-		.event = bundle->sampler->event,
-		.time = to_nanoseconds(&bundle->clock, item.tsc),
-		.pid = bundle->sampler->thread->process->pid,
-		.tid = bundle->sampler->thread->tid,
+		.event = sampler->event,
+		.time = to_nanoseconds(&sampler->bundle->clock, item.tsc),
+		.pid = sampler->thread->process->pid,
+		.tid = sampler->thread->tid,
 		.cpu = item.cpu,
 		.sample = { .ip = item.ip, .period = 1, .count = 1 },
 	};
 	return 1;
 }
 
-void op_pt_sampler_free(struct op_pt_sampler *sampler)
+void op_pt_sampler_close(struct op_pt_sampler *sampler)
 {
 	if (sampler)
 		op_pt_decoder_close(sampler->decoder);

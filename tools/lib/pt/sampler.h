@@ -5,8 +5,10 @@
 
 #include "tools/lib/pt/bundle.h"
 
+/* Adds the event of the samples to the recording. @bundle outlives the sampler. */
+struct op_pt_sampler *op_pt_sampler_open(const struct op_pt_bundle *bundle);
 /* As op_reader_next(), but it never fails: errors in the trace become a notice. */
-int op_pt_next_record(struct op_pt_bundle *bundle, struct op_record *record);
-void op_pt_sampler_free(struct op_pt_sampler *sampler);
+int op_pt_sampler_next(struct op_pt_sampler *sampler, struct op_record *record);
+void op_pt_sampler_close(struct op_pt_sampler *sampler);
 
 #endif /* OPROFILE_LIB_PT_SAMPLER_H */

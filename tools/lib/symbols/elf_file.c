@@ -38,7 +38,7 @@ Elf_Scn *op_elf_section(const struct op_elf *file, const char *name, GElf_Shdr *
 	return section;
 }
 
-static void survey(struct op_elf *file)
+static void read_headers(struct op_elf *file)
 {
 	Elf_Scn *section = NULL;
 	const void *id = NULL;
@@ -87,7 +87,7 @@ static struct op_elf *open_descriptor(int fd, const char *path)
 		return NULL;
 	}
 	file->path = op_format("%s", path);
-	survey(file);
+	read_headers(file);
 	return file;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* An ELF file of any class, byte order and machine. */
-#ifndef OPROFILE_LIB_ELF_FILE_H
-#define OPROFILE_LIB_ELF_FILE_H
+#ifndef OPROFILE_LIB_SYMBOLS_ELF_FILE_H
+#define OPROFILE_LIB_SYMBOLS_ELF_FILE_H
 
 #include <gelf.h>
 
@@ -41,12 +41,9 @@ struct op_cursor op_elf_bytes(const struct op_elf *file, uint64_t vaddr);
 void op_elf_add_symbols(const struct op_elf *file, struct op_symtab *symtab);
 /* Where a section of a kernel module lies in its loaded text; false if it does not. */
 bool op_elf_module_offset(const struct op_elf *file, size_t section, uint64_t *offset);
-/* Adds "name@plt" for each stub, on x86, ARM and AArch64. */
-void op_elf_add_plt(const struct op_elf *file, struct op_strings *names,
-		    struct op_symtab *symtab);
 /* The name of the indirect function whose resolver lies at @vaddr, or NULL. */
 const char *op_elf_indirect_name(const struct op_elf *file, uint64_t vaddr);
 /* The value of a symbol of any type, or 0. */
 uint64_t op_elf_symbol_value(const struct op_elf *file, const char *name);
 
-#endif /* OPROFILE_LIB_ELF_FILE_H */
+#endif /* OPROFILE_LIB_SYMBOLS_ELF_FILE_H */

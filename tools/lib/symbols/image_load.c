@@ -1,77 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gives an image its files and symbols, and says what is missing. kernel.c has the kernel's. */
+#include "tools/lib/symbols/image_load.h"
+
 #include <stdlib.h>
-#include <sys/utsname.h>
 
-#include "tools/lib/base/file.h"
-#include "tools/lib/symbols/image.h"
+#include "tools/lib/symbols/image_files.h"
+#include "tools/lib/symbols/jit_symbols.h"
+#include "tools/lib/symbols/kernel_symbols.h"
 
-#define DELETED			" (deleted)"
 #define MAX_UNVERIFIED_NAMED	12
-
-const char *op_image_read_files(struct op_images *images, struct op_image *image,
-				const char *path, const char *first)
-{
-	struct op_strings *strings = &images->recording->strings;
-	struct op_lookup lookup = { path, first, image->build_id, images->recording->arch };
-
-	op_search_find(&images->search, &lookup);
-	image->binary = lookup.binary;
-	image->debug = lookup.debug;
-	if (image->binary && !image->binary->has_symtab && !image->debug)
-		image->debug = op_elf_open_mini_debug(image->binary);
-	if (image->debug)
-		op_elf_add_symbols(image->debug, &image->symtab);
-	if (image->binary) {
-		op_elf_add_symbols(image->binary, &image->symtab);
-		op_elf_add_plt(image->binary, strings, &image->symtab);
-	}
-	if (image->binary || image->debug)
-		image->state = image->build_id.size ? OP_IMAGE_VERIFIED : OP_IMAGE_UNVERIFIED;
-	else
-		image->state = lookup.mismatch ? OP_IMAGE_MISMATCHED : OP_IMAGE_MISSING;
-	return lookup.mismatch ? op_intern_owned(strings, lookup.mismatch) : NULL;
-}
-
-bool op_image_read_embedded(struct op_images *images, struct op_image *image)
-{
-	const struct op_embedded_file *file =
-		op_hash_get(&images->embedded, (uintptr_t)image->path);
-
-	image->embedded = file;
-	if (!file || !file->symtab.symbols.count)
-		return false;
-	for (size_t i = 0; i < file->symtab.symbols.count; i++)
-		op_push(&image->symtab.symbols) = file->symtab.symbols.at[i];
-	if (image->state != OP_IMAGE_UNVERIFIED)
-		image->state = OP_IMAGE_VERIFIED;
-	return true;
-}
-
-char *op_read_symbol_text(struct op_images *images, const char *path)
-{
-	struct op_contents text = op_read_text(path, OP_MAX_TEXT_MIB);
-
-	if (!text.data && !text.missing)
-		op_notify(images->recording, OP_NOTICE_INPUT, "%s is not used: %s", path,
-			  text.problem);
-	return text.data;
-}
-
-const char *op_image_file_path(struct op_images *images, const struct op_image *image)
-{
-	struct op_strings *strings = &images->recording->strings;
-	const char *name = image->name;
-	size_t length = strlen(image->path);
-
-	if (image->kind == OP_IMAGE_MODULE && image->path[0] == '[')
-		return op_intern_owned(strings,
-				       op_format("%.*s.ko", (int)strcspn(name + 1, "]"), name + 1));
-	/* A file that was deleted may have been replaced, so only a build id can vouch for it. */
-	if (image->build_id.size && op_ends_with(image->path, DELETED))
-		length -= strlen(DELETED);
-	return op_intern_n(strings, image->path, length);
-}
 
 static void load_file(struct op_images *images, struct op_image *image)
 {
@@ -99,8 +36,8 @@ static void load_file(struct op_images *images, struct op_image *image)
 
 static void load_vdso(struct op_images *images, struct op_image *image)
 {
-	const char *session = images->search.paths.session;
-	char *copy = session ? op_format("%s/" OP_VDSO_FILE, session) : NULL;
+	const char *folder = images->search.paths.recording_dir;
+	char *copy = folder ? op_format("%s/" OP_VDSO_FILE, folder) : NULL;
 
 	op_image_read_files(images, image, OP_VDSO_FILE, copy);
 	free(copy);
@@ -108,52 +45,6 @@ static void load_vdso(struct op_images *images, struct op_image *image)
 		return;
 	op_notify(images->recording, OP_NOTICE_INPUT,
 		  "no symbols for [vdso]: put a copy named " OP_VDSO_FILE " in a folder of --image-path");
-}
-
-/* Lines of "START SIZE name". Code is reused, so the later of two lines wins. */
-static bool read_jit_map(struct op_images *images, struct op_image *image, const char *prefix,
-			 const char *folder)
-{
-	char *path = op_format("%s%s/perf-%u.map", prefix, folder, image->pid), *line;
-	struct op_symbol symbol = { .rank = OP_RANK_RECORDED };
-	char *text = op_read_symbol_text(images, path), *rest = text;
-
-	free(path);
-	if (!text)
-		return false;
-	while ((line = op_next_line(&rest))) {
-		symbol.start = strtoull(line, &line, 16);
-		symbol.size = strtoull(line, &line, 16);
-		symbol.raw_name =
-			op_intern(&images->recording->strings, line + strspn(line, " \t"));
-		symbol.rank++;
-		if (symbol.size && symbol.raw_name[0])
-			op_push(&image->symtab.symbols) = symbol;
-	}
-	free(text);
-	return true;
-}
-
-static bool was_recorded_here(const struct op_recording *recording)
-{
-	struct utsname here;
-
-	return recording->hostname && !uname(&here) && !strcmp(here.nodename, recording->hostname);
-}
-
-static void load_anonymous(struct op_images *images, struct op_image *image)
-{
-	const struct op_search *search = &images->search;
-	const char *root = search->paths.root;
-	bool found =
-		search->paths.session && read_jit_map(images, image, "", search->paths.session);
-
-	for (size_t i = 0; !found && i < search->folders.count; i++)
-		found = read_jit_map(images, image, "", search->folders.at[i]);
-	if (!found && (root || was_recorded_here(images->recording)))
-		found = read_jit_map(images, image, root ?: "", "/tmp");
-	if (found)
-		image->state = OP_IMAGE_VERIFIED;
 }
 
 void op_image_load(struct op_images *images, struct op_image *image)
@@ -176,7 +67,7 @@ void op_image_load(struct op_images *images, struct op_image *image)
 		load_vdso(images, image);
 		break;
 	case OP_IMAGE_ANONYMOUS:
-		load_anonymous(images, image);
+		op_jit_load(images, image);
 		break;
 	case OP_IMAGE_KERNEL:
 		op_kernel_load(images, image);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A copy of /proc/kallsyms. */
-#ifndef OPROFILE_LIB_KALLSYMS_H
-#define OPROFILE_LIB_KALLSYMS_H
+#ifndef OPROFILE_LIB_SYMBOLS_KALLSYMS_H
+#define OPROFILE_LIB_SYMBOLS_KALLSYMS_H
 
 #include "tools/lib/symbols/symtab.h"
 
@@ -36,4 +36,4 @@ const struct op_kallsyms_entry *op_kallsyms_find(const struct op_kallsyms *kalls
 uint64_t op_kallsyms_add_symbols(const struct op_kallsyms *kallsyms, const char *module,
 				 struct op_symtab *symtab);
 
-#endif /* OPROFILE_LIB_KALLSYMS_H */
+#endif /* OPROFILE_LIB_SYMBOLS_KALLSYMS_H */

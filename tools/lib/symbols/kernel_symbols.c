@@ -3,9 +3,11 @@
  * Symbols of the kernel and its modules. The kernel's map gives the run-time
  * address of one symbol, the anchor, which undoes KASLR for any table.
  */
+#include "tools/lib/symbols/kernel_symbols.h"
+
 #include <stdlib.h>
 
-#include "tools/lib/symbols/image.h"
+#include "tools/lib/symbols/image_files.h"
 
 /* KASLR moves a kernel by whole pages. The lowest bit marks Thumb code. */
 #define OFFSET_IN_PAGE	0xffeULL
@@ -57,12 +59,13 @@ static void find_kallsyms(struct op_images *images)
 {
 	const struct op_paths *paths = &images->search.paths;
 	const char *embedded = images->recording->kallsyms;
-	char *copy;
+	char *copy = NULL;
 
 	if (images->kallsyms_name)
 		return;
 	images->kallsyms_name = "";
-	copy = paths->session ? op_format("%s/" OP_KALLSYMS_FILE, paths->session) : NULL;
+	if (paths->recording_dir)
+		copy = op_format("%s/" OP_KALLSYMS_FILE, paths->recording_dir);
 	if (!use_kallsyms_file(images, paths->kallsyms) &&
 	    !use_kallsyms(images, "the recording's kallsyms",
 			  embedded ? op_format("%s", embedded) : NULL) &&
@@ -186,8 +189,8 @@ bool op_module_matches(struct op_images *images, const struct op_image *image,
 	return matches;
 }
 
-struct op_image *op_kernel_find_module(struct op_images *images, const struct op_map *kernel,
-				       uint64_t address)
+struct op_image *op_kernel_find_module(struct op_images *images, const struct op_image *kernel,
+				       uint64_t anchor_address, uint64_t address)
 {
 	const struct op_kallsyms_entry *entry;
 
@@ -196,9 +199,8 @@ struct op_image *op_kernel_find_module(struct op_images *images, const struct op
 	if (!entry || !entry->module)
 		return NULL;
 	/* In another boot, the modules lay elsewhere. */
-	if (kernel->pgoff &&
-	    kernel->pgoff !=
-		    (op_kallsyms_address(&images->kallsyms, kernel->image->anchor) & ~1ULL))
+	if (anchor_address &&
+	    anchor_address != (op_kallsyms_address(&images->kallsyms, kernel->anchor) & ~1ULL))
 		return NULL;
 	return op_images_module(images, entry->module);
 }

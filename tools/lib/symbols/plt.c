@@ -4,7 +4,7 @@
  * like, so each stub is decoded: it jumps through a slot of the GOT, and that
  * slot's relocation has the name.
  */
-#include "tools/lib/symbols/elf_file.h"
+#include "tools/lib/symbols/plt.h"
 
 struct plt {
 	const struct op_elf *file;
@@ -173,7 +173,8 @@ static void add_stubs(const struct plt *plt, const char *section_name, struct op
 	}
 }
 
-void op_elf_add_plt(const struct op_elf *file, struct op_strings *names, struct op_symtab *symtab)
+void op_plt_add_symbols(const struct op_elf *file, struct op_strings *names,
+			struct op_symtab *symtab)
 {
 	static const char *const tables[] = { ".rela.plt", ".rel.plt", ".rela.dyn", ".rel.dyn" };
 	static const char *const stubs[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };

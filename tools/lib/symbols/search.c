@@ -11,10 +11,10 @@
 
 #define MAX_LISTED_FILES	500000
 
-static const char *in_session(struct op_search *search, const char *name)
+static const char *beside_recording(struct op_search *search, const char *name)
 {
 	const char *path = op_intern_owned(&search->strings,
-					   op_format("%s/%s", search->paths.session, name));
+					   op_format("%s/%s", search->paths.recording_dir, name));
 
 	return access(path, F_OK) ? NULL : path;
 }
@@ -23,11 +23,11 @@ static void adopt_archive(struct op_search *search)
 {
 	struct op_paths *paths = &search->paths;
 
-	if (!paths->session || !in_session(search, OP_ARCHIVE_MARK))
+	if (!paths->recording_dir || !beside_recording(search, OP_ARCHIVE_MARK))
 		return;
-	paths->root = paths->root ?: in_session(search, "../..");
+	paths->root = paths->root ?: beside_recording(search, "../..");
 	if (!paths->vmlinux && !paths->kallsyms)
-		paths->vmlinux = in_session(search, OP_ARCHIVE_VMLINUX);
+		paths->vmlinux = beside_recording(search, OP_ARCHIVE_VMLINUX);
 }
 
 void op_search_init(struct op_search *search, const struct op_paths *paths)

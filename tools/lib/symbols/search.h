@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Finds the files on this machine that hold an image's code and symbols. */
-#ifndef OPROFILE_LIB_SEARCH_H
-#define OPROFILE_LIB_SEARCH_H
+#ifndef OPROFILE_LIB_SYMBOLS_SEARCH_H
+#define OPROFILE_LIB_SYMBOLS_SEARCH_H
 
 #include "tools/lib/symbols/elf_file.h"
 
@@ -16,7 +16,7 @@ struct op_paths {
 	const char *image_path;		/* folders, with commas between them */
 	const char *kallsyms;
 	const char *vmlinux;
-	const char *session;		/* the folder with the recorder's copies */
+	const char *recording_dir;	/* the folder with the recorder's copies */
 };
 
 struct op_listed_file {
@@ -50,4 +50,4 @@ void op_search_free(struct op_search *search);
 /* Never gives a file of another build or, without a build id, of another machine. */
 void op_search_find(struct op_search *search, struct op_lookup *lookup);
 
-#endif /* OPROFILE_LIB_SEARCH_H */
+#endif /* OPROFILE_LIB_SYMBOLS_SEARCH_H */

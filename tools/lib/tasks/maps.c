@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-void op_maps_assign(struct op_maps **maps, struct op_maps *source)
+void op_maps_assign(struct op_maps **maps, struct op_maps *other)
 {
 	struct op_maps *old = *maps;
 
-	if (source)
-		source->users++;
-	*maps = source;
+	if (other)
+		other->users++;
+	*maps = other;
 	if (old && !--old->users) {
 		free(old->list.at);
 		free(old);

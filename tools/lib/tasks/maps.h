@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* An address space: which image lies where. */
-#ifndef OPROFILE_LIB_MAPS_H
-#define OPROFILE_LIB_MAPS_H
+#ifndef OPROFILE_LIB_TASKS_MAPS_H
+#define OPROFILE_LIB_TASKS_MAPS_H
 
 #include "tools/lib/base/util.h"
 
@@ -23,7 +23,7 @@ struct op_maps {
 void op_maps_insert(struct op_maps **maps, const struct op_map *map, uint64_t version);
 /* The result lasts until the maps change. */
 const struct op_map *op_maps_find(const struct op_maps *maps, uint64_t address);
-/* Makes *@maps share @source; with NULL, releases it. */
-void op_maps_assign(struct op_maps **maps, struct op_maps *source);
+/* Makes *@maps share @other; with NULL, releases it. */
+void op_maps_assign(struct op_maps **maps, struct op_maps *other);
 
-#endif /* OPROFILE_LIB_MAPS_H */
+#endif /* OPROFILE_LIB_TASKS_MAPS_H */

@@ -23,11 +23,11 @@ static size_t own_maps(const struct op_maps *maps)
 	return maps && maps->users == 1 ? maps->list.count : 0;
 }
 
-static void assign_maps(struct op_tasks *tasks, struct op_process *process, struct op_maps *source)
+static void assign_maps(struct op_tasks *tasks, struct op_process *process, struct op_maps *other)
 {
-	if (process->maps != source)
+	if (process->maps != other)
 		tasks->map_count -= own_maps(process->maps);
-	op_maps_assign(&process->maps, source);
+	op_maps_assign(&process->maps, other);
 }
 
 static void free_process(void *memory)

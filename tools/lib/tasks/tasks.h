@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The recorded machine at one moment: its threads, processes and kernel maps. */
-#ifndef OPROFILE_LIB_TASKS_H
-#define OPROFILE_LIB_TASKS_H
+#ifndef OPROFILE_LIB_TASKS_TASKS_H
+#define OPROFILE_LIB_TASKS_TASKS_H
 
 #include "tools/lib/symbols/image.h"
+#include "tools/lib/tasks/maps.h"
 
 /* Samples can follow an exit, so a thread is kept until this many more have exited. */
 #define OP_EXITS_REMEMBERED	2048
@@ -57,4 +58,4 @@ static inline const char *op_process_app(const struct op_process *process, bool 
 	return process->comm ?: "[unknown]";
 }
 
-#endif /* OPROFILE_LIB_TASKS_H */
+#endif /* OPROFILE_LIB_TASKS_TASKS_H */

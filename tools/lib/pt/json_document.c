@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/pt/document.h"
+#include "tools/lib/pt/json_document.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/base/tally.h"
+#include "tools/lib/profile/tally.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,8 @@
  * padding: a place for a flat report, a caller and a callee for a call graph,
  * or a parent row and a frame for a tree of stacks.
  */
-#ifndef OPROFILE_LIB_TALLY_H
-#define OPROFILE_LIB_TALLY_H
+#ifndef OPROFILE_LIB_PROFILE_TALLY_H
+#define OPROFILE_LIB_PROFILE_TALLY_H
 
 #include "tools/lib/perfdata/record.h"
 
@@ -87,4 +87,4 @@ static inline double op_percent(struct op_count part, struct op_count whole)
 	return whole.samples ? 100 * (double)part.samples / (double)whole.samples : 0;
 }
 
-#endif /* OPROFILE_LIB_TALLY_H */
+#endif /* OPROFILE_LIB_PROFILE_TALLY_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The symbols that simpleperf stores in a recording, in features 128 and 132. */
-#ifndef OPROFILE_LIB_EMBEDDED_H
-#define OPROFILE_LIB_EMBEDDED_H
+#ifndef OPROFILE_LIB_SYMBOLS_EMBEDDED_SYMBOLS_H
+#define OPROFILE_LIB_SYMBOLS_EMBEDDED_SYMBOLS_H
 
 #include "tools/lib/perfdata/recording.h"
 #include "tools/lib/symbols/symtab.h"
@@ -26,4 +26,4 @@ struct op_embedded_file {
 void op_embedded_read(struct op_recording *recording, struct op_hash *files);
 void op_embedded_free(struct op_hash *files);
 
-#endif /* OPROFILE_LIB_EMBEDDED_H */
+#endif /* OPROFILE_LIB_SYMBOLS_EMBEDDED_SYMBOLS_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/simpleperf/survey.h"
+#include "tools/simpleperf/features.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,48 +19,48 @@ static const char *const feature_names[OP_MAX_FEATURES] = {
 };
 
 /* The kernel has one id, whatever symbol its map is named after. */
-static const char *pooled_path(struct survey *survey, const char *path)
+static const char *pooled_path(struct features *features, const char *path)
 {
-	return op_intern(&survey->recording.strings,
+	return op_intern(&features->recording.strings,
 			 op_starts_with(path, OP_KERNEL_MAP_PREFIX) ? OP_KERNEL_MAP_PREFIX : path);
 }
 
-static void note_build_id(struct survey *survey, const struct op_mapping *mapping)
+static void note_build_id(struct features *features, const struct op_mapping *mapping)
 {
-	const char *path = pooled_path(survey, mapping->path);
+	const char *path = pooled_path(features, mapping->path);
 	const struct op_build_id *id = mapping->build_id.size ? &mapping->build_id :
-				       op_recording_build_id(&survey->recording, path);
+				       op_recording_build_id(&features->recording, path);
 
 	if (id && id->size && !op_build_id_is_lost(id) &&
-	    !op_hash_get(&survey->build_ids, (uintptr_t)path))
-		op_hash_put(&survey->build_ids, (uintptr_t)path, op_copy(id, sizeof(*id)));
+	    !op_hash_get(&features->build_ids, (uintptr_t)path))
+		op_hash_put(&features->build_ids, (uintptr_t)path, op_copy(id, sizeof(*id)));
 }
 
-bool survey_read(struct survey *survey, const char *path, struct op_error *error)
+bool features_read(struct features *features, const char *path, struct op_error *error)
 {
-	struct op_reader *reader = op_reader_open(path, true, &survey->recording, error);
+	struct op_reader *reader = op_reader_open(path, true, &features->recording, error);
 	struct op_record record;
 	int result = -1;
 
 	while (reader && (result = op_reader_next(reader, &record)) > 0) {
 		if (record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2)
-			note_build_id(survey, &record.mapping);
+			note_build_id(features, &record.mapping);
 	}
 	op_reader_close(reader);
 	return !result;
 }
 
-void survey_free(struct survey *survey)
+void features_free(struct features *features)
 {
-	op_hash_clear(&survey->build_ids, free);
-	op_recording_free(&survey->recording);
+	op_hash_clear(&features->build_ids, free);
+	op_recording_free(&features->recording);
 }
 
-const struct op_build_id *survey_build_id(struct survey *survey, const char *path)
+const struct op_build_id *features_build_id(struct features *features, const char *path)
 {
-	const char *pooled = pooled_path(survey, path);
-	const struct op_build_id *id = op_hash_get(&survey->build_ids, (uintptr_t)pooled) ?:
-				       op_recording_build_id(&survey->recording, pooled);
+	const char *pooled = pooled_path(features, path);
+	const struct op_build_id *id = op_hash_get(&features->build_ids, (uintptr_t)pooled) ?:
+				       op_recording_build_id(&features->recording, pooled);
 
 	return id && id->size ? id : NULL;
 }
@@ -183,9 +183,10 @@ static void put_own_meta_info(struct section *section, const struct op_recording
 	put_count(section, "lost_records", recording->lost_records);
 }
 
-void survey_put_feature(const struct survey *survey, const char *name, struct section *section)
+void features_put_section(const struct features *features, const char *name,
+			  struct section *section)
 {
-	const struct op_recording *recording = &survey->recording;
+	const struct op_recording *recording = &features->recording;
 	bool ascii = !op_starts_with(name, UNESCAPED_PREFIX);
 	struct op_cursor data;
 	size_t number = 0;

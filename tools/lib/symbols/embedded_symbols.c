@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/perfdata/embedded.h"
+#include "tools/lib/symbols/embedded_symbols.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
  * Reads an untrusted JSON document. The first thing wrong becomes the error,
  * with its JSON path, and later reads give zero, so a parser checks once.
  */
-#ifndef OPROFILE_LIB_PT_DOCUMENT_H
-#define OPROFILE_LIB_PT_DOCUMENT_H
+#ifndef OPROFILE_LIB_PT_JSON_DOCUMENT_H
+#define OPROFILE_LIB_PT_JSON_DOCUMENT_H
 
 #include <json-c/json.h>
 
@@ -38,4 +38,4 @@ uint64_t op_node_number(const struct op_node *node, uint64_t limit);
 /* Any 64-bit number, which may also be a decimal or hexadecimal string. */
 uint64_t op_node_wide_number(const struct op_node *node);
 
-#endif /* OPROFILE_LIB_PT_DOCUMENT_H */
+#endif /* OPROFILE_LIB_PT_JSON_DOCUMENT_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/simpleperf/demangle.h"
+#include "tools/simpleperf/llvm_demangle.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From an address at run time to the one that an image's symbols and DWARF use. */
+#include "tools/lib/tasks/map_address.h"
+
 #include "tools/lib/symbols/image.h"
 
 #define PAGE_OFFSET_MASK	0xfffULL
@@ -36,7 +38,7 @@ static uint64_t embedded_vaddr(const struct op_embedded_file *file, const struct
 	return file->lowest_vaddr + (file->has_offset ? into + map->pgoff - file->offset : into);
 }
 
-bool op_image_vaddr(const struct op_map *map, uint64_t address, uint64_t *vaddr)
+bool op_map_vaddr(const struct op_map *map, uint64_t address, uint64_t *vaddr)
 {
 	const struct op_image *image = map->image;
 

@@ -3,30 +3,31 @@
  * A recording's features and build ids. A stream may give them at any point, so
  * they come from a pass of their own, which leaves the samples' position alone.
  */
-#ifndef OPROFILE_SIMPLEPERF_SURVEY_H
-#define OPROFILE_SIMPLEPERF_SURVEY_H
+#ifndef OPROFILE_SIMPLEPERF_FEATURES_H
+#define OPROFILE_SIMPLEPERF_FEATURES_H
 
 #include "tools/lib/perfdata/recording.h"
 
-struct survey {
+struct features {
 	struct op_recording recording;
 	struct op_hash build_ids;	/* by path in the pool; the first of several */
 };
 
-/* Starts with a zeroed @survey. After a failure, it holds what came before the damage. */
-bool survey_read(struct survey *survey, const char *path, struct op_error *error);
-void survey_free(struct survey *survey);
+/* Starts with a zeroed @features. After a failure, it holds what came before the damage. */
+bool features_read(struct features *features, const char *path, struct op_error *error);
+void features_free(struct features *features);
 
 /* NULL if none was recorded. */
-const struct op_build_id *survey_build_id(struct survey *survey, const char *path);
+const struct op_build_id *features_build_id(struct features *features, const char *path);
 
 struct section {
 	OP_VEC(char) bytes;
 };
 
 /* Appends the feature that GetFeatureSection() calls @name, if there is one. */
-void survey_put_feature(const struct survey *survey, const char *name, struct section *section);
+void features_put_section(const struct features *features, const char *name,
+			  struct section *section);
 /* Appends a string and its NUL. */
 void section_put_string(struct section *section, const char *text);
 
-#endif /* OPROFILE_SIMPLEPERF_SURVEY_H */
+#endif /* OPROFILE_SIMPLEPERF_FEATURES_H */

@@ -3,8 +3,8 @@
  * The container: the headers of a perf.data in file or pipe mode, and its
  * records in the order written, with compression undone. For the reader.
  */
-#ifndef OPROFILE_LIB_STREAM_H
-#define OPROFILE_LIB_STREAM_H
+#ifndef OPROFILE_LIB_PERFDATA_DATA_FILE_H
+#define OPROFILE_LIB_PERFDATA_DATA_FILE_H
 
 #include <zstd.h>
 
@@ -27,11 +27,12 @@ enum {
 	OP_RECORD_LAST_SIMPLEPERF	= 32778,
 };
 
-struct op_stream {
+struct op_data_file {
 	struct op_recording *recording;
 	struct op_error *error;
-	struct op_input input;
+	struct op_window window;
 	bool swap, pipe_mode;
+	uint64_t header_size;		/* as the header states it */
 	uint64_t data_end;		/* UINT64_MAX where the input's end is */
 	uint64_t payload;		/* bytes outside the last record, to be skipped */
 
@@ -45,24 +46,22 @@ struct op_stream {
 	OP_VEC(uint8_t) pieces;		/* of a record that simpleperf split */
 };
 
-/* The stream has its recording and error set. Close it after a failure too. */
-int op_stream_open(struct op_stream *stream, const char *path);
+/* The file has its recording and error set. Close it after a failure too. */
+int op_data_file_open(struct op_data_file *file, const char *path);
 /* The same for a file of bare records that belongs with @first. */
-int op_stream_open_part(struct op_stream *part, const struct op_stream *first, const char *path);
+int op_data_file_open_part(struct op_data_file *part, const struct op_data_file *first,
+			   const char *path);
 /* 1 for a record, which lasts until the next call; 0 at the end; -1 on error. */
-int op_stream_next(struct op_stream *stream, struct op_raw_record *raw);
-void op_stream_close(struct op_stream *stream);
+int op_data_file_next(struct op_data_file *file, struct op_raw_record *raw);
+void op_data_file_close(struct op_data_file *file);
 
 /* These two set the error and return -1. */
-int op_stream_damaged(struct op_stream *stream, uint64_t offset, const char *what);
-int op_stream_over_limit(struct op_stream *stream, uint64_t offset, unsigned int limit,
-			 const char *what);
+int op_data_file_damaged(struct op_data_file *file, uint64_t offset, const char *what);
+int op_data_file_over_limit(struct op_data_file *file, uint64_t offset, unsigned int limit,
+			    const char *what);
 /* -1 if what has been taken in, up to @offset, is more than a recording may hold. */
-int op_stream_check_limits(struct op_stream *stream, uint64_t offset);
+int op_data_file_check_limits(struct op_data_file *file, uint64_t offset);
 /* The input ended early. Warns and returns 0, or returns -1 if a read failed. */
-int op_stream_truncated(struct op_stream *stream, uint64_t offset);
+int op_data_file_truncated(struct op_data_file *file, uint64_t offset);
 
-/* Reads what precedes and follows the records of a file-mode recording. */
-int op_stream_read_file_header(struct op_stream *stream, uint64_t header_size);
-
-#endif /* OPROFILE_LIB_STREAM_H */
+#endif /* OPROFILE_LIB_PERFDATA_DATA_FILE_H */

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads an image's symbols from its ELF files, or from the recording. */
+#include "tools/lib/symbols/image_files.h"
+
+#include "tools/lib/base/file.h"
+#include "tools/lib/symbols/plt.h"
+
+#define DELETED	" (deleted)"
+
+const char *op_image_read_files(struct op_images *images, struct op_image *image,
+				const char *path, const char *first)
+{
+	struct op_strings *strings = &images->recording->strings;
+	struct op_lookup lookup = { path, first, image->build_id, images->recording->arch };
+
+	op_search_find(&images->search, &lookup);
+	image->binary = lookup.binary;
+	image->debug = lookup.debug;
+	if (image->binary && !image->binary->has_symtab && !image->debug)
+		image->debug = op_elf_open_mini_debug(image->binary);
+	if (image->debug)
+		op_elf_add_symbols(image->debug, &image->symtab);
+	if (image->binary) {
+		op_elf_add_symbols(image->binary, &image->symtab);
+		op_plt_add_symbols(image->binary, strings, &image->symtab);
+	}
+	if (image->binary || image->debug)
+		image->state = image->build_id.size ? OP_IMAGE_VERIFIED : OP_IMAGE_UNVERIFIED;
+	else
+		image->state = lookup.mismatch ? OP_IMAGE_MISMATCHED : OP_IMAGE_MISSING;
+	return lookup.mismatch ? op_intern_owned(strings, lookup.mismatch) : NULL;
+}
+
+bool op_image_read_embedded(struct op_images *images, struct op_image *image)
+{
+	const struct op_embedded_file *file =
+		op_hash_get(&images->embedded, (uintptr_t)image->path);
+
+	image->embedded = file;
+	if (!file || !file->symtab.symbols.count)
+		return false;
+	for (size_t i = 0; i < file->symtab.symbols.count; i++)
+		op_push(&image->symtab.symbols) = file->symtab.symbols.at[i];
+	if (image->state != OP_IMAGE_UNVERIFIED)
+		image->state = OP_IMAGE_VERIFIED;
+	return true;
+}
+
+char *op_read_symbol_text(struct op_images *images, const char *path)
+{
+	struct op_contents text = op_read_text(path, OP_MAX_TEXT_MIB);
+
+	if (!text.data && !text.missing)
+		op_notify(images->recording, OP_NOTICE_INPUT, "%s is not used: %s", path,
+			  text.problem);
+	return text.data;
+}
+
+const char *op_image_file_path(struct op_images *images, const struct op_image *image)
+{
+	struct op_strings *strings = &images->recording->strings;
+	const char *name = image->name;
+	size_t length = strlen(image->path);
+
+	if (image->kind == OP_IMAGE_MODULE && image->path[0] == '[')
+		return op_intern_owned(strings,
+				       op_format("%.*s.ko", (int)strcspn(name + 1, "]"), name + 1));
+	/* A file that was deleted may have been replaced, so only a build id can vouch for it. */
+	if (image->build_id.size && op_ends_with(image->path, DELETED))
+		length -= strlen(DELETED);
+	return op_intern_n(strings, image->path, length);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Loads an image's symbols, code and source lines when they are first needed. */
+#ifndef OPROFILE_LIB_SYMBOLS_IMAGE_LOAD_H
+#define OPROFILE_LIB_SYMBOLS_IMAGE_LOAD_H
+
+#include "tools/lib/symbols/image.h"
+
+/*
+ * Fills the image's symbol table and sets its state; later calls do nothing. A
+ * file that is missing or of another build becomes a notice.
+ */
+void op_image_load(struct op_images *images, struct op_image *image);
+/*
+ * The ELF file that holds the image's machine code, or NULL. op_image_load() opens
+ * no file for a module whose symbols are in kallsyms, so this call searches for it.
+ */
+const struct op_elf *op_image_code(struct op_images *images, struct op_image *image);
+/* The image's source lines, or NULL if it has no DWARF. */
+struct op_source *op_image_source(struct op_images *images, struct op_image *image);
+/* Call it after the last sample: adds a notice that lists the unverified images. */
+void op_images_finish(struct op_images *images);
+
+#endif /* OPROFILE_LIB_SYMBOLS_IMAGE_LOAD_H */
