@@ -11,7 +11,7 @@ from selftests.host.containers import (ARCH, DIR_FORMAT, HOSTNAME, file_mode, ra
                                        records, stored_as_zstd, words)
 from selftests.host.synthetic import (CHAIN, KERNEL, KERNEL_PID, PERIOD, USER, WEIGHT, Recording,
                                       Samples, padded)
-from selftests.support.build import output_of
+from selftests.vm.host import call
 
 DROP_IN = 8
 TEXT, ID_AND_READ = 0xffffffff81000000, 0x57
@@ -160,8 +160,8 @@ def containers() -> Iterator[bytes]:
 
 
 def recording(folder: Path) -> Iterator[bytes]:
-    output_of("gcc", "-O2", "-shared", "-fPIC", "-nostdlib", f"-Wl,--build-id=0x{BUILD_ID.hex()}",
-              "-Wl,-z,noseparate-code", "-o", folder / "app", Path(__file__).with_name("unwound.c"))
+    call("gcc", "-O2", "-shared", "-fPIC", "-nostdlib", f"-Wl,--build-id=0x{BUILD_ID.hex()}",
+         "-Wl,-z,noseparate-code", "-o", folder / "app", Path(__file__).with_name("unwound.c"))
     for part in (0, 1):
         (folder / f"perf.data.{part}").write_bytes(records())
     for data in [tasks("<"), tasks(">"), kernel().data, notes(), counter_group(), copied_stack(),

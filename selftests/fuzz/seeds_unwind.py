@@ -8,7 +8,7 @@ from pathlib import Path
 
 from selftests.fuzz.seeds import joined
 from selftests.host.synthetic import Samples
-from selftests.support.build import output_of
+from selftests.vm.host import call
 
 ARM = "arm-linux-gnueabihf-"
 CODE, KERNEL_PAGES = 0x10000, 0xffff0000
@@ -35,7 +35,7 @@ def recording(arch: str) -> bytes:
 
 
 def code_and_tables(program: Path) -> bytes:
-    headers = output_of("readelf", "-lSW", program)
+    headers = call("readelf", "-lSW", program)
     start, = re.findall(r" \.plt +\w+ +\w+ (\w+)", headers)
     end = re.findall(r"LOAD +\w+ \w+ \w+ (\w+)", headers)[0]
     return program.read_bytes()[int(start, 16):int(end, 16)]
@@ -45,12 +45,12 @@ def unwind(folder: Path) -> Iterator[bytes]:
     chance = random.Random(1)
     for number, (tools, arch, sp, pc, flags) in enumerate(BUILDS):
         program, thumb = folder / f"{number}.so", "-mthumb" in flags
-        output_of(tools + "gcc", "-O2", "-shared", "-fPIC", "-nostdlib", *flags.split(),
-                  "-Wl,-z,noseparate-code,--build-id=none,-e,_start", "-o", program,
-                  Path(__file__).with_name("unwound.c"))
+        call(tools + "gcc", "-O2", "-shared", "-fPIC", "-nostdlib", *flags.split(),
+             "-Wl,-z,noseparate-code,--build-id=none,-e,_start", "-o", program,
+             Path(__file__).with_name("unwound.c"))
         (folder / f"{number}.data").write_bytes(recording(arch))
         code = code_and_tables(program)
-        listing = re.findall(r"^ +(\w+):\t(\w*)", output_of(
+        listing = re.findall(r"^ +(\w+):\t(\w*)", call(
             tools + "objdump", "-d", "--no-show-raw-insn", program), re.M)
         places = [int(address, 16) | thumb for address, _ in listing]
         returns = [place for place, (_, mnemonic) in zip(places[1:], listing)

@@ -4,8 +4,8 @@ import re
 import subprocess
 
 from selftests.host.programs import BIAS
-from selftests.host.reporting import output_of
 from selftests.support.paths import HOST_BIN
+from selftests.vm.host import call
 
 
 def run_tool(name, *arguments, data=b"", status=0):
@@ -17,8 +17,8 @@ def run_tool(name, *arguments, data=b"", status=0):
 
 def instructions(program, *functions):
     """objdump's text, by address."""
-    listing = "".join(output_of(program.tools + "objdump", "--no-show-raw-insn",
-                                f"--disassemble={name}", program.path) for name in functions)
+    listing = "".join(call(program.tools + "objdump", "--no-show-raw-insn",
+                           f"--disassemble={name}", program.path) for name in functions)
     return {int(address, 16): text
             for address, text in re.findall(r"^ *([0-9a-f]+):\t(.*)", listing, re.M)}
 

@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 """Runs make as a user would, and checks an installed tree."""
-import os
 import subprocess
 
 from selftests.host.synthetic import Recording
 from selftests.support.paths import ROOT
-from selftests.vm.host import OUTER_BUILD_VARIABLES
+from selftests.vm.host import call
 
 DEVICE_COMMANDS = ["opcontrol", "operf", "ophelp", "oprofiled"]
 COMMANDS = sorted(DEVICE_COMMANDS + [folder.name for folder in ROOT.glob("tools/host/op*")])
@@ -22,19 +21,11 @@ int main(void) { return puts(GetNextSample(CreateReportLib())->thread_comm) < 0;
 """
 
 
-def run(*command, cwd=None, **settings):
-    kept = {name: value for name, value in os.environ.items()
-            if name not in OUTER_BUILD_VARIABLES | {"PYTHONPATH", "PREFIX", "DESTDIR"}}
-    done = subprocess.run(command, cwd=cwd, env=kept | settings, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    return done.stdout
-
-
 def unpacked_source(folder):
     """The archive is made in the folder too, since other tests make one at the same time."""
-    run("make", "dist", f"BUILD={folder}", cwd=ROOT)
+    call("make", "dist", f"BUILD={folder}", cwd=ROOT)
     archive = next(folder.glob("oprofilefs-*.tar.gz"))
-    run("tar", "-xf", archive, cwd=folder)
+    call("tar", "-xf", archive, cwd=folder)
     return folder / archive.name.removesuffix(".tar.gz")
 
 
@@ -48,11 +39,11 @@ def check_commands(prefix):
     assert files(prefix / "bin") == COMMANDS
     for name in COMMANDS:
         program = prefix / "bin" / name
-        assert "Example" in run(program, "--help"), name
-        assert run(program, "--version").startswith(f"{name} "), name
+        assert "Example" in call(program, "--help"), name
+        assert call(program, "--version").startswith(f"{name} "), name
         assert subprocess.run([program, "--no-such-option"], capture_output=True).returncode == 2
         assert (prefix / "share/bash-completion/completions" / name).exists()
-    assert "MEM_LOAD_RETIRED.L1_MISS" in run(
+    assert "MEM_LOAD_RETIRED.L1_MISS" in call(
         prefix / "bin/ophelp", "--cpu-type=i386/core_i7", LIBPFM_FORCE_PMU="skl")
 
 
@@ -63,15 +54,15 @@ def check_reports(prefix, library_folder, scratch):
     recording.sample(7, 0x1000)
     data = scratch / "perf.data"
     data.write_bytes(recording.data)
-    assert ",lonely," in run(prefix / "bin/opreport", "-l", "--format=csv", f"--input={data}")
+    assert ",lonely," in call(prefix / "bin/opreport", "-l", "--format=csv", f"--input={data}")
 
     module = next(prefix.glob("lib/python3*/*/simpleperf_report"))
-    assert run("/usr/bin/python3", "-c", PYTHON_CLIENT, cwd=scratch, PYTHONPATH=module.parent,
-               LD_LIBRARY_PATH=library_folder) == "lonely\n"
+    assert call("/usr/bin/python3", "-c", PYTHON_CLIENT, cwd=scratch, PYTHONPATH=module.parent,
+                LD_LIBRARY_PATH=library_folder) == "lonely\n"
 
-    flags = run("pkg-config", "--cflags", "--libs", "simpleperf_report",
-                PKG_CONFIG_PATH=library_folder / "pkgconfig", PKG_CONFIG_SYSROOT_DIR=prefix.parent,
-                PKG_CONFIG_ALLOW_SYSTEM_CFLAGS="1", PKG_CONFIG_ALLOW_SYSTEM_LIBS="1")
+    flags = call("pkg-config", "--cflags", "--libs", "simpleperf_report",
+                 PKG_CONFIG_PATH=library_folder / "pkgconfig", PKG_CONFIG_SYSROOT_DIR=prefix.parent,
+                 PKG_CONFIG_ALLOW_SYSTEM_CFLAGS="1", PKG_CONFIG_ALLOW_SYSTEM_LIBS="1")
     (scratch / "client.c").write_text(C_CLIENT)
-    run("gcc", "client.c", *flags.split(), cwd=scratch)
-    assert run("./a.out", cwd=scratch, LD_LIBRARY_PATH=library_folder) == "lonely\n"
+    call("gcc", "client.c", *flags.split(), cwd=scratch)
+    assert call("./a.out", cwd=scratch, LD_LIBRARY_PATH=library_folder) == "lonely\n"

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from selftests.host.reporting import output_of
 from selftests.host.synthetic import KERNEL, KERNEL_PID, Recording
+from selftests.vm.host import call
 
 HERE = Path(__file__).parent
 ARM = "arm-linux-gnueabihf-"
@@ -17,13 +17,13 @@ KALLSYMS = (f"{TEXT:x} T _text\n{TEXT + 0x100:x} T schedule\n{TEXT + 0x200:x} t 
 class Program:
     def __init__(self, path, *flags, tools="", compiler="gcc"):
         self.path, self.tools = path, tools
-        output_of(tools + compiler, "-O1", "-g", *flags, "-o", path, HERE / "known.c")
-        listing = output_of(tools + "objdump", "-d", path)
+        call(tools + compiler, "-O1", "-g", *flags, "-o", path, HERE / "known.c")
+        listing = call(tools + "objdump", "-d", path)
         self.address = {name: int(start, 16)
                         for start, name in re.findall(r"^(\w+) <(.*)>:", listing, re.M)}
 
     def recording(self, *names, path=None, fields=0):
-        headers = output_of("readelf", "-lnW", self.path)
+        headers = call("readelf", "-lnW", self.path)
         code = re.search(r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E", headers)
         offset, start, size = (int(number, 16) for number in code.groups())
         result = Recording(fields)

@@ -14,11 +14,6 @@ measures_memory = pytest.mark.skipif(
     HOST_BUILD == SANITIZED, reason="AddressSanitizer holds on to freed memory, and adds its own")
 
 
-def output_of(*command, **options):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True,
-                          **options).stdout
-
-
 def opreport(*arguments, data=None):
     source = [] if data is None else ["--input=-"]
     result = subprocess.run([OPREPORT, *source, *arguments], input=data, capture_output=True)

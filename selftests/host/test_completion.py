@@ -2,16 +2,17 @@
 """What Tab offers in bash."""
 import pytest
 
-from selftests.host.installed import COMMANDS, run
+from selftests.host.installed import COMMANDS
 from selftests.support.paths import HOST_BIN, ROOT
+from selftests.vm.host import call
 
 SCRIPT = """. "$1"; COMP_LINE=$2 COMP_POINT=${#2}
 $(complete -p "${2%% *}" | sed 's/.*-F //; s/ .*//') "${2%% *}"; echo "${COMPREPLY[@]}" """
 
 
 def offers(line):
-    return run("bash", "-c", SCRIPT, "bash", ROOT / "tools/packaging/completion.bash", line,
-               PATH=f"{HOST_BIN}:/usr/bin:/bin").split()
+    return call("bash", "-c", SCRIPT, "bash", ROOT / "tools/packaging/completion.bash", line,
+                PATH=f"{HOST_BIN}:/usr/bin:/bin").split()
 
 
 @pytest.mark.parametrize("line, words", [

@@ -6,10 +6,11 @@ import tarfile
 
 import pytest
 
-from selftests.host.installed import (COMMANDS, DEVICE_COMMANDS, check_commands,
-                                      check_reports, files, run, unpacked_source)
+from selftests.host.installed import (COMMANDS, DEVICE_COMMANDS, check_commands, check_reports,
+                                      files, unpacked_source)
 from selftests.support.paths import ROOT
 from selftests.vm import kernel, product
+from selftests.vm.host import call
 from selftests.vm.targets import TARGETS
 
 QUICK = "CFLAGS=-O0"
@@ -27,7 +28,7 @@ def source(tmp_path):
 
 def check_tools_outlive(source, scratch):
     root = scratch / "root"
-    run("make", "install-tools", QUICK, f"DESTDIR={root}", "PREFIX=/opt", cwd=source)
+    call("make", "install-tools", QUICK, f"DESTDIR={root}", "PREFIX=/opt", cwd=source)
     shutil.rmtree(source)
     check_commands(root / "opt")
     check_reports(root / "opt", root / "opt/lib", scratch)
@@ -36,7 +37,7 @@ def check_tools_outlive(source, scratch):
 def test_tools_from_a_clone_outlive_it(tmp_path):
     if not (ROOT / ".git").exists():
         pytest.skip("this tree is not a git repository")
-    run("git", "clone", "--quiet", "--depth=1", f"file://{ROOT}", tmp_path / "clone")
+    call("git", "clone", "--quiet", "--depth=1", f"file://{ROOT}", tmp_path / "clone")
     check_tools_outlive(tmp_path / "clone", tmp_path)
 
 
@@ -48,9 +49,9 @@ def test_manual_is_installed_and_uninstall_removes_ours_alone(tmp_path):
     root = tmp_path / "a root"
     (root / "usr/local/bin").mkdir(parents=True)
     (root / "usr/local/bin/other").touch()
-    run("make", "install-tools", f"DESTDIR={root}", cwd=ROOT)
+    call("make", "install-tools", f"DESTDIR={root}", cwd=ROOT)
     manual = files(root / "usr/local/share/man/man1")
-    run("make", "uninstall", f"DESTDIR={root}", cwd=ROOT)
+    call("make", "uninstall", f"DESTDIR={root}", cwd=ROOT)
     assert files(root) == ["usr/local/bin/other"]
     assert not [*root.rglob("*oprofile*"), *root.rglob("*simpleperf*")]
     assert manual == [f"{name}.1" for name in COMMANDS]
@@ -64,12 +65,12 @@ def test_cross_install_gives_the_module_and_the_device_tools(source, tmp_path):
     (source / "modules.order").write_text(f"{source}/oprofile.ko\n")
     make = ["make", "--assume-old=module", QUICK, "ARCH=arm", f"DESTDIR={root}", "PREFIX=/usr",
             f"CROSS_COMPILE={target.arch.cross_compile}", f"KDIR={kernel.build_dir(target.kernel)}"]
-    run(*make, "install", cwd=source)
+    call(*make, "install", cwd=source)
     installed = f"lib/modules/{kernel.release(target.kernel)}/extra/oprofile.ko"
     assert files(root) == [installed, *(f"usr/bin/{name}" for name in DEVICE_COMMANDS)]
     assert (root / installed).read_bytes() == module.read_bytes()
-    assert "ARM" in run("readelf", "--file-header", root / "usr/bin/operf")
-    run(*make, "uninstall", cwd=source)
+    assert "ARM" in call("readelf", "--file-header", root / "usr/bin/operf")
+    call(*make, "uninstall", cwd=source)
     assert files(root) == []
 
 
@@ -78,7 +79,7 @@ def test_archive_makes_itself_again_without_build_output(source):
     for name in ("build/a", "driver/a.o", "driver/.a.o.cmd", "modules.order"):
         (source / name).parent.mkdir(exist_ok=True)
         (source / name).touch()
-    run("make", "dist", cwd=source)
+    call("make", "dist", cwd=source)
     assert listing(source / "build" / archive.name) == listing(archive)
 
 

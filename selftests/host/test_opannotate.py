@@ -9,7 +9,7 @@ import pytest
 
 from selftests.host.annotating import instructions, margins, run_tool, sample_everything
 from selftests.host.programs import ARM, BIAS, HERE, Program
-from selftests.host.reporting import output_of
+from selftests.vm.host import call
 
 # Data that would decode as instructions lies in the middle of each function.
 ASSEMBLY = {
@@ -37,8 +37,8 @@ def opannotate(recording, *arguments):
 class Assembled(Program):
     def __init__(self, path, tools, flags, text):
         self.path, self.tools = path, tools
-        output_of(tools + "as", *flags[:1], "-o", f"{path}.o", input=text + "\n.globl main\n")
-        output_of(tools + "ld", *flags[1:], "--build-id", "-e", "main", "-o", path, f"{path}.o")
+        call(tools + "as", *flags[:1], "-o", f"{path}.o", stdin=text + "\n.globl main\n")
+        call(tools + "ld", *flags[1:], "--build-id", "-e", "main", "-o", path, f"{path}.o")
 
 
 def check_assembly(program, *functions):
@@ -65,7 +65,7 @@ def test_compiled_code_agrees_with_binutils(tmp_path, tools, flags):
 
     recording, weights = sample_everything(program, "heavy", "main")
     weights = {address: weight for address, weight in weights.items() if weight}
-    places = output_of(tools + "addr2line", "-e", program.path, *map(hex, weights)).splitlines()
+    places = call(tools + "addr2line", "-e", program.path, *map(hex, weights)).splitlines()
     expected = collections.Counter()
     for place, weight in zip(places, weights.values(), strict=True):
         expected[int(re.search(r":(\d+)", place)[1])] += weight
@@ -85,8 +85,8 @@ def test_stripped_code_takes_its_marks_from_the_debug_file(tmp_path):
     program = Assembled(tmp_path / "app", *ASSEMBLY["arm"])
     recording, _ = sample_everything(program, "main")
     whole = opannotate(recording, "-a").stdout
-    output_of(ARM + "objcopy", "--only-keep-debug", program.path, tmp_path / "dbg")
-    output_of(ARM + "objcopy", "-S", f"--add-gnu-debuglink={tmp_path}/dbg", program.path)
+    call(ARM + "objcopy", "--only-keep-debug", program.path, tmp_path / "dbg")
+    call(ARM + "objcopy", "-S", f"--add-gnu-debuglink={tmp_path}/dbg", program.path)
     assert opannotate(recording, "-a").stdout == whole
 
 

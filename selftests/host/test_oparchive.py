@@ -7,8 +7,9 @@ import pytest
 
 from selftests.host.annotating import margins, run_tool
 from selftests.host.programs import ARM, BIAS, HERE, KALLSYMS, TEXT, Program
-from selftests.host.reporting import Report, output_of
+from selftests.host.reporting import Report
 from selftests.host.synthetic import CHAIN, KERNEL, KERNEL_PID, Recording
+from selftests.vm.host import call
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +37,9 @@ def test_reports_need_nothing_else(tmp_path):
     shutil.copy2(HERE / "known.c", home)
     program = Program(home / "app", f"-fdebug-prefix-map={HERE}={home}/obj/..", tools=ARM)
     (home / "obj").mkdir()
-    output_of(ARM + "objcopy", "--only-keep-debug", program.path, home / "app.dbg")
-    output_of(ARM + "objcopy", "-S", f"--add-gnu-debuglink={home}/app.dbg", program.path,
-              home / "root/bin/app")
+    call(ARM + "objcopy", "--only-keep-debug", program.path, home / "app.dbg")
+    call(ARM + "objcopy", "-S", f"--add-gnu-debuglink={home}/app.dbg", program.path,
+         home / "root/bin/app")
     recording = program.recording("heavy", "heavy", "main", path="/bin/app")
     program.path.unlink()
     recording.mmap(KERNEL_PID, TEXT, 0x1000, "[kernel.kallsyms]_text", TEXT)

@@ -10,8 +10,9 @@ import pytest
 from selftests.host.pt import bundles, programs
 from selftests.host.pt.bundles import CPU_CHANGED, OTHER_PID, Bundle, looping, switch, tsc_at
 from selftests.host.pt.encoder import Trace
-from selftests.host.reporting import Report, output_of
+from selftests.host.reporting import Report
 from selftests.host.tracing import info, instructions, items, optrace
+from selftests.vm.host import call
 
 
 @pytest.fixture(scope="module", name="by_thread")
@@ -81,7 +82,7 @@ def test_instructions_are_named(by_thread):
     program, tid = by_thread.program, max(by_thread.expected)
     ours = {int(item["loadAddress"], 16): item
             for item in instructions(by_thread.path, "--all", tid) if item["symbol"] == "work"}
-    lines = output_of("addr2line", "-e", program.path, *(hex(ip - program.bias) for ip in ours))
+    lines = call("addr2line", "-e", program.path, *(hex(ip - program.bias) for ip in ours))
     assert len(ours) > 50
     for (ip, item), line in zip(ours.items(), lines.splitlines(), strict=True):
         assert f"{item['source']}:{item['line']}" == line.split()[0]
@@ -94,7 +95,7 @@ def test_inlined_functions_are_named(by_thread):
     ours = {int(item["loadAddress"], 16) - program.bias: item["symbol"]
             for item in instructions(by_thread.path, "--all", tid)
             if item["symbol"] in ("work", "scatter")}
-    theirs = output_of("addr2line", "-f", "-e", program.path, *map(hex, ours)).splitlines()[::2]
+    theirs = call("addr2line", "-f", "-e", program.path, *map(hex, ours)).splitlines()[::2]
     assert list(ours.values()) == theirs and "scatter" in theirs
     text = optrace("dump", "instructions", "--input", by_thread.path, "--all", tid).stdout
     assert re.search(r"threads`work \+ \d+ \[inlined\] scatter at threads.c:", text)

@@ -6,9 +6,9 @@ import struct
 import pytest
 
 from selftests.host.public import PUBLIC, manifest_rows, needs_public
-from selftests.host.reporting import output_of
 from selftests.host.synthetic import CHAIN, USER, Recording
 from selftests.host.tracing import info, optrace
+from selftests.vm.host import call
 
 USER_CHAIN_CUT = 0x800
 
@@ -35,7 +35,7 @@ def test_every_sample_has_one_thread(name, samples):
 def test_samples_are_headed_as_by_perf_script(name):
     heading = re.compile(r"^ *(\S.*?) +(\d+) (\[\d+\]) +([\d.]+): +(\d+) +(\S+): ", re.M)
     ours = heading.findall(optrace("dump", "samples", "--input", PUBLIC / name).stdout)
-    perfs = heading.findall(output_of("perf", "script", "-f", "-i", PUBLIC / name))
+    perfs = heading.findall(call("perf", "script", "-f", "-i", PUBLIC / name))
     assert len(ours) > 1000
     assert sorted(row[1:5] for row in ours) == sorted(row[1:5] for row in perfs)
 

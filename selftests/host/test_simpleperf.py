@@ -10,10 +10,10 @@ import pytest
 from selftests.host.containers import file_mode, records
 from selftests.host.named import Named
 from selftests.host.programs import BIAS, KALLSYMS, TEXT, Program
-from selftests.host.reporting import output_of
 from selftests.host.simpleperf import LIBRARY, each_sample, ndk_wrapper, own_module
 from selftests.host.synthetic import CHAIN, KERNEL, KERNEL_PID, USER, Recording, padded
 from selftests.support.paths import BUILD, ROOT
+from selftests.vm.host import call
 
 ReportLib = own_module.ReportLib
 ARCH, CMDLINE = 6, 11
@@ -38,7 +38,7 @@ def add_feature(recording, number, *texts, counted=False):
 
 
 def test_exports_are_the_headers_14():
-    exported = output_of("nm", "-Dj", "--defined-only", LIBRARY).split()
+    exported = call("nm", "-Dj", "--defined-only", LIBRARY).split()
     header = (ROOT / "tools/simpleperf/simpleperf_report.h").read_text()
     assert sorted(exported) == sorted(re.findall(r"^\w.*?(\w+)\(.*\);$", header, re.M))
     assert len(exported) == 14
@@ -179,16 +179,16 @@ def test_wrapper_hears_of_a_cut_recording(tmp_path, capfd):
 
 
 def test_installed_library_serves_c_and_python_from_a_pipe(tmp_path, program):
-    output_of("make", "-s", "-C", ROOT / "tools/host", "install-library", f"O={BUILD}/host",
-              f"--old-file={BUILD}/host/lib/{LIBRARY.name}", f"PREFIX={tmp_path}")
+    call("make", "-s", "-C", ROOT / "tools/host", "install-library", f"O={BUILD}/host",
+         f"--old-file={BUILD}/host/lib/{LIBRARY.name}", f"PREFIX={tmp_path}")
     manual = (ROOT / "Documentation/simpleperf.rst").read_text()
     for suffix, language in ("c", "c"), ("py", "python"):
         block = re.search(rf"code-block:: {language}\n\n((?:   .*\n|\n)+)", manual)[1]
         (tmp_path / f"example.{suffix}").write_text(re.sub(r"(?m)^   ", "", block))
-    flags = output_of("pkg-config", "--cflags", "--libs",
-                      tmp_path / "lib/pkgconfig/simpleperf_report.pc").split()
-    output_of("gcc", "-Wall", "-Werror", "example.c", *flags, f"-Wl,-rpath,{tmp_path}/lib",
-              cwd=tmp_path)
+    flags = call("pkg-config", "--cflags", "--libs",
+                 tmp_path / "lib/pkgconfig/simpleperf_report.pc").split()
+    call("gcc", "-Wall", "-Werror", "example.c", *flags, f"-Wl,-rpath,{tmp_path}/lib",
+         cwd=tmp_path)
     data = program.recording("heavy", "heavy", "main").data
 
     def run(*command, **environment):

@@ -6,9 +6,10 @@ import subprocess
 import pytest
 
 from selftests.host.programs import ARM, BIAS, HERE, KALLSYMS, TEXT, Program, kernel_recording
-from selftests.host.reporting import Report, opreport, output_of
+from selftests.host.reporting import Report, opreport
 from selftests.host.synthetic import CHAIN, KERNEL, KERNEL_PID, Recording
 from selftests.support.build import library_client
+from selftests.vm.host import call
 
 
 @pytest.mark.parametrize("tools, flags", [
@@ -25,7 +26,7 @@ def test_stripped_binary_gets_its_names_from_a_copy_but_not_from_another_build(t
         (tmp_path / folder).mkdir(parents=True)
     program = Program(tmp_path / "build/deep/app", tools=ARM)
     Program(tmp_path / "other/app", "-O2", tools=ARM)
-    output_of(ARM + "strip", "-o", tmp_path / "root/app", program.path)
+    call(ARM + "strip", "-o", tmp_path / "root/app", program.path)
     data = program.recording("heavy", path="/app").data
 
     assert Report("-R", tmp_path / "root", data=data).by("symbol") == {"(no symbols)": 1}
@@ -38,8 +39,8 @@ def test_stripped_binary_gets_its_names_from_a_copy_but_not_from_another_build(t
 def test_debug_file_by_link_and_by_build_id(tmp_path):
     program, debug = Program(tmp_path / "app", "-Wl,--build-id=0xabcdef01"), tmp_path / "app.dbg"
     data = program.recording("heavy").data
-    output_of("objcopy", "--only-keep-debug", program.path, debug)
-    output_of("objcopy", "-S", f"--add-gnu-debuglink={debug}", program.path)
+    call("objcopy", "--only-keep-debug", program.path, debug)
+    call("objcopy", "-S", f"--add-gnu-debuglink={debug}", program.path)
     assert Report(data=data).by("symbol") == {"heavy": 1}
 
     folder = tmp_path / "usr/lib/debug/.build-id/ab"
@@ -52,9 +53,9 @@ def test_debug_file_by_link_and_by_build_id(tmp_path):
 def test_symbols_packed_into_a_stripped_binary(tmp_path):
     program, mini = Program(tmp_path / "app"), tmp_path / "mini"
     data = program.recording("heavy").data
-    output_of("objcopy", "--only-keep-debug", program.path, mini)
-    output_of("xz", mini)
-    output_of("objcopy", "-S", f"--add-section=.gnu_debugdata={mini}.xz", program.path)
+    call("objcopy", "--only-keep-debug", program.path, mini)
+    call("xz", mini)
+    call("objcopy", "-S", f"--add-section=.gnu_debugdata={mini}.xz", program.path)
     assert Report(data=data).by("symbol") == {"heavy": 1}
 
 
@@ -74,7 +75,7 @@ def test_smart_demangling(tmp_path):
     recording = Recording()
     recording.mmap(5, 0x1000, 0x1000, "//anon")
     recording.sample(5, 0x1000)
-    for style, expected in [("none", name), ("normal", output_of("c++filt", name).strip()),
+    for style, expected in [("none", name), ("normal", call("c++filt", name).strip()),
                             ("smart", "join(std::vector<std::string> const&)")]:
         report = Report("-p", tmp_path, "-D", style, "-i", "join,_Z4*", data=recording.data)
         assert report.by("symbol") == {expected: 1}
@@ -115,8 +116,8 @@ def test_modules_come_and_go(tmp_path):
 @pytest.mark.parametrize("listed", [False, True])
 def test_a_modules_lines_agree_with_addr2line(tmp_path, tools, listed):
     module = tmp_path / "disk.ko"
-    output_of(tools + "gcc", "-O2", "-g", "-c", "-o", module, HERE / "known.c")
-    sections = dict(re.findall(r"(\.text\S*) +(\w+ .*)", output_of("objdump", "-h", module)))
+    call(tools + "gcc", "-O2", "-g", "-c", "-o", module, HERE / "known.c")
+    sections = dict(re.findall(r"(\.text\S*) +(\w+ .*)", call("objdump", "-h", module)))
     size, align = int(sections[".text"].split()[0], 16), 2 ** int(sections[".text.startup"][-1])
     main = -(-size // align) * align
     (tmp_path / "copy").write_text(KALLSYMS.replace("probe", "heavy") +
@@ -127,8 +128,8 @@ def test_a_modules_lines_agree_with_addr2line(tmp_path, tools, listed):
     for section, start in ((".text", 0), (".text.startup", main)):
         for offset in range(0, 20, 4):
             recording.sample(0, TEXT + 0x20000 + start + offset, mode=KERNEL)
-            expected.append(output_of(tools + "addr2line", "-j", section, "-e", module,
-                                      hex(offset)).split()[0])
+            expected.append(call(tools + "addr2line", "-j", section, "-e", module,
+                                 hex(offset)).split()[0])
     rows = Report("-dg", "-s", "vma", "-p", tmp_path, *["--kallsyms", tmp_path / "copy"] * listed,
                   data=recording.data).rows
     assert [f"{row['file']}:{row['line']}" for row in rows] == expected
@@ -146,7 +147,7 @@ def test_details_layout(tmp_path):
     program = Program(tmp_path / "app")
     start = program.address["heavy"]
     end = program.address["main"]
-    lines = {address: output_of("addr2line", "-sfe", program.path, hex(address)).split()[:2]
+    lines = {address: call("addr2line", "-sfe", program.path, hex(address)).split()[:2]
              for address in range(start, end)}
     inlined = next(address for address, (name, _) in lines.items() if name == "step")
     recording = program.recording("heavy", "main", "main", "main", "main")
@@ -181,7 +182,7 @@ def test_stacks_lines_and_inlines_agree_with_addr2line(tmp_path, tools):
     recording, caller, expected = program.recording(fields=CHAIN), program.address["main"], []
     for address in range(program.address["heavy"], caller - 4, 2):
         recording.sample(5, BIAS + address, 3, 2**64 - 512, BIAS + address, BIAS + caller + 2)
-        lines = output_of(tools + "addr2line", "-fie", program.path, hex(address), hex(caller))
+        lines = call(tools + "addr2line", "-fie", program.path, hex(address), hex(caller))
         expected.append(re.sub(r"\(discriminator \d+\)", "", lines).split())
     got = subprocess.check_output([library_client("print_stacks")], input=recording.data).decode()
     assert [line.split() for line in got.splitlines()] == expected
@@ -204,7 +205,7 @@ def test_counts_equal_perfs(tmp_path):
     if subprocess.run(["perf", "record", "-qN", "-e", "cpu-clock:u", "-c", "50000", "-o", data,
                        program.path]).returncode:
         pytest.skip("perf may not record on this machine")
-    listing = output_of("perf", "report", "-i", data, "--stdio", "-d", "app", "-F", "sample,sym")
+    listing = call("perf", "report", "-i", data, "--stdio", "-d", "app", "-F", "sample,sym")
     truth = {name: int(count) for count, name in re.findall(r"(\d+) +\[\.\] (\S+)", listing)}
     ours = Report("--input", data).by("image", "symbol")
     assert (ours["app heavy"], ours.get("app main")) == (truth["heavy"], truth.get("main"))

@@ -7,8 +7,9 @@ import struct
 
 import pytest
 
-from selftests.host.reporting import OPREPORT, measures_memory, opreport, output_of
+from selftests.host.reporting import OPREPORT, measures_memory, opreport
 from selftests.host.synthetic import Samples
+from selftests.vm.host import call
 
 ARM = "arm-linux-gnueabihf-"
 MISC_THUMB = 0x100
@@ -60,7 +61,7 @@ class ProgramSamples(Samples):
     def __init__(self, program, arch, mask):
         super().__init__(arch, mask)
         code = re.search(r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E",
-                         output_of("readelf", "-lW", program))
+                         call("readelf", "-lW", program))
         offset, self.start, self.size = (int(number, 16) for number in code.groups())
         self.mmap(5, self.start, self.size, str(program), offset)
 
@@ -76,10 +77,10 @@ def assemble(folder, state, tables):
         source = re.sub(r"\.(fnstart|fnend|cantunwind|v?save|pad).*", "", source)
     stub = "\n.global __aeabi_unwind_cpp_pr0, __aeabi_unwind_cpp_pr1\n" \
            "__aeabi_unwind_cpp_pr0: __aeabi_unwind_cpp_pr1: nop\n"
-    output_of(ARM + "gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", folder / "app",
-              input=source + stub)
-    listing = output_of(ARM + "objdump", "-d", "--disassemble=work", folder / "app")
-    resume = re.search(r"(\w+) t resume", output_of(ARM + "nm", folder / "app"))[1]
+    call(ARM + "gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", folder / "app",
+         stdin=source + stub)
+    listing = call(ARM + "objdump", "-d", "--disassemble=work", folder / "app")
+    resume = re.search(r"(\w+) t resume", call(ARM + "nm", folder / "app"))[1]
     places = [int(address, 16) for address in re.findall(r"^ +(\w+):", listing, re.M)]
     return places, int(resume, 16) | (state == "thumb")
 
@@ -108,15 +109,15 @@ def test_an_address_that_no_call_precedes_is_not_a_caller(tmp_path):
 @measures_memory
 def test_a_table_that_names_register_50_million_only_cuts_the_stack(tmp_path):
     """libdw asks for over a GiB for it, which it does not get here."""
-    output_of("gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", input=(
+    call("gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", stdin=(
         ".globl _start, work; _start: ret; .space 128; work: .cfi_startproc;"
         ".cfi_undefined 50000000; nop; nop; ret; .cfi_endproc\n"))
     samples = ProgramSamples(tmp_path / "app", "x86_64", 0x1ff)
     ip = samples.start + 130
     samples.copied(ip, [STACK] * 8 + [ip], bytes(64), abi=2)
     (tmp_path / "perf.data").write_bytes(samples.data)
-    assert output_of("prlimit", f"--as={512 << 20}", OPREPORT, "--format=folded",
-                     f"--input={tmp_path}/perf.data") == "app;[cut];work 1\n"
+    assert call("prlimit", f"--as={512 << 20}", OPREPORT, "--format=folded",
+                f"--input={tmp_path}/perf.data") == "app;[cut];work 1\n"
 
 
 def damage(image, sections, chance):
@@ -132,11 +133,11 @@ def damage(image, sections, chance):
 def test_damaged_tables_and_code_end_chains(tmp_path, tools, flags):
     program, chance = tmp_path / "app", random.Random(6)
     tree = os.path.join(os.path.dirname(__file__), "../guest/callgraph")
-    output_of(tools + "gcc", "-O2", "-D_GNU_SOURCE", f"-I{tree}/../../..", "-no-pie", *flags,
-              f"{tree}/tree.c", f"{tree}/library.c", "-o", program)
+    call(tools + "gcc", "-O2", "-D_GNU_SOURCE", f"-I{tree}/../../..", "-no-pie", *flags,
+         f"{tree}/tree.c", f"{tree}/library.c", "-o", program)
     sections = [(int(offset, 16), int(size, 16)) for offset, size in re.findall(
         r"\] \.(?:text|ARM\.ex\w+|eh_frame\w*|debug_frame) +\w+ +\w+ (\w+) (\w+)",
-        output_of("readelf", "-SW", program))]
+        call("readelf", "-SW", program))]
     samples = ProgramSamples(program, *(("armv7l", 0xffff) if tools else ("x86_64", 0xff01ff)))
 
     def word():

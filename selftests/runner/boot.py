@@ -12,11 +12,11 @@ from selftests.runner.collection import Request
 from selftests.runner.host import run_pytest
 from selftests.runner.ktap import parse_collection
 from selftests.runner.results import Result, failure
-from selftests.support.build import BuildError, install, kselftest_dir
+from selftests.support.build import install, kselftest_dir
 from selftests.support.guest import Guest
 from selftests.support.paths import BUILD, GUEST_DIR, SELFTESTS
 from selftests.support.targets import Target
-from selftests.vm.host import empty_folder
+from selftests.vm.host import HarnessError, empty_folder
 
 Staged = list[tuple[Request, list[str]]]
 
@@ -50,7 +50,7 @@ class BootJob:
         for request in self.requests:
             try:
                 staged.append((request, self._stage(request)))
-            except BuildError as error:
+            except HarnessError as error:
                 results.append(failure(self._title(request), str(error)))
         return results + (self._boot_and_check(staged) if staged else [])
 
@@ -73,7 +73,7 @@ class BootJob:
         built = install(request.source, self.target,
                         self.share / request.collection)
         if not built or set(request.programs) - set(built):
-            raise BuildError(f"Its programs are: {' '.join(built) or 'none'}")
+            raise HarnessError(f"Its programs are: {' '.join(built) or 'none'}")
         (self.share / "results" / request.collection).mkdir(parents=True,
                                                             exist_ok=True)
         return list(request.programs) or built

@@ -12,10 +12,10 @@ from selftests.runner.collection import Request, load_requests
 from selftests.runner.host import HostJob, UnitJob
 from selftests.runner.results import Result, failure, summary, totals
 from selftests.runner.sanitized import SanitizedJob, sanitized_jobs
-from selftests.support.build import BuildError, kselftest_dir, output_of
+from selftests.support.build import kselftest_dir
 from selftests.support.paths import ROOT, SELFTESTS
 from selftests.support.targets import Target, load_targets
-from selftests.vm.host import HarnessError
+from selftests.vm.host import HarnessError, call
 
 Job = BootJob | HostJob | SanitizedJob | UnitJob
 
@@ -111,7 +111,7 @@ def run_job(job: Job) -> list[Result]:
     start = time.monotonic()
     try:
         results = job.run()
-    except (BuildError, HarnessError, OSError) as error:
+    except (HarnessError, OSError) as error:
         results = [failure(job.name, str(error))]
     print(f"{describe(job)}: {totals(results)} "
           f"({time.monotonic() - start:.0f} s)", flush=True)
@@ -121,8 +121,8 @@ def run_job(job: Job) -> list[Result]:
 def prepare() -> list[Result]:
     try:
         kselftest_dir()
-        output_of("make", "-C", ROOT, "-j2", "tools")
-    except BuildError as error:
+        call("make", "-C", ROOT, "-j2", "tools")
+    except HarnessError as error:
         return [failure("build", str(error))]
     return []
 

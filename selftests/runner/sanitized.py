@@ -5,9 +5,9 @@ from pathlib import Path
 
 from selftests.runner.host import run_pytest
 from selftests.runner.results import Result, failure
-from selftests.support.build import SANITIZER_FLAGS, output_of
+from selftests.support.build import SANITIZER_FLAGS
 from selftests.support.paths import BUILD, ROOT, SANITIZED, SELFTESTS
-from selftests.vm.host import empty_folder, locked
+from selftests.vm.host import call, empty_folder, locked
 
 # These test the harness, the packaging or the module's code, and not our build of the tools.
 LEFT_OUT = {"test_vm", "test_runner", "test_install", "test_completion", "test_decoder",
@@ -17,14 +17,14 @@ LEFT_OUT = {"test_vm", "test_runner", "test_install", "test_completion", "test_d
 def build() -> None:
     with locked(SANITIZED):
         for folder in ("tools/host", "tools/device"):
-            output_of("make", "-C", ROOT / folder, f"O={SANITIZED}", "CC=clang",
-                      f"CFLAGS={SANITIZER_FLAGS}", "LDFLAGS=", "STATIC=")
+            call("make", "-C", ROOT / folder, f"O={SANITIZED}", "CC=clang",
+                 f"CFLAGS={SANITIZER_FLAGS}", "LDFLAGS=", "STATIC=")
 
 
 def run_sanitized(name: str, file: Path, folder: Path) -> list[Result]:
     """Reports go to files, so that one counts even where a test expects the tool to fail."""
     reports = empty_folder(folder / "reports")
-    runtime = output_of("clang", "-print-file-name=libclang_rt.asan-x86_64.so").strip()
+    runtime = call("clang", "-print-file-name=libclang_rt.asan-x86_64.so").strip()
     log = f"log_path={reports}/report"
     results = run_pytest(name, [file], folder / "run", {
         "HOST_BUILD": str(SANITIZED), "UBSAN_OPTIONS": f"{log}:print_stacktrace=1",

@@ -1,33 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0
 """Builds the tests' C: kselftest folders with the kernel's lib.mk, and clients of the library."""
 import functools
-import subprocess
 from pathlib import Path
 
 from selftests.support.paths import BUILD, COMPAT_DIR, HOST_BUILD, ROOT, SANITIZED, SELFTESTS
 from selftests.support.targets import Target
 from selftests.vm import host
+from selftests.vm.host import call
 from selftests.vm.targets import TARGETS
 
 SANITIZER_FLAGS = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 LIBRARIES = "-ldw -lelf -liberty -lzstd -lz -lipt -ljson-c -lcapstone"
 
 
-class BuildError(Exception):
-    """Carries the output of the command that failed."""
-
-
-def output_of(*command: str | Path) -> str:
-    done = subprocess.run(command, capture_output=True, text=True,
-                          errors="replace", stdin=subprocess.DEVNULL)
-    if done.returncode:
-        raise BuildError(done.stdout + done.stderr)
-    return done.stdout
-
-
 @functools.cache
 def kselftest_dir() -> Path:
-    scripts = output_of(SELFTESTS / "kernel-scripts").splitlines()[-1]
+    scripts = call(SELFTESTS / "kernel-scripts").splitlines()[-1]
     return Path(scripts) / "tools/testing/selftests"
 
 
@@ -46,8 +34,8 @@ def install(source: Path, target: Target | None, destination: Path) -> list[str]
             f"COMPAT_DIR={COMPAT_DIR}", f"ISA={isa}", f"TARGET={target.name if target else ''}",
             f"CROSS_COMPILE={target.cross_compile if target else ''}"]
     with host.locked(output):
-        output_of(*make, "install", f"INSTALL_PATH={destination}")
-    listed = output_of(*make, "emit_tests", "COLLECTION=")
+        call(*make, "install", f"INSTALL_PATH={destination}")
+    listed = call(*make, "emit_tests", "COLLECTION=")
     return [line.removeprefix(":") for line in listed.split()]
 
 
@@ -58,7 +46,7 @@ def library_client(name: str) -> Path:
     compiler = ["clang", *SANITIZER_FLAGS.split()] if HOST_BUILD == SANITIZED else ["cc"]
 
     def build() -> None:
-        output_of(*compiler, "-D_GNU_SOURCE", f"-I{ROOT}", "-o", folder / name, *sources,
-                  *LIBRARIES.split())
+        call(*compiler, "-D_GNU_SOURCE", f"-I{ROOT}", "-o", folder / name, *sources,
+             *LIBRARIES.split())
 
     return host.refreshed(folder, sources, build) / name

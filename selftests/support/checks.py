@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 """What the host halves of several collections expect of a recording."""
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -8,6 +7,7 @@ import pytest
 from selftests.support.guest import Recording, Span
 from selftests.support.readers import Row, share
 from selftests.support.stream import Event
+from selftests.vm.host import call
 
 READERS = ("perf", "opreport")
 NANOSECONDS_PER_INSTRUCTION = 2     # at --icount=1; a cycle is a nanosecond
@@ -29,7 +29,7 @@ def check_split(rows: list[Row], backend: str) -> None:
 
 
 def function_range(program: Path, name: str) -> range:
-    symbols = subprocess.check_output(["nm", "-P", program], text=True)
+    symbols = call("nm", "-P", program)
     line = next(line for line in symbols.splitlines()
                 if line.startswith(name + " "))
     start, size = (int(word, 16) for word in line.split()[2:])

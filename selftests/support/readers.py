@@ -3,11 +3,11 @@
 import csv
 import io
 import os
-import subprocess
 from pathlib import Path
 from typing import Iterable, NamedTuple
 
 from selftests.support.paths import HOST_BIN
+from selftests.vm.host import call
 
 
 class Row(NamedTuple):
@@ -20,14 +20,10 @@ class Row(NamedTuple):
 
 
 def run_reader(*command: str | Path) -> str:
-    # No configuration, build-id cache or debuginfod server has a say.
-    environment = {"PATH": os.environ["PATH"], "PERF_CONFIG": os.devnull}
-    done = subprocess.run(command, capture_output=True, text=True,
-                          errors="replace", env=environment, timeout=300)
-    if done.returncode:
-        raise RuntimeError(f"{command[0]} exited with {done.returncode}: "
-                           f"{done.stderr}")
-    return done.stdout
+    # Clear the environment, so that no configuration file, build-id cache or debuginfod server
+    # can change the report.
+    return call("timeout", "--verbose", "300", "env", "--ignore-environment",
+                f"PATH={os.environ['PATH']}", f"PERF_CONFIG={os.devnull}", *command)
 
 
 def perf_rows(path: Path, root: Path) -> list[Row]:

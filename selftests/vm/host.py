@@ -24,22 +24,28 @@ SHOWN_OUTPUT = 30000  # characters, from the end of what a failed program wrote
 
 # An outer "make ARCH=... check" must not steer the builds for guests.
 OUTER_BUILD_VARIABLES = {"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "ARCH", "CROSS_COMPILE", "KDIR",
-                         "O", "CC", "CFLAGS", "CPPFLAGS", "LDFLAGS"}
+                         "O", "CC", "CFLAGS", "CPPFLAGS", "LDFLAGS", "PREFIX", "DESTDIR",
+                         "PYTHONPATH"}
 
 
 class HarnessError(Exception):
-    """A failure of the harness or the guest's kernel, and not of the command."""
+    """A program on the host, the harness or the guest's kernel failed: not the guest's command."""
 
 
 def say(message: str) -> None:
     print(f"vm: {message}", file=sys.stderr, flush=True)
 
 
-def call(*command: str | Path, cwd: Path | None = None, stdin: str = "") -> str:
-    """Return a program's standard output; if it fails, raise with all that it said."""
-    env = {name: value for name, value in os.environ.items() if name not in OUTER_BUILD_VARIABLES}
+def call(*command: str | Path, cwd: Path | None = None, stdin: str = "",
+         **variables: str | Path) -> str:
+    """Run a program and return its standard output. If it fails, raise with all that it said.
+
+    Other keyword arguments, such as CFLAGS="-O0", are added to its environment.
+    """
+    env: dict[str, str | Path] = {name: value for name, value in os.environ.items()
+                                  if name not in OUTER_BUILD_VARIABLES}
     try:
-        done = subprocess.run(command, cwd=cwd, env=env | {"LC_ALL": "C"}, input=stdin,
+        done = subprocess.run(command, cwd=cwd, env=env | {"LC_ALL": "C"} | variables, input=stdin,
                               capture_output=True, text=True, errors="replace")
     except FileNotFoundError as error:
         raise HarnessError(f"{error.filename} is missing; 'make deps' installs it") from None

@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 """The device tools, as the guest had them."""
-import subprocess
+from selftests.vm.host import call
 
 
 def test_static_and_under_1_mib_stripped(guest, tmp_path):
     strip = guest.target.cross_compile + "strip"
     total = 0
     for tool in guest.results.glob("tool-*"):
-        headers = subprocess.check_output(["readelf", "-lW", tool], text=True)
+        headers = call("readelf", "-lW", tool)
         assert "INTERP" not in headers
-        subprocess.check_call([strip, "-o", tmp_path / "stripped", tool])
+        call(strip, "-o", tmp_path / "stripped", tool)
         total += (tmp_path / "stripped").stat().st_size
     assert 0 < total < 1 << 20

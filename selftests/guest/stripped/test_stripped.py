@@ -6,11 +6,12 @@ import shutil
 
 import pytest
 
-from selftests.host.reporting import Report, output_of
+from selftests.host.reporting import Report
 from selftests.host.simpleperf import each_sample, ndk_wrapper, own_module
 from selftests.support.guest import parse_spans
 from selftests.support.paths import HOST_BIN
 from selftests.support.stream import Stream
+from selftests.vm.host import call
 
 LIBRARY = "/tmp/libwork.so"
 NAMELESS = "(no symbols)"
@@ -43,7 +44,7 @@ def report_on_library(guest, name, *options):
 
 
 def build_id_of(path):
-    return re.search(r"Build ID: (\w+)", output_of("readelf", "-n", path))[1]
+    return re.search(r"Build ID: (\w+)", call("readelf", "-n", path))[1]
 
 
 def test_unstripped_copy_gives_the_names(guest, tmp_path):
@@ -73,12 +74,12 @@ def test_replaced_in_mid_run(guest, tmp_path, name):
 
 def test_archive_of_both_builds_needs_nothing_else(guest, tmp_path):
     old, new = (root_with(guest, f"{build}.so", tmp_path / build) for build in ("old", "new"))
-    output_of(HOST_BIN / "oparchive", f"--session-dir={guest.results / 'replaced'}",
-              "-R", new, "-p", old, "-o", tmp_path / "bundle")
+    call(HOST_BIN / "oparchive", f"--session-dir={guest.results / 'replaced'}",
+         "-R", new, "-p", old, "-o", tmp_path / "bundle")
     shutil.rmtree(old)
     shutil.rmtree(new)
     counts = Report(f"archive:{tmp_path / 'bundle'}").by("symbol")
-    listing = output_of(HOST_BIN / "opannotate", "-a", f"archive:{tmp_path / 'bundle'}")
+    listing = call(HOST_BIN / "opannotate", "-a", f"archive:{tmp_path / 'bundle'}")
     for symbol, expected in samples_by_truth(guest, "replaced").items():
         assert counts[symbol] == expected
         assert re.search(rf"<{symbol}>: /\* {symbol} total: +{counts[symbol]} ", listing)
@@ -86,8 +87,8 @@ def test_archive_of_both_builds_needs_nothing_else(guest, tmp_path):
 
 @pytest.mark.parametrize("mode", ["--assembly", "--source"])
 def test_module_is_annotated(guest, mode):
-    listing = output_of(HOST_BIN / "opannotate", mode, "lib-image:*oprofile*", "-p", guest.results,
-                        f"--session-dir={guest.results / 'steady'}")
+    listing = call(HOST_BIN / "opannotate", mode, "lib-image:*oprofile*", "-p", guest.results,
+                   f"--session-dir={guest.results / 'steady'}")
     totals = [int(count) for count in re.findall(r"total: +(\d+)", listing)]
     assert sum(map(int, re.findall(r"^ *(\d+) +[\d.]+ :", listing, re.M))) == sum(totals) > 0
     assert "(bad)" not in listing

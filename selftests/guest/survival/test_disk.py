@@ -14,6 +14,7 @@ from selftests.guest.survival.kept import check_mended, check_opreport, check_pe
 from selftests.support.paths import GUEST_DIR, SELFTESTS
 from selftests.support.readers import opreport_rows
 from selftests.support.stream import Stream
+from selftests.vm.host import call
 
 MODULES = ["virtio_mmio", "virtio_blk", "crc16", "crc32c_generic", "mbcache", "jbd2", "ext4"]
 # Under these options, a file's size can reach the disk before its data.
@@ -30,7 +31,7 @@ class Board:
         (self.share / "modules").mkdir(parents=True)
         shutil.copy(guest.workloads / "split", self.share)
         shutil.copy(Path(__file__).with_name("disk.sh"), self.share)
-        tree = Path(subprocess.check_output([*self.vm, "--print", "modules"], text=True).strip())
+        tree = Path(call(*self.vm, "--print", "modules").strip())
         for order, name in enumerate(MODULES):
             shutil.copy(next((tree / "kernel").rglob(f"{name}.ko")),
                         self.share / f"modules/{order}-{name}.ko")

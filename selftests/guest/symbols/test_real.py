@@ -4,7 +4,8 @@ import collections
 
 import pytest
 
-from selftests.host.reporting import Report, output_of
+from selftests.host.reporting import Report
+from selftests.vm.host import call
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def test_lines_agree_with_addr2line(guest, recording):
     rows = [row for row in Report("-dgfx", "-R", guest.root, "--input", recording.path).rows
             if row["file"].endswith("enough.c")]
     tools = "arm-linux-gnueabihf-" if guest.target.isa.startswith("arm") else ""
-    lines = output_of(tools + "addr2line", "-e", f"{guest.root}{rows[0]['image']}",
-                      *(row["vma"] for row in rows)).splitlines()
+    lines = call(tools + "addr2line", "-e", f"{guest.root}{rows[0]['image']}",
+                 *(row["vma"] for row in rows)).splitlines()
     assert [f"{row['file']}:{row['line']}" for row in rows] == [line.split()[0] for line in lines]
     assert len(set(lines)) >= 15

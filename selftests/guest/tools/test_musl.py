@@ -1,15 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 """The tools as built against musl, and what they recorded."""
-import subprocess
-
 import pytest
 
 from selftests.support.readers import opreport_rows, share
+from selftests.vm.host import call
 
 
 def test_static_and_under_300_kib(guest):
     tools = guest.results / "musl-tools"
-    assert "INTERP" not in subprocess.check_output(["readelf", "-lW", tools], text=True)
+    assert "INTERP" not in call("readelf", "-lW", tools)
     assert tools.stat().st_size < 300 * 1024
 
 

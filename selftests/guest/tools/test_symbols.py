@@ -1,15 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 """The build ids and module maps that symbols.sh recorded, against readelf and /proc/modules."""
 import re
-import subprocess
 
 import pytest
 
 from selftests.support.stream import Stream
+from selftests.vm.host import call
 
 
 def build_id(path):
-    notes = subprocess.check_output(["readelf", "--notes", path], text=True)
+    notes = call("readelf", "--notes", path)
     return re.search(r"Build ID: (\w+)", notes)[1]
 
 
@@ -38,8 +38,7 @@ def test_every_module_of_a_crowded_machine_is_mapped(guest):
 
 
 def test_a_cut_command_line_says_so(guest):
-    header = subprocess.check_output(
-        ["perf", "script", "--header", "-F", "ip", "-i", guest.results / "crowded.data"], text=True)
+    header = call("perf", "script", "--header", "-F", "ip", "-i", guest.results / "crowded.data")
     *numbers, mark = re.search(r"cmdline : .* true (.*)", header)[1].split()
     assert mark == "[...]"
     assert len(numbers) > 300 and numbers == [str(n + 1) for n in range(len(numbers))]

@@ -3,10 +3,11 @@
 import re
 import shutil
 
-from selftests.host.installed import DEVICE_COMMANDS, run, unpacked_source
+from selftests.host.installed import DEVICE_COMMANDS, unpacked_source
 from selftests.install import pages
 from selftests.support.paths import SELFTESTS
 from selftests.vm import kernel, rootfs
+from selftests.vm.host import call
 from selftests.vm.targets import TARGETS
 
 TARGET = TARGETS["armv7"]
@@ -22,12 +23,12 @@ def test_from_the_source_to_a_report(tmp_path):
     root = board / "rootfs"
 
     def on_workstation(lines):
-        return run("bash", "-ec", "\n".join(lines), cwd=source, CFLAGS="-O0",
-                   KDIR=kernel.build_dir(TARGET.kernel), ROOTFS=root)
+        return call("bash", "-ec", "\n".join(lines), cwd=source, CFLAGS="-O0",
+                    KDIR=kernel.build_dir(TARGET.kernel), ROOTFS=root)
 
     on_workstation(pages.commands("board-build"))
-    printed = run(SELFTESTS / "vm/run", "--target=armv7", "--icount=1", f"--dir={board}", "--",
-                  "sh", "-ec", FLASH + "\n".join(pages.commands("board")))
+    printed = call(SELFTESTS / "vm/run", "--target=armv7", "--icount=1", f"--dir={board}", "--",
+                   "sh", "-ec", FLASH + "\n".join(pages.commands("board")))
     assert re.search(r"^ok +Back end +native", printed, re.M)
 
     shutil.copytree(board / "oprofile_data", source / "oprofile_data")

@@ -5,21 +5,21 @@ import subprocess
 import pytest
 
 from selftests.host.containers import records
-from selftests.host.reporting import output_of
 from selftests.host.synthetic import Recording
 from selftests.runner.sanitized import run_sanitized
 from selftests.support.build import SANITIZER_FLAGS
 from selftests.support.paths import ROOT
+from selftests.vm.host import call
 
 
 def test_without_libipt_only_bundles_are_refused(tmp_path):
     (tmp_path / "intel-pt.h").write_text("#error This machine has no libipt.\n")
-    output_of("make", "-C", ROOT / "tools/host", f"O={tmp_path}", "CFLAGS=-O0",
-              f"CPPFLAGS=-I{tmp_path}")
+    call("make", "-C", ROOT / "tools/host", f"O={tmp_path}", "CFLAGS=-O0",
+         f"CPPFLAGS=-I{tmp_path}")
     built = [*tmp_path.glob("bin/*"), *tmp_path.glob("lib/*")]
-    assert len(built) == 5 and "libipt.so" not in output_of("readelf", "-d", *built)
+    assert len(built) == 5 and "libipt.so" not in call("readelf", "-d", *built)
     (tmp_path / "perf.data").write_bytes(Recording().data + records())
-    assert "3 100.000 app" in output_of("bin/opreport", "--input=perf.data", cwd=tmp_path)
+    assert "3 100.000 app" in call("bin/opreport", "--input=perf.data", cwd=tmp_path)
     (tmp_path / "trace.json").write_text("{}")
     result = subprocess.run([tmp_path / "bin/optrace", "dump", "info", "--input", tmp_path],
                             capture_output=True, text=True)
@@ -30,7 +30,7 @@ def test_without_libipt_only_bundles_are_refused(tmp_path):
     ("free(p); return *p;", "heap-use-after-free"), ("p = 0; return 0;", "leaked"),
     ("return 1 << (argc + 40);", "shift exponent")])
 def test_a_report_fails_a_sanitized_test_that_passed(tmp_path, fault, report):
-    output_of("clang", *SANITIZER_FLAGS.split(), "-xc", "-", "-o", tmp_path / "faulty", input=(
+    call("clang", *SANITIZER_FLAGS.split(), "-xc", "-", "-o", tmp_path / "faulty", stdin=(
         "#include <stdlib.h>\nchar *volatile p;\n"
         f"int main(int argc, char **argv) {{ p = malloc(8); {fault} }}"))
     (tmp_path / "test_it.py").write_text(

@@ -2,14 +2,15 @@
 """make deb, which builds from the source archive. The packages are unpacked, never installed."""
 import pytest
 
-from selftests.host.installed import check_commands, check_reports, files, run
+from selftests.host.installed import check_commands, check_reports, files
 from selftests.support.paths import BUILD, ROOT
 from selftests.vm import product
+from selftests.vm.host import call
 
 
 @pytest.fixture(scope="module")
 def packages():
-    run("make", "deb", cwd=ROOT, DEB_BUILD_OPTIONS="noopt noautodbgsym parallel=1")
+    call("make", "deb", cwd=ROOT, DEB_BUILD_OPTIONS="noopt noautodbgsym parallel=1")
     return sorted(BUILD.glob("deb/*.deb"))
 
 
@@ -17,14 +18,14 @@ def packages():
 def root(packages, tmp_path_factory):
     folder = tmp_path_factory.mktemp("root")
     for package in packages:
-        run("dpkg-deb", "--extract", package, folder)
+        call("dpkg-deb", "--extract", package, folder)
     return folder
 
 
 def test_lintian_finds_no_error(packages):
     assert [package.name.split("_")[0] for package in packages] == [
         "libsimpleperf-report", "oprofilefs-dkms", "oprofilefs-tools"]
-    run("lintian", "--fail-on=error", *packages)
+    call("lintian", "--fail-on=error", *packages)
 
 
 def test_tools_and_library_work_without_their_source(root, tmp_path):
@@ -37,12 +38,12 @@ def test_dkms_has_what_the_guests_module_is_built_from(root):
     source = next(root.glob("usr/src/oprofilefs-*"))
     wanted = {str(path.relative_to(ROOT)) for path in product.module_sources()}
     assert set(files(source)) == wanted | {"dkms.conf"}
-    settings = run("bash", "-c", ". ./dkms.conf; echo $PACKAGE_NAME-$PACKAGE_VERSION "
-                   "${BUILT_MODULE_NAME[0]}", cwd=source)
+    settings = call("bash", "-c", ". ./dkms.conf; echo $PACKAGE_NAME-$PACKAGE_VERSION "
+                    "${BUILT_MODULE_NAME[0]}", cwd=source)
     assert settings.split() == [source.name, "oprofile"]
 
 
 def test_initramfs_is_rebuilt_with_the_hook(packages, root):
     for script in ("hooks/oprofilefs", "scripts/init-top/oprofilefs"):
-        assert run(root / "usr/share/initramfs-tools" / script, "prereqs") == ""
-    assert "update-initramfs" in run("dpkg-deb", "--info", packages[1], "triggers")
+        assert call(root / "usr/share/initramfs-tools" / script, "prereqs") == ""
+    assert "update-initramfs" in call("dpkg-deb", "--info", packages[1], "triggers")

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 import pytest
 
 from selftests.host.named import MARKUP, call_tree
-from selftests.host.reporting import OPREPORT, output_of
+from selftests.host.reporting import OPREPORT
+from selftests.vm.host import call
 
 APP = "<img src=y>"
 IMAGE = "anon (tgid:5)"
@@ -18,15 +19,15 @@ IMAGE = "anon (tgid:5)"
 def seen(tmp_path_factory):
     folder, recording = tmp_path_factory.mktemp("html"), call_tree(APP, MARKUP)
     recording.event(2, "<img src=z>", 500)
-    page = output_of(OPREPORT, "--format=html", recording.stack(1, "main", event=2).save(folder))
+    page = call(OPREPORT, "--format=html", recording.stack(1, "main", event=2).save(folder))
     script = Path(__file__).with_name("use_page.js").read_text()
     (folder / "page.html").write_text(f"{page}<script>{script}</script>")
     # No name resolves, so the browser can reach no network.
-    document = output_of("chromium", "--headless", "--no-sandbox", "--disable-gpu",
-                         "--disable-dev-shm-usage", "--disable-background-networking",
-                         "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",
-                         f"--user-data-dir={folder}/browser", "--window-size=1200,800",
-                         "--dump-dom", (folder / "page.html").as_uri(), timeout=300)
+    document = call("timeout", "300", "chromium", "--headless", "--no-sandbox", "--disable-gpu",
+                    "--disable-dev-shm-usage", "--disable-background-networking",
+                    "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",
+                    f"--user-data-dir={folder}/browser", "--window-size=1200,800",
+                    "--dump-dom", (folder / "page.html").as_uri())
     return json.loads(unquote(re.search(r'data-seen="([^"]*)"', document)[1]))
 
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from selftests.host.pt import bundles, lldb
-from selftests.host.reporting import output_of
 from selftests.host.tracing import items, optrace
+from selftests.vm.host import call
 
 DUMP = "thread trace dump instructions {} --forwards --all --raw"
 
@@ -21,7 +21,7 @@ def test_lldb_lists_the_same_addresses(make, tmp_path):
     folders, commands = [tmp_path / name for name in ("made", "saved", "compact")], []
     for folder in folders:
         commands += [f"trace load {folder}/trace.json", *map(DUMP.format, (1, 2, 3))]
-    sessions = output_of(*lldb.command(*commands)).split("(lldb) trace load")[1:]
+    sessions = call(*lldb.command(*commands)).split("(lldb) trace load")[1:]
 
     for folder, session in zip(folders, sessions, strict=True):
         assert "error" not in session

@@ -4,13 +4,14 @@ import re
 
 from selftests.host.named import MARKUP, call_tree
 from selftests.host.programs import BIAS, Program
-from selftests.host.reporting import OPREPORT, output_of
+from selftests.host.reporting import OPREPORT
 from selftests.host.synthetic import CHAIN
+from selftests.vm.host import call
 
 
 def pprof(tmp_path, ours, *theirs):
-    output_of(OPREPORT, "--format=pprof", "-o", tmp_path / "out.pb.gz", *ours)
-    return output_of("go", "tool", "pprof", *theirs, tmp_path / "out.pb.gz")
+    call(OPREPORT, "--format=pprof", "-o", tmp_path / "out.pb.gz", *ours)
+    return call("go", "tool", "pprof", *theirs, tmp_path / "out.pb.gz")
 
 
 def flat_and_cumulative(listing):

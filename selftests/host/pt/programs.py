@@ -7,7 +7,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from selftests.host.reporting import output_of
+from selftests.vm.host import call
 
 HERE = Path(__file__).parent
 OTHER, CALL, CONDITIONAL, RETURN, SYSCALL = range(5)
@@ -27,13 +27,13 @@ class Program:
     """With `wanted`, only those addresses are in `instructions`."""
 
     def __init__(self, path, load_address=None, wanted=None):
-        headers = output_of("readelf", "-lnW", path)
+        headers = call("readelf", "-lnW", path)
         lowest = int(re.search(r"LOAD +\w+ (\w+)", headers)[1], 16)
         self.path, self.load_address = path, load_address or lowest
         self.bias = self.load_address - lowest
         self.build_id = re.search(r"Build ID: (\w+)", headers)[1]
         self.instructions, self.symbols = {}, {}
-        for line in output_of("objdump", "-dw", path).splitlines():
+        for line in call("objdump", "-dw", path).splitlines():
             fields = line.split("\t")
             if len(fields) == 3:
                 self._add(*fields, wanted)
@@ -56,7 +56,7 @@ def scratch():
 
 def build(source, *flags):
     path = Path(scratch().name).resolve() / Path(source).stem
-    output_of("gcc", "-g", "-Wl,--build-id", *flags, "-o", path, HERE / source)
+    call("gcc", "-g", "-Wl,--build-id", *flags, "-o", path, HERE / source)
     return path
 
 
@@ -64,7 +64,7 @@ def build(source, *flags):
 def stepped():
     """threads.c, and the addresses that each of its threads ran, by tid."""
     path = build("threads.c", "-static-pie", "-pthread")
-    load, *lines = output_of(build("step.c"), path).splitlines()
+    load, *lines = call(build("step.c"), path).splitlines()
     stops = collections.defaultdict(list)
     for tid, address in map(str.split, lines):
         stops[int(tid)].append(int(address, 16))
