@@ -60,12 +60,12 @@ fuzz:
 	@$(INSTALL_PACKAGES) $(TEST_PACKAGES) selftests/fuzz/packages
 	@/usr/bin/python3 -m selftests.fuzz $(if $(FUZZ_SECONDS),--seconds '$(FUZZ_SECONDS)') $(FUZZERS)
 
-check-deb: TRIAL := pc
-check-readme: TRIAL := readme
+check-deb: INSTALL_TEST := pc
+check-readme: INSTALL_TEST := readme
 check-deb check-readme:
 	@$(INSTALL_PACKAGES) selftests/install/packages
 	@$(AS_ROOT) env EMULATORS='$(EMULATORS)' /usr/bin/python3 -B -m pytest -v -s --tb=short \
-		-p no:cacheprovider -k '$(ONLY)' selftests/install/test_$(TRIAL).py
+		-p no:cacheprovider -k '$(ONLY)' selftests/install/test_$(INSTALL_TEST).py
 
 # Minutes on the debug kernel and on ARMv7.
 SOAK_MINUTES_x86_64-debug := 30

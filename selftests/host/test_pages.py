@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""No command in the README or a getting-started page escapes the trials that type them in."""
+"""Every command in the README and the getting-started pages is run by some test."""
 import re
 
 import pytest
@@ -8,17 +8,17 @@ from selftests.host.installed import COMMANDS
 from selftests.install import pages
 from selftests.support.paths import ROOT, SELFTESTS
 
-TRIALS = [*SELFTESTS.glob("install/test_*.py"), SELFTESTS / "host/peers/test_board.py"]
+PAGE_TESTS = [*SELFTESTS.glob("install/test_*.py"), SELFTESTS / "host/peers/test_board.py"]
 PROGRAMS = "|".join([*COMMANDS, "sudo", "make", "perf", "mount", "modprobe", "echo", "cat", "git"])
 
 
 @pytest.mark.parametrize("page", pages.PAGES)
-def test_each_block_has_a_trial(page):
-    sources = "".join(path.read_text() for path in TRIALS)
+def test_each_block_has_a_test(page):
+    sources = "".join(path.read_text() for path in PAGE_TESTS)
     used = re.findall(r'(?:commands|split_after_build)\("([\w-]+)"\)', sources)
     blocks = pages.blocks(page)
     assert blocks
-    assert [block for block in blocks if block.trial not in used] == []
+    assert [block for block in blocks if block.tested_by not in used] == []
 
 
 @pytest.mark.parametrize("page", pages.PAGES)

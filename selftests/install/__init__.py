@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Trials of the README and the getting-started pages, on new Debian systems."""
+"""Tests of the README and the getting-started pages, on new Debian systems."""

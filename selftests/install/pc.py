@@ -61,17 +61,17 @@ class Pc:
     def __post_init__(self) -> None:
         self.disk = self.system.root.with_name("disk")
         for name, steps in self.boots.items():
-            self.system.write(f"trial/{name}", self._script(name, steps), 0o755)
+            self.system.write(f"steps/{name}", self._script(name, steps), 0o755)
         call("mke2fs", "-q", "-t", "ext4", "-d", self.system.root, self.disk, "6G")
 
     @staticmethod
     def _script(name: str, steps: Steps) -> str:
         lines = ["#!/bin/sh", "exec >/dev/console 2>&1"]
         for number, step in enumerate(steps):
-            log = f"/trial/{name}.{number}"
+            log = f"/steps/{name}.{number}"
             lines += [f"echo $(cut -d ' ' -f 1 /proc/uptime) {shlex.quote(f'$ {step}')}",
                       f"{shlex.join(login(USER, step))} >{log} 2>&1 || {{ cat {log}; exit; }}"]
-        return "\n".join([*lines, f"echo done >/trial/{name}.end\n"])
+        return "\n".join([*lines, f"echo done >/steps/{name}.end\n"])
 
     def read(self, path: str) -> str:
         return call("debugfs", "-R", f"cat {path}", self.disk)
@@ -83,12 +83,12 @@ class Pc:
         subprocess.run(self._command(name, console, kernel_args), check=True,
                        stdin=subprocess.DEVNULL, timeout=TIMEOUT_SECONDS)
         log = console.read_text(errors="replace")
-        if KERNEL_TROUBLE.search(log) or not self.read(f"/trial/{name}.end"):
+        if KERNEL_TROUBLE.search(log) or not self.read(f"/steps/{name}.end"):
             raise HarnessError(f"the boot for '{name}' failed:\n{log}")
         printed = {}
         with open(self.logs / f"{name}.steps", "w") as transcript:
             for number, step in enumerate(self.boots[name]):
-                printed[step] = self.read(f"/trial/{name}.{number}")
+                printed[step] = self.read(f"/steps/{name}.{number}")
                 print(f"$ {step}\n{printed[step]}", file=transcript)
         return printed
 
@@ -98,7 +98,7 @@ class Pc:
         call("debugfs", "-R", f"dump /boot/initrd.img-{release(self.system)} {initramfs}",
              self.disk)
         command_line = [*KERNEL_ARGS, *FOR_SPEED, "console=ttyS0", "no_timer_check", "rw",
-                        "root=/dev/sda", "systemd.show_status=0", f"systemd.run=/trial/{name}",
+                        "root=/dev/sda", "systemd.show_status=0", f"systemd.run=/steps/{name}",
                         "systemd.run_success_action=poweroff",
                         "systemd.run_failure_action=poweroff", *kernel_args]
         return [str(emulator.program(TARGET)), "-accel", "tcg", "-machine", "pc",

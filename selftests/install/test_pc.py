@@ -29,9 +29,9 @@ def use():
     return [MOUNT, *pages.commands("pc"), SYMBOLS, STACKS, SYSTEM]
 
 
-def split_after_build(trial):
+def split_after_build(name):
     """What needs the network or a fast compiler, and what is left for the guest."""
-    lines = pages.commands(trial)
+    lines = pages.commands(name)
     end = max(index for index, line in enumerate(lines) if line.startswith("make ")) + 1
     return lines[:end], lines[end:]
 

@@ -131,8 +131,8 @@ static bool attempt_with_fault(unsigned int nth, int *error)
 	return reached;
 }
 
-/* A back end has its trial only until that passes, which renumbers what follows. */
-static bool is_past_the_trial(void)
+/* A back end's self-test runs only until it passes once. Later allocations then come earlier. */
+static bool is_past_the_selftest(void)
 {
 	return step->attempt == start && strstr(get(FS "/status"), "The back end is");
 }
@@ -153,7 +153,7 @@ static void fail_each_allocation(void)
 		if (error && (!reached || (error != ENOMEM && error != EFAULT)))
 			ksft_exit_fail_msg("%s: allocation %u gives: %s\n", step->name, nth,
 					   strerror(error));
-		if (!renumbered && is_past_the_trial()) {
+		if (!renumbered && is_past_the_selftest()) {
 			renumbered = true;
 			nth = 0;
 		}

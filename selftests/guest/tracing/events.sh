@@ -36,7 +36,7 @@ test_each_overflow_and_loss() {
 	set_slot 1 "$OP_CYCLES" 2000000
 	sample_until sample_lost_overflow 10
 	expect_eq "$(count_events loss)" "$(stat_total sample_lost_overflow)"
-	# A few more come from the trial of the interrupt, before the run.
+	# A few more come from the self-test of the interrupt, before the run.
 	received=$(stat_total sample_received)
 	expect_between "$(count_events overflow)" "$received" $((received + 8))
 	expect_match "$(grep ' loss: ' $TRACING/trace)" 'loss: slot=1 '
