@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from selftests.fuzz.seeds import joined
-from selftests.host.containers import (ARCH, DIR_FORMAT, HOSTNAME, file_mode, random_layout,
-                                       records, stored_as_zstd, words)
-from selftests.host.synthetic import (CHAIN, KERNEL, KERNEL_PID, PERIOD, USER, WEIGHT, Recording,
-                                      Samples, padded)
+from selftests.host.helpers.containers import (ARCH, DIR_FORMAT, HOSTNAME, file_mode, random_layout,
+                                               records, stored_as_zstd, words)
+from selftests.host.helpers.synthetic import (CHAIN, KERNEL, KERNEL_PID, PERIOD, USER, WEIGHT,
+                                              Recording, Samples, padded)
 from selftests.vm.host import call
 
 DROP_IN = 8

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from selftests.fuzz.seeds import joined
-from selftests.host.synthetic import Samples
+from selftests.host.helpers.synthetic import Samples
 from selftests.vm.host import call
 
 ARM = "arm-linux-gnueabihf-"

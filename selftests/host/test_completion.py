@@ -2,7 +2,7 @@
 """What Tab offers in bash."""
 import pytest
 
-from selftests.host.installed import COMMANDS
+from selftests.host.helpers.installed import COMMANDS
 from selftests.support.paths import HOST_BIN, ROOT
 from selftests.vm.host import call
 

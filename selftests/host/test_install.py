@@ -6,8 +6,8 @@ import tarfile
 
 import pytest
 
-from selftests.host.installed import (COMMANDS, DEVICE_COMMANDS, check_commands, check_reports,
-                                      files, unpacked_source)
+from selftests.host.helpers.installed import (COMMANDS, DEVICE_COMMANDS, check_commands,
+                                              check_reports, files, unpacked_source)
 from selftests.support.paths import ROOT
 from selftests.vm import kernel, product
 from selftests.vm.host import call

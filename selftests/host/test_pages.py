@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from selftests.host.installed import COMMANDS
+from selftests.host.helpers.installed import COMMANDS
 from selftests.install import pages
 from selftests.support.paths import ROOT, SELFTESTS
 

@@ -7,8 +7,8 @@ import struct
 
 import pytest
 
-from selftests.host.reporting import OPREPORT, measures_memory, opreport
-from selftests.host.synthetic import Samples
+from selftests.host.helpers.reporting import OPREPORT, measures_memory, opreport
+from selftests.host.helpers.synthetic import Samples
 from selftests.vm.host import call
 
 ARM = "arm-linux-gnueabihf-"

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from selftests.runner.ktap import parse_program
 from selftests.runner.results import Result, failure, skip
 from selftests.support.build import install
-from selftests.support.paths import BUILD, COMPAT_DIR, ROOT
+from selftests.support.paths import BUILD, COMPAT_DIR, ROOT, SELFTESTS
 from selftests.vm.host import empty_folder
 
 TIMEOUT = 1800
@@ -70,13 +70,20 @@ def run_pytest(name: str, files: list[Path], folder: Path,
     return results
 
 
+def host_tests() -> list[Path]:
+    """The files of the jobs host/NAME, whichever subfolder holds them. Those in peers are apart."""
+    return sorted(file for file in SELFTESTS.glob("host/**/test_*.py")
+                  if file.parent.name != "peers")
+
+
 @dataclass
 class HostJob:
     file: Path
 
     @property
     def name(self) -> str:
-        return f"{self.file.parent.name}/{self.file.stem.removeprefix('test_')}"
+        folder = "host" if self.file in host_tests() else self.file.parent.name
+        return f"{folder}/{self.file.stem.removeprefix('test_')}"
 
     def run(self) -> list[Result]:
         return run_pytest(self.name, [self.file],

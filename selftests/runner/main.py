@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from selftests.runner.boot import BootJob
 from selftests.runner.collection import Request, load_requests
-from selftests.runner.host import HostJob, UnitJob
+from selftests.runner.host import HostJob, UnitJob, host_tests
 from selftests.runner.results import Result, failure, summary, totals
 from selftests.runner.sanitized import SanitizedJob, sanitized_jobs
 from selftests.support.build import kselftest_dir
@@ -88,7 +88,7 @@ def find_jobs(targets: list[Target], names: list[str], plain: bool = True,
     others: list[Job] = [
         *(UnitJob(makefile.parent)
           for makefile in sorted(SELFTESTS.glob("unit/*/Makefile"))),
-        *map(HostJob, sorted(SELFTESTS.glob("host/test_*.py")))]
+        *map(HostJob, host_tests())]
     if not plain:
         others = []
     if thorough:

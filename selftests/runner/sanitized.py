@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from selftests.runner.host import run_pytest
+from selftests.runner.host import host_tests, run_pytest
 from selftests.runner.results import Result, failure
 from selftests.support.build import SANITIZER_FLAGS
-from selftests.support.paths import BUILD, ROOT, SANITIZED, SELFTESTS
+from selftests.support.paths import BUILD, ROOT, SANITIZED
 from selftests.vm.host import call, empty_folder, locked
 
 # These test the harness, the packaging or the module's code, and not our build of the tools.
@@ -49,5 +49,4 @@ class SanitizedJob:
 
 
 def sanitized_jobs() -> list[SanitizedJob]:
-    return [SanitizedJob(file) for file in sorted(SELFTESTS.glob("host/test_*.py"))
-            if file.stem not in LEFT_OUT]
+    return [SanitizedJob(file) for file in host_tests() if file.stem not in LEFT_OUT]

@@ -2,7 +2,7 @@
 """Whatever does not fit is counted, exactly."""
 import pytest
 
-from selftests.host.tracing import info
+from selftests.host.helpers.tracing import info
 from selftests.support import checks
 from selftests.support.stream import EXIT, LOST_SAMPLES
 

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from selftests.host.reporting import Report
-from selftests.host.simpleperf import each_sample, ndk_wrapper, own_module
+from selftests.host.helpers.reporting import Report
+from selftests.host.helpers.simpleperf import each_sample, ndk_wrapper, own_module
 from selftests.support.guest import parse_spans
 from selftests.support.paths import HOST_BIN
 from selftests.support.stream import Stream

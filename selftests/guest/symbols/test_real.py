@@ -4,7 +4,7 @@ import collections
 
 import pytest
 
-from selftests.host.reporting import Report
+from selftests.host.helpers.reporting import Report
 from selftests.vm.host import call
 
 

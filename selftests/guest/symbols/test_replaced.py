@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from selftests.host.reporting import Report
+from selftests.host.helpers.reporting import Report
 
 
 def report_on(guest, folder, build, *supplied, flag="-p"):

@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from selftests.host.installed import DEVICE_COMMANDS, unpacked_source
+from selftests.host.helpers.installed import DEVICE_COMMANDS, unpacked_source
 from selftests.install import pages
 from selftests.support.paths import SELFTESTS
 from selftests.vm import kernel, rootfs

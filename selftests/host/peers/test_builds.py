@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from selftests.host.containers import records
-from selftests.host.synthetic import Recording
+from selftests.host.helpers.containers import records
+from selftests.host.helpers.synthetic import Recording
 from selftests.runner.sanitized import run_sanitized
 from selftests.support.build import SANITIZER_FLAGS
 from selftests.support.paths import ROOT

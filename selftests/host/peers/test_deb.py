@@ -2,7 +2,7 @@
 """make deb, which builds from the source archive. The packages are unpacked, never installed."""
 import pytest
 
-from selftests.host.installed import check_commands, check_reports, files
+from selftests.host.helpers.installed import check_commands, check_reports, files
 from selftests.support.paths import BUILD, ROOT
 from selftests.vm import product
 from selftests.vm.host import call

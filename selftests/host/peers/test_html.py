@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from selftests.host.named import MARKUP, call_tree
-from selftests.host.reporting import OPREPORT
+from selftests.host.helpers.named import MARKUP, call_tree
+from selftests.host.helpers.reporting import OPREPORT
 from selftests.vm.host import call
 
 APP = "<img src=y>"

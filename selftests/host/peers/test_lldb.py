@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from selftests.host.helpers.tracing import items, optrace
 from selftests.host.pt import bundles, lldb
-from selftests.host.tracing import items, optrace
 from selftests.vm.host import call
 
 DUMP = "thread trace dump instructions {} --forwards --all --raw"

@@ -2,10 +2,10 @@
 """go tool pprof reads our pprof output, and finds in it what was recorded."""
 import re
 
-from selftests.host.named import MARKUP, call_tree
-from selftests.host.programs import BIAS, Program
-from selftests.host.reporting import OPREPORT
-from selftests.host.synthetic import CHAIN
+from selftests.host.helpers.named import MARKUP, call_tree
+from selftests.host.helpers.programs import BIAS, Program
+from selftests.host.helpers.reporting import OPREPORT
+from selftests.host.helpers.synthetic import CHAIN
 from selftests.vm.host import call
 
 

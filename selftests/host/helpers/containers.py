@@ -2,7 +2,7 @@
 """Writes the files and sample layouts of other recorders."""
 import struct
 
-from selftests.host.synthetic import FLAT, Recording
+from selftests.host.helpers.synthetic import FLAT, Recording
 
 HOSTNAME, ARCH, DIR_FORMAT = 3, 6, 24
 

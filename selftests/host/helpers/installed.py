@@ -2,7 +2,7 @@
 """Runs make as a user would, and checks an installed tree."""
 import subprocess
 
-from selftests.host.synthetic import Recording
+from selftests.host.helpers.synthetic import Recording
 from selftests.support.paths import ROOT
 from selftests.vm.host import call
 

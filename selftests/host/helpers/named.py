@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Recordings whose stacks are given by name, with a JIT's map for their symbols."""
-from selftests.host.synthetic import CHAIN, USER, Recording
+from selftests.host.helpers.synthetic import CHAIN, USER, Recording
 
 PID, CODE, SIZE = 5, 0x1000, 0x10
 CONTEXT_USER = 2**64 - 512

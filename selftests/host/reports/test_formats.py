@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from selftests.host.named import MARKUP, Named, call_tree
-from selftests.host.public import PUBLIC, needs_public
-from selftests.host.reporting import Report, opreport
-from selftests.host.synthetic import Recording
+from selftests.host.helpers.named import MARKUP, Named, call_tree
+from selftests.host.helpers.public import PUBLIC, needs_public
+from selftests.host.helpers.reporting import Report, opreport
+from selftests.host.helpers.synthetic import Recording
 
 
 def test_folded(tmp_path):

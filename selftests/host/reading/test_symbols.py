@@ -5,9 +5,10 @@ import subprocess
 
 import pytest
 
-from selftests.host.programs import ARM, BIAS, HERE, KALLSYMS, TEXT, Program, kernel_recording
-from selftests.host.reporting import Report, opreport
-from selftests.host.synthetic import CHAIN, KERNEL, KERNEL_PID, Recording
+from selftests.host.helpers.programs import (ARM, BIAS, HERE, KALLSYMS, TEXT, Program,
+                                             kernel_recording)
+from selftests.host.helpers.reporting import Report, opreport
+from selftests.host.helpers.synthetic import CHAIN, KERNEL, KERNEL_PID, Recording
 from selftests.support.build import library_client
 from selftests.vm.host import call
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from selftests.host.synthetic import KERNEL, KERNEL_PID, Recording
+from selftests.host.helpers.synthetic import KERNEL, KERNEL_PID, Recording
 from selftests.vm.host import call
 
 HERE = Path(__file__).parent

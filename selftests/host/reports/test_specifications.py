@@ -2,11 +2,11 @@
 """Profile specifications choose samples, sessions and archives."""
 import pytest
 
-from selftests.host.named import Named
-from selftests.host.programs import Program
-from selftests.host.public import PUBLIC, needs_public
-from selftests.host.reporting import Report, opreport
-from selftests.host.synthetic import Recording
+from selftests.host.helpers.named import Named
+from selftests.host.helpers.programs import Program
+from selftests.host.helpers.public import PUBLIC, needs_public
+from selftests.host.helpers.reporting import Report, opreport
+from selftests.host.helpers.synthetic import Recording
 
 
 @pytest.fixture(scope="module")

@@ -2,9 +2,9 @@
 """opreport's layouts, notices and options."""
 import pytest
 
-from selftests.host.reporting import Report, opreport
-from selftests.host.synthetic import Recording
-from selftests.host.tracing import optrace
+from selftests.host.helpers.reporting import Report, opreport
+from selftests.host.helpers.synthetic import Recording
+from selftests.host.helpers.tracing import optrace
 
 
 @pytest.fixture

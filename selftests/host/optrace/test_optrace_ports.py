@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from selftests.host.port_traces import IOPORTS, PERF, TRACE_CMD, trace
-from selftests.host.tracing import optrace
+from selftests.host.helpers.port_traces import IOPORTS, PERF, TRACE_CMD, trace
+from selftests.host.helpers.tracing import optrace
 from selftests.support.paths import COMPAT_DIR
 
 REFERENCE = COMPAT_DIR / "reference" / "portio-boot-trace.txt"

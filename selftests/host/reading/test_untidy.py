@@ -5,13 +5,13 @@ import shutil
 
 import pytest
 
-from selftests.host.annotating import margins, run_tool
-from selftests.host.port_traces import IOPORTS, trace
-from selftests.host.programs import HERE, KALLSYMS, Program, kernel_recording
+from selftests.host.helpers.annotating import margins, run_tool
+from selftests.host.helpers.port_traces import IOPORTS, trace
+from selftests.host.helpers.programs import HERE, KALLSYMS, Program, kernel_recording
+from selftests.host.helpers.reporting import Report, opreport
+from selftests.host.helpers.tracing import items, optrace
 from selftests.host.pt import programs
 from selftests.host.pt.bundles import Bundle, looping
-from selftests.host.reporting import Report, opreport
-from selftests.host.tracing import items, optrace
 
 ODD = "mes données (été)"
 

@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from selftests.host.programs import BIAS
+from selftests.host.helpers.programs import BIAS
 from selftests.support.paths import HOST_BIN
 from selftests.vm.host import call
 

@@ -7,7 +7,7 @@ import struct
 
 import pytest
 
-from selftests.host.simpleperf import RECORDINGS, each_sample, ndk_wrapper
+from selftests.host.helpers.simpleperf import RECORDINGS, each_sample, ndk_wrapper
 
 SAMPLE_CPU = 0x80
 CPU_COLUMN = 4

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from selftests.host.public import PUBLIC, manifest_rows, needs_public
-from selftests.host.reporting import Report, opreport
-from selftests.host.synthetic import PERIOD, WEIGHT, Recording
+from selftests.host.helpers.public import PUBLIC, manifest_rows, needs_public
+from selftests.host.helpers.reporting import Report, opreport
+from selftests.host.helpers.synthetic import PERIOD, WEIGHT, Recording
 
 
 def manifest():

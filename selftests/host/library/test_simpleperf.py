@@ -7,11 +7,11 @@ import subprocess
 
 import pytest
 
-from selftests.host.containers import file_mode, records
-from selftests.host.named import Named
-from selftests.host.programs import BIAS, KALLSYMS, TEXT, Program
-from selftests.host.simpleperf import LIBRARY, each_sample, ndk_wrapper, own_module
-from selftests.host.synthetic import CHAIN, KERNEL, KERNEL_PID, USER, Recording, padded
+from selftests.host.helpers.containers import file_mode, records
+from selftests.host.helpers.named import Named
+from selftests.host.helpers.programs import BIAS, KALLSYMS, TEXT, Program
+from selftests.host.helpers.simpleperf import LIBRARY, each_sample, ndk_wrapper, own_module
+from selftests.host.helpers.synthetic import CHAIN, KERNEL, KERNEL_PID, USER, Recording, padded
 from selftests.support.paths import BUILD, ROOT
 from selftests.vm.host import call
 

@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
-from selftests.host.containers import (DIR_FORMAT, file_mode, random_layout, records,
-                                       stored_as_zstd, words)
-from selftests.host.reporting import OPREPORT, Report, measures_memory, opreport
-from selftests.host.synthetic import USER, Recording
+from selftests.host.helpers.containers import (DIR_FORMAT, file_mode, random_layout, records,
+                                               stored_as_zstd, words)
+from selftests.host.helpers.reporting import OPREPORT, Report, measures_memory, opreport
+from selftests.host.helpers.synthetic import USER, Recording
 
 
 @pytest.mark.parametrize("order", "<>")

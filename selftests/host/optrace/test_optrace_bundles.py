@@ -8,9 +8,9 @@ import os
 
 import pytest
 
+from selftests.host.helpers.tracing import info, items, optrace
 from selftests.host.pt import programs
 from selftests.host.pt.bundles import CLOCK, Bundle, looping, switch, tsc_at
-from selftests.host.tracing import info, items, optrace
 
 MODULE = "processes[0].modules[0]"
 ABSENT = object()

@@ -5,14 +5,14 @@ import struct
 
 import pytest
 
-from selftests.host.containers import HOSTNAME, file_mode, records, stored_as_zstd
-from selftests.host.named import Named
-from selftests.host.programs import kernel_recording
+from selftests.host.helpers.containers import HOSTNAME, file_mode, records, stored_as_zstd
+from selftests.host.helpers.named import Named
+from selftests.host.helpers.programs import kernel_recording
+from selftests.host.helpers.reporting import Report, opreport
+from selftests.host.helpers.synthetic import CHAIN, PERIOD, Recording
+from selftests.host.helpers.tracing import optrace
 from selftests.host.pt import programs
 from selftests.host.pt.bundles import Bundle, looping
-from selftests.host.reporting import Report, opreport
-from selftests.host.synthetic import CHAIN, PERIOD, Recording
-from selftests.host.tracing import optrace
 
 COMPRESSED, SPLIT, SPLIT_END, LARGE = 81, 32772, 32773, 32778
 

@@ -7,11 +7,11 @@ import re
 
 import pytest
 
+from selftests.host.helpers.reporting import Report
+from selftests.host.helpers.tracing import info, instructions, items, optrace
 from selftests.host.pt import bundles, programs
 from selftests.host.pt.bundles import CPU_CHANGED, OTHER_PID, Bundle, looping, switch, tsc_at
 from selftests.host.pt.encoder import Trace
-from selftests.host.reporting import Report
-from selftests.host.tracing import info, instructions, items, optrace
 from selftests.vm.host import call
 
 

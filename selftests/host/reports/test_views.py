@@ -11,9 +11,9 @@ import termios
 
 import pytest
 
-from selftests.host.named import Named, call_tree
-from selftests.host.reporting import OPREPORT, Report, opreport
-from selftests.host.synthetic import Recording
+from selftests.host.helpers.named import Named, call_tree
+from selftests.host.helpers.reporting import OPREPORT, Report, opreport
+from selftests.host.helpers.synthetic import Recording
 
 RULE = "-" * 79
 

@@ -5,9 +5,9 @@ import struct
 
 import pytest
 
-from selftests.host.public import PUBLIC, manifest_rows, needs_public
-from selftests.host.synthetic import CHAIN, USER, Recording
-from selftests.host.tracing import info, optrace
+from selftests.host.helpers.public import PUBLIC, manifest_rows, needs_public
+from selftests.host.helpers.synthetic import CHAIN, USER, Recording
+from selftests.host.helpers.tracing import info, optrace
 from selftests.vm.host import call
 
 USER_CHAIN_CUT = 0x800

@@ -7,8 +7,8 @@ import shutil
 
 import pytest
 
-from selftests.host.annotating import instructions, margins, run_tool, sample_everything
-from selftests.host.programs import ARM, BIAS, HERE, Program
+from selftests.host.helpers.annotating import instructions, margins, run_tool, sample_everything
+from selftests.host.helpers.programs import ARM, BIAS, HERE, Program
 from selftests.vm.host import call
 
 # Data that would decode as instructions lies in the middle of each function.

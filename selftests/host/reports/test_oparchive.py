@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from selftests.host.annotating import margins, run_tool
-from selftests.host.programs import ARM, BIAS, HERE, KALLSYMS, TEXT, Program
-from selftests.host.reporting import Report
-from selftests.host.synthetic import CHAIN, KERNEL, KERNEL_PID, Recording
+from selftests.host.helpers.annotating import margins, run_tool
+from selftests.host.helpers.programs import ARM, BIAS, HERE, KALLSYMS, TEXT, Program
+from selftests.host.helpers.reporting import Report
+from selftests.host.helpers.synthetic import CHAIN, KERNEL, KERNEL_PID, Recording
 from selftests.vm.host import call
 
 
