@@ -31,7 +31,7 @@ def blocks(page: str) -> list[Block]:
 
 
 def commands(name: str) -> list[str]:
-    """Return the lines of the blocks so named, in order. A block that two pages share comes once."""
+    """Return the lines of the blocks so named. A block that two pages share comes once."""
     found = dict.fromkeys(tuple(block.lines) for page in PAGES for block in blocks(page)
                           if block.tested_by == name)
     if not found:
