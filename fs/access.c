@@ -22,17 +22,17 @@ int op_check_privilege(const struct file *file)
 
 /*
  * Returns what a privileged write holds, without the blanks around it, or an
- * error pointer. @word has OP_WORD_MAX bytes. Writes never move the position,
+ * error pointer. @word has @size bytes. Writes never move the position,
  * so one descriptor serves for many.
  */
-char *op_take_word(struct file *file, char *word, const char __user *from, size_t count,
-		   loff_t position)
+char *op_take_word(struct file *file, char *word, size_t size, const char __user *from,
+		   size_t count, loff_t position)
 {
 	int err = op_check_privilege(file);
 
 	if (err)
 		return ERR_PTR(err);
-	if (position || count >= OP_WORD_MAX)
+	if (position || count >= size)
 		return ERR_PTR(-EINVAL);
 	if (copy_from_user(word, from, count))
 		return ERR_PTR(-EFAULT);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files that hold words, and those where any write is a command. */
+#include <linux/ctype.h>
 #include <linux/module.h>
 #include <linux/seq_file.h>
 
@@ -57,7 +58,7 @@ static ssize_t write_backend(struct file *file, const char __user *from, size_t 
 
 	if (!count)
 		return 0;
-	word = op_take_word(file, buffer, from, count, *position);
+	word = op_take_word(file, buffer, sizeof(buffer), from, count, *position);
 	if (IS_ERR(word))
 		return PTR_ERR(word);
 	for (choice = 0; choice < OP_NR_CHOICES; choice++)
@@ -84,6 +85,41 @@ static int show_status(struct seq_file *out, void *unused)
 	return op_session_show_status(out);
 }
 
+static int show_state(struct seq_file *out, void *unused)
+{
+	return op_session_show_state(out);
+}
+
+static int show_name(struct seq_file *out, void *unused)
+{
+	return op_session_show_name(out, out->private);
+}
+
+/* A name goes into the lines of `status` and `state`, and from recordings to terminals. */
+static bool is_valid_name(const char *name)
+{
+	const char *at = name;
+
+	while (isascii(*at) && isgraph(*at))
+		at++;
+	return !*at && at - name < OP_EVENT_NAME_SIZE;
+}
+
+static ssize_t write_name(struct file *file, const char __user *from, size_t count,
+			  loff_t *position)
+{
+	char buffer[OP_EVENT_NAME_SIZE + OP_WORD_MAX], *name;
+
+	if (!count)
+		return 0;
+	name = op_take_word(file, buffer, sizeof(buffer), from, count, *position);
+	if (IS_ERR(name))
+		return PTR_ERR(name);
+	if (!is_valid_name(name))
+		return -EINVAL;
+	return op_session_set_name(file_inode(file)->i_private, name) ?: (ssize_t)count;
+}
+
 static int show_portio(struct seq_file *out, void *unused)
 {
 	return op_portio_show(out);
@@ -92,7 +128,7 @@ static int show_portio(struct seq_file *out, void *unused)
 #define TEXT_FILE(name, write_function)						\
 	static int open_##name(struct inode *inode, struct file *file)		\
 	{									\
-		return single_open(file, show_##name, NULL);			\
+		return single_open(file, show_##name, inode->i_private);	\
 	}									\
 										\
 	const struct file_operations op_##name##_fops = {			\
@@ -108,4 +144,6 @@ TEXT_FILE(backend, write_backend);
 TEXT_FILE(active_backend, NULL);
 TEXT_FILE(cpu_type, NULL);
 TEXT_FILE(status, NULL);
+TEXT_FILE(state, NULL);
+TEXT_FILE(name, write_name);
 TEXT_FILE(portio, NULL);

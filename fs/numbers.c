@@ -22,7 +22,7 @@ static ssize_t store_number(struct file *file, const char __user *from, size_t c
 
 	if (!count)
 		return 0;
-	word = op_take_word(file, buffer, from, count, position);
+	word = op_take_word(file, buffer, sizeof(buffer), from, count, position);
 	if (IS_ERR(word))
 		return PTR_ERR(word);
 	/* kstrtoul() would take a plus sign. */

@@ -14,11 +14,13 @@ extern const struct file_operations op_setting_fops;
 extern const struct file_operations op_stat_fops;
 /* The inode's private data is the number itself. */
 extern const struct file_operations op_constant_fops;
+/* The inode's private data is the slot. */
+extern const struct file_operations op_name_fops;
 
 extern const struct file_operations op_enable_fops;
 extern const struct file_operations op_dump_fops, op_restart_fops, op_backend_fops;
 extern const struct file_operations op_active_backend_fops, op_cpu_type_fops, op_status_fops;
-extern const struct file_operations op_buffer_fops, op_portio_fops;
+extern const struct file_operations op_buffer_fops, op_portio_fops, op_state_fops;
 
 #define OP_ALL_CPUS	nr_cpu_ids
 
@@ -31,7 +33,7 @@ int op_check_privilege(const struct file *file);
 
 #define OP_WORD_MAX	64
 
-char *op_take_word(struct file *file, char *word, const char __user *from, size_t count,
-		   loff_t position);
+char *op_take_word(struct file *file, char *word, size_t size, const char __user *from,
+		   size_t count, loff_t position);
 
 #endif /* OPROFILE_FS_H */

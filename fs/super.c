@@ -69,6 +69,7 @@ static bool add_slot(struct dentry *root, unsigned int number)
 		SETTING(slot, unit_mask),
 		SETTING(slot, kernel),
 		SETTING(slot, user),
+		{ "name", 0644, &op_name_fops, slot },
 		{ op_arch.extra_mask ? "extra" : NULL, 0644, &op_setting_fops, &slot->extra },
 		{ }
 	};
@@ -124,6 +125,7 @@ static const struct entry root_files[] = {
 	{ "active_backend", 0444, &op_active_backend_fops },
 	{ "cpu_type", 0444, &op_cpu_type_fops },
 	{ "status", 0444, &op_status_fops },
+	{ "state", 0444, &op_state_fops },
 	CONSTANT("pointer_size", sizeof(void *)),
 	SETTING(&op_settings, buffer_size),
 	SETTING(&op_settings, buffer_watershed),

@@ -211,6 +211,28 @@ int op_session_set(unsigned long *setting, unsigned long value)
 	return err;
 }
 
+int op_session_set_name(struct op_slot *slot, const char *name)
+{
+	int err;
+
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	err = running ? -EBUSY : 0;
+	if (!err)
+		op_slot_set_name(slot, name);
+	mutex_unlock(&lock);
+	return err;
+}
+
+int op_session_show_name(struct seq_file *out, const struct op_slot *slot)
+{
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	seq_printf(out, "%s\n", op_slot_name(slot));
+	mutex_unlock(&lock);
+	return 0;
+}
+
 void op_session_reset_sizes(void)
 {
 	mutex_lock(&lock);
@@ -262,6 +284,34 @@ int op_session_show_status(struct seq_file *out)
 				seq_printf(out, "%s\n", remark + 1);
 	if (refused)
 		seq_printf(out, "The last start was refused: %s.\n", refused->refusal);
+	mutex_unlock(&lock);
+	return 0;
+}
+
+int op_session_show_state(struct seq_file *out)
+{
+	static const char *const keys[] = {
+		[OP_REASON]		= OP_STATE_REASON,
+		[OP_SUBSTITUTION]	= OP_STATE_SUBSTITUTION,
+		[OP_WARNING]		= OP_STATE_WARNING,
+	};
+	const struct op_run *latest;
+	const char *remark;
+
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	seq_printf(out, OP_STATE_SAMPLING "=%d\n", running);
+	seq_printf(out, OP_STATE_BACKEND "=%s\n", op_session_backend_name());
+	if (run)
+		seq_printf(out, OP_STATE_MAPPINGS "=%s\n",
+			   run->partial_mappings ? "partial" : "complete");
+	latest = refused ?: run;
+	if (latest)
+		op_for_each_remark(remark, latest, 0)
+			if (!refused || remark[0] == OP_REASON)
+				seq_printf(out, "%s=%s\n", keys[(u8)remark[0]], remark + 1);
+	if (refused)
+		seq_printf(out, OP_STATE_REFUSAL "=%s\n", refused->refusal);
 	mutex_unlock(&lock);
 	return 0;
 }

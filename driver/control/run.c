@@ -113,6 +113,8 @@ static int take_slot(struct op_run *run, int number, const struct op_slot *slot)
 	} else {
 		snprintf(event->name, sizeof(event->name), "r%04llx", op_arch_raw_config(event));
 	}
+	if (*op_slot_name(slot))
+		strscpy(event->name, op_slot_name(slot), sizeof(event->name));
 	return 0;
 }
 

@@ -28,7 +28,7 @@ struct op_event {
 	u32 extra;
 	enum op_event_kind kind;
 	bool is_time;		/* nanoseconds, whatever was asked for */
-	char name[40];
+	char name[OP_EVENT_NAME_SIZE];
 };
 
 enum op_remark {

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/string.h>
+
 #include "driver/control/settings.h"
 
 struct op_settings op_settings;
@@ -28,4 +30,20 @@ void op_settings_init(enum op_choice choice)
 		op_settings.slots[slot].kernel = 1;
 		op_settings.slots[slot].user = 1;
 	}
+}
+
+void op_slot_set_name(struct op_slot *slot, const char *name)
+{
+	strscpy(slot->name.text, name, sizeof(slot->name.text));
+	slot->name.event = slot->event;
+	slot->name.unit_mask = slot->unit_mask;
+	slot->name.extra = slot->extra;
+}
+
+const char *op_slot_name(const struct op_slot *slot)
+{
+	bool same_event = slot->name.event == slot->event &&
+			  slot->name.unit_mask == slot->unit_mask && slot->name.extra == slot->extra;
+
+	return same_event ? slot->name.text : "";
 }

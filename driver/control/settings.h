@@ -16,6 +16,11 @@ enum op_choice {
 
 struct op_slot {
 	unsigned long enabled, event, count, unit_mask, kernel, user, extra;
+	/* What was written to N/name, and the event that the slot held at that moment. */
+	struct {
+		char text[OP_EVENT_NAME_SIZE];
+		unsigned long event, unit_mask, extra;
+	} name;
 };
 
 struct op_settings {
@@ -31,5 +36,9 @@ extern const char *const op_choice_names[OP_NR_CHOICES];
 
 void op_settings_init(enum op_choice choice);
 void op_settings_reset_sizes(void);
+
+void op_slot_set_name(struct op_slot *slot, const char *name);
+/* Returns "" if the slot has no name, or now holds another event than the one named. */
+const char *op_slot_name(const struct op_slot *slot);
 
 #endif /* OPROFILE_SETTINGS_H */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/dcache.h>
-#include <linux/elf.h>
 #include <linux/mm.h>
 #include <linux/mman.h>
 #include <linux/sched.h>
@@ -10,8 +9,7 @@
 #include "driver/kernel/compat.h"
 #include "driver/kernel/kernel_file.h"
 #include "driver/record/mapping.h"
-
-#define GNU_BUILD_ID_NOTE	3
+#include "driver/uapi/build_id_note.h"
 
 static bool read_only_wanted;
 static u8 kernel_build_id[OP_BUILD_ID_MAX], kernel_build_id_size;
@@ -86,26 +84,15 @@ bool op_describe_gate(struct op_mapping *mapping)
 	return op_arch.gate_name;
 }
 
-static u8 find_build_id(u8 *build_id, const char *notes, size_t size)
+static void keep_kernel_build_id(const char *notes, size_t size)
 {
-	const struct elf32_note *note;
-	size_t at, name_size, total;
+	size_t id_size;
+	const u8 *id = op_find_build_id(notes, size, false, &id_size);
 
-	for (at = 0; size - at >= sizeof(*note); at += total) {
-		note = (const void *)(notes + at);
-		if (note->n_namesz > size || note->n_descsz > size)
-			break;
-		name_size = ALIGN(note->n_namesz, 4);
-		total = sizeof(*note) + name_size + ALIGN(note->n_descsz, 4);
-		if (total > size - at)
-			break;
-		if (note->n_type == GNU_BUILD_ID_NOTE && note->n_namesz == sizeof("GNU") &&
-		    !memcmp(note + 1, "GNU", sizeof("GNU")) && note->n_descsz <= OP_BUILD_ID_MAX) {
-			memcpy(build_id, (const char *)(note + 1) + name_size, note->n_descsz);
-			return note->n_descsz;
-		}
+	if (id && id_size <= sizeof(kernel_build_id)) {
+		memcpy(kernel_build_id, id, id_size);
+		kernel_build_id_size = id_size;
 	}
-	return 0;
 }
 
 /*
@@ -121,7 +108,7 @@ int op_mapping_init(void)
 		return -ENOMEM;
 	size = op_read_kernel_file("sysfs", "kernel/notes", notes, PAGE_SIZE);
 	if (size > 0)
-		kernel_build_id_size = find_build_id(kernel_build_id, notes, size);
+		keep_kernel_build_id(notes, size);
 	kfree(notes);
 	return size == -ENOMEM ? size : 0;
 }

@@ -32,6 +32,18 @@
 /* In flat samples, whatever the samples of a run really take. */
 #define OP_DEFAULT_CPU_BUFFER_SIZE	8192
 
+/* The most that N/name takes, counting the final NUL. */
+#define OP_EVENT_NAME_SIZE	96
+
+/* The keys of the file `state`; Documentation/ABI/oprofilefs gives their values. */
+#define OP_STATE_SAMPLING	"sampling"
+#define OP_STATE_BACKEND	"backend"
+#define OP_STATE_MAPPINGS	"mappings"
+#define OP_STATE_REASON		"reason"
+#define OP_STATE_SUBSTITUTION	"substitution"
+#define OP_STATE_WARNING	"warning"
+#define OP_STATE_REFUSAL	"refusal"
+
 /* The name of every event that counts nanoseconds. */
 #define OP_TIMER_EVENT_NAME	"TIMER"
 

@@ -195,6 +195,7 @@ reset_built_in() {
 	for file in backtrace_depth stack_size $(cd $FS && echo [0-9]*/*); do
 		case $file in
 		*/kernel | */user) put "$file" 1 ;;
+		*/name) put "$file" "" ;;
 		*) put "$file" 0 ;;
 		esac
 	done

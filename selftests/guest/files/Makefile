@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 
-TEST_PROGS := layout.sh starts.sh
+TEST_PROGS := layout.sh starts.sh state.sh
 TEST_GEN_PROGS := numbers privilege
 
 include ../../kselftest.mk
