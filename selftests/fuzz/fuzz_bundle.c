@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An Intel PT bundle: trace.json, then the trace and the context switches of each of two CPUs. */
+/*
+ * Fuzzes the loading and decoding of an Intel PT bundle. The input is trace.json,
+ * followed by the trace and the context switches of each of two CPUs.
+ */
 #include "selftests/fuzz/fuzz.h"
 #include "tools/lib/profile/profile.h"
 #include "tools/lib/pt/decode.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A recording, through its threads and maps to the names of its frames. The input
- * is a byte of options, the recording, the session's kallsyms and a JIT's map.
+ * Fuzzes the analysis library, from reading a recording to resolving its stacks. The
+ * input is a byte of options, followed by the recording, a kallsyms copy and a JIT map.
  */
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@
 #include "tools/lib/profile/profile.h"
 #include "tools/simpleperf/simpleperf_report.h"
 
-/* zstd lets a short input hold millions, which take time and show nothing new. */
+/* Compressed, a short input can hold millions of records, which would only slow fuzzing down. */
 #define MAX_RECORDS	5000
 
 enum { FILE_ORDER = 1, KEEP_MAPS = 2, LEADER_ONLY = 4, DROP_IN = 8 };

@@ -2,10 +2,12 @@
 #
 # The host tools: make -C tools/host [O=DIR] [CC=...] [CFLAGS=...] [LDFLAGS=...]
 #
-# Every C file under tools/lib goes into the library, and every one in common/
-# into the code that commands share. Each other folder here is a command of that
-# name. A build.mk in any of these folders, or in another folder of tools/, is
-# included; it may add to LIBS, ALL, LEFT_OUT and the prerequisites of `install`.
+# Every C file in a subdirectory of tools/lib, or under tools/common, goes into the
+# analysis library. common/ here holds the code that the commands share, and each
+# other directory here becomes a command of that name.
+#
+# A build.mk in any subdirectory of tools, tools/lib or tools/host is included. It may
+# add to LIBS, ALL, LEFT_OUT (objects to omit) and the prerequisites of `install`.
 
 ROOT	:= $(abspath $(dir $(lastword $(MAKEFILE_LIST)))/../..)
 O	?= $(ROOT)/build/host
@@ -13,7 +15,7 @@ OUT	:= $(abspath $(O))
 PREFIX	?= /usr/local
 
 CFLAGS	?= -O2 -g
-# Hidden, so that a shared library exports only what it marks.
+# Symbols are hidden by default, so libsimpleperf_report.so exports only its interface.
 FLAGS	:= -std=gnu11 -I$(ROOT) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -fPIC -fvisibility=hidden \
 	   -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-missing-field-initializers
 LIBS	:= -lcapstone -ldw -lelf -liberty -lzstd -lz
@@ -39,7 +41,7 @@ MEMBERS	:= $(filter-out $(LEFT_OUT),$(call objects,$(ROOT)/tools/lib/* \
 
 all: $(ALL)
 
-# Changes when the compiler or its flags do, so that everything is built again.
+# This file is rewritten only when the compiler or its flags change, which rebuilds everything.
 $(OUT)/obj/flags: export SETTINGS := $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 $(OUT)/obj/flags $(OUT)/obj/members: FORCE
 	@mkdir -p $(@D) $(OUT)/bin $(OUT)/lib
@@ -49,7 +51,7 @@ $(OUT)/obj/%.o: $(ROOT)/%.c $(OUT)/obj/flags
 	@mkdir -p $(@D)
 	$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# Changes when the library's members do.
+# Likewise for the list of objects, so that a deleted source file leaves the library.
 $(OUT)/obj/members: export SETTINGS := $(MEMBERS)
 
 $(LIBRARY): $(MEMBERS) $(OUT)/obj/members

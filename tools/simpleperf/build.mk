@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-# Included by tools/host/Makefile: the drop-in library, and how its parts are installed.
+# Included by tools/host/Makefile: builds and installs libsimpleperf_report.so,
+# with its header, pkg-config file and Python module.
 
 LIBDIR		?= $(PREFIX)/lib
-# Where the system's Python looks below PREFIX, if it looks there at all.
+# The first directory under PREFIX that the system's Python searches, or else Debian's usual one.
 PYTHONDIR	?= $(or $(firstword $(filter $(PREFIX)/lib/python3%, \
 		   $(shell /usr/bin/python3 -c 'import site; print(*site.getsitepackages())' \
 			   2>/dev/null))),$(PREFIX)/lib/python3/dist-packages)

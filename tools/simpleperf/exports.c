@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The exported functions: a handle's settings, its messages, and when files are opened. */
+/* The functions of simpleperf_report.h: a handle's settings, its logging, and opening files. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,10 +19,10 @@ struct ReportLib {
 	struct op_strings strings;
 	const char *record_file;
 	struct op_paths paths;
-	FILE *kallsyms;			/* the copy that the paths name, or NULL */
+	FILE *kallsyms;			/* a temporary copy, named by paths.kallsyms; or NULL */
 
-	const char *input;		/* the file that is read; NULL until then */
-	FILE *spool;			/* a copy of a pipe, which could be read only once */
+	const char *input;		/* the recording's final path; NULL until it is read */
+	FILE *spool;			/* a copy of a pipe, since we may need two passes */
 	struct samples samples;
 	struct features *features;		/* NULL until it is needed */
 	const char *features_error;	/* or NULL */
@@ -39,7 +39,7 @@ static void log_line(const struct ReportLib *lib, enum severity severity, const 
 	if (severity < lib->severity)
 		return;
 	fprintf(stderr, "libsimpleperf_report: %s: ", severity_names[severity]);
-	/* Names from a recording must not steer the terminal. */
+	/* Escape the text: names from a recording could hold terminal control sequences. */
 	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
 		if (*c >= ' ' && *c <= '~')
 			fputc(*c, stderr);
@@ -49,7 +49,7 @@ static void log_line(const struct ReportLib *lib, enum severity severity, const 
 	fputc('\n', stderr);
 }
 
-/* Takes over @text. Returns 0, as a setter that refuses does. */
+/* Sets and logs the handle's error, and frees @text. Returns 0, for a setter to pass on. */
 static int fail(struct ReportLib *lib, char *text)
 {
 	const char *previous = lib->error;
@@ -106,7 +106,7 @@ int SetLogSeverity(struct ReportLib *lib, const char *level)
 				   level ?: ""));
 }
 
-/* Between samples, a new path holds for the images that have not been read yet. */
+/* Sets a search path. If reading has begun, it applies to the images not yet loaded. */
 static int set_path(struct ReportLib *lib, const char **field, const char *path)
 {
 	*field = *path ? op_intern(&lib->strings, path) : NULL;
@@ -129,7 +129,10 @@ int SetSymfs(struct ReportLib *lib, const char *folder)
 	return set_path(lib, &lib->paths.root, folder ?: "");
 }
 
-/* A temporary copy, which @copy keeps alive. Returns its path, or NULL after a failure. */
+/*
+ * Copies @path to a temporary file, which exists as long as *@copy is open. Returns
+ * the copy's path, or NULL after a failure.
+ */
 static const char *copy_file(struct ReportLib *lib, const char *path, FILE **copy)
 {
 	FILE *from = strcmp(path, "-") ? fopen(path, "re") : stdin;
@@ -158,7 +161,7 @@ static const char *copy_file(struct ReportLib *lib, const char *path, FILE **cop
 		      NULL;
 }
 
-/* Callers may delete the file as soon as this returns. */
+/* The file is copied, because callers may delete it as soon as this returns. */
 int SetKallsymsFile(struct ReportLib *lib, const char *path)
 {
 	const char *copy = copy_file(lib, path ?: "", &lib->kallsyms);
@@ -185,7 +188,7 @@ void ShowArtFrames(struct ReportLib *lib, bool show)
 	lib->samples.frames.show_art = show;
 }
 
-/* Settles which file is read. A session's folder stands for its recording. */
+/* Decides, once, which file is read. A session directory stands for its current recording. */
 static bool choose_input(struct ReportLib *lib)
 {
 	const char *path = lib->record_file, *in_session;
@@ -265,7 +268,10 @@ static struct features *get_features(struct ReportLib *lib)
 
 const char *GetBuildIdForPath(struct ReportLib *lib, const char *path)
 {
-	/* A file that was replaced has several, and the current sample knows which it ran. */
+	/*
+	 * A file that was replaced during the run has several build ids, so prefer the
+	 * one that the current sample ran.
+	 */
 	const struct op_build_id *id = path && lib->samples.has_current ?
 				       frames_build_id(&lib->samples.frames, path) : NULL;
 	struct op_build_id padded;

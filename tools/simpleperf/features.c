@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Collects features and build ids, and encodes features as the NDK's Python wrapper
+ * reads them.
+ */
 #include "tools/simpleperf/features.h"
 
 #include <inttypes.h>
@@ -18,7 +22,7 @@ static const char *const feature_names[OP_MAX_FEATURES] = {
 	[OP_FEATURE_SIMPLEPERF_FILE2] = "file2",
 };
 
-/* The kernel has one id, whatever symbol its map is named after. */
+/* The key for a path's build id. The kernel has one key, whatever anchor follows its name. */
 static const char *pooled_path(struct features *features, const char *path)
 {
 	return op_intern(&features->recording.strings,
@@ -65,7 +69,10 @@ const struct op_build_id *features_build_id(struct features *features, const cha
 	return id && id->size ? id : NULL;
 }
 
-/* The NDK's wrapper decodes one byte at a time, so for it, text has to be @ascii. */
+/*
+ * Appends bytes. With @ascii, those beyond ASCII become \xNN: the NDK's wrapper
+ * decodes text one byte at a time, and would fail on UTF-8.
+ */
 static void put_bytes(struct section *section, const void *data, size_t size, bool ascii)
 {
 	for (const uint8_t *byte = data; size; size--, byte++) {
@@ -86,7 +93,10 @@ void section_put_string(struct section *section, const char *text)
 	put_bytes(section, text, strlen(text) + 1, false);
 }
 
-/* Copies a length and its text. The wrapper trusts the length, and its byte order. */
+/*
+ * Copies a string that is preceded by its length. The wrapper does not check or swap
+ * the length, so write the actual one, in this machine's byte order.
+ */
 static void copy_text(struct section *section, struct op_cursor *data, bool ascii)
 {
 	struct op_cursor text = op_take_cursor(data, op_u32(data));
@@ -122,7 +132,7 @@ static int compare_notes(const void *left, const void *right)
 	       op_compare((uintptr_t)a->note, (uintptr_t)b->note);
 }
 
-/* A key that a recording repeats gets one line for each value. */
+/* Appends the notes as keys and values. The values of a repeated key are joined, one a line. */
 static void put_notes(struct section *section, const struct op_recording *recording, bool ascii)
 {
 	size_t count = recording->notes.count;
@@ -163,7 +173,10 @@ static void put_count(struct section *section, const char *key, uint64_t count)
 	section_put_string(section, digits);
 }
 
-/* What simpleperf would have written, and the losses, which its callers cannot see otherwise. */
+/*
+ * Appends, for our own recordings, the keys that simpleperf would have written. It
+ * adds the counts of losses, which scripts have no other way to get.
+ */
 static void put_own_meta_info(struct section *section, const struct op_recording *recording,
 			      bool ascii)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A recording's features and build ids. A stream may give them at any point, so
- * they come from a pass of their own, which leaves the samples' position alone.
+ * A recording's features and build ids. In pipe mode they may come at any point, so
+ * they are collected in a separate pass over the file, which does not disturb the
+ * reading of samples.
  */
 #ifndef OPROFILE_SIMPLEPERF_FEATURES_H
 #define OPROFILE_SIMPLEPERF_FEATURES_H
@@ -10,16 +11,17 @@
 
 struct features {
 	struct op_recording recording;
-	struct op_hash build_ids;	/* by path in the pool; the first of several */
+	struct op_hash build_ids;	/* by pooled path; the first id, if a path has several */
 };
 
-/* Starts with a zeroed @features. After a failure, it holds what came before the damage. */
+/* Fills a zeroed @features. After a failure, it holds what came before the damage. */
 bool features_read(struct features *features, const char *path, struct op_error *error);
 void features_free(struct features *features);
 
-/* NULL if none was recorded. */
+/* The build id of @path, or NULL if none was recorded. */
 const struct op_build_id *features_build_id(struct features *features, const char *path);
 
+/* The bytes that GetFeatureSection() returns. */
 struct section {
 	OP_VEC(char) bytes;
 };

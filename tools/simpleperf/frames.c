@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Fills simpleperf's call chain entries, with the names and addresses that r17 would give. */
 #include "tools/simpleperf/frames.h"
 
 #include <inttypes.h>
@@ -6,7 +7,7 @@
 
 #include "tools/simpleperf/llvm_demangle.h"
 
-/* Android's linker gives its own copies of functions this prefix. */
+/* Android's dynamic linker has its own copies of library functions, with this prefix. */
 #define LINKER_PREFIX	"__dl_"
 
 static void follow_mapping(struct frames *frames, struct op_profile *profile,
@@ -27,7 +28,11 @@ static void follow_mapping(struct frames *frames, struct op_profile *profile,
 	if (kernel) {
 		op_maps_insert(&frames->kernel_maps, &map, 0);
 		name = op_intern(&profile->recording.strings, mapping->path);
-		/* Scripts know the kernel by its plain name, which old versions of perf miss. */
+		/*
+		 * Scripts expect the kernel as plain "[kernel.kallsyms]". As in r17, a
+		 * perf recording whose anchor is not _text, as from old versions of
+		 * perf, keeps the full name.
+		 */
 		if (profile->recording.backend || !strcmp(name, OP_KERNEL_MAP_PREFIX "_text"))
 			name = map.image->path;
 	}
@@ -44,9 +49,10 @@ void frames_follow(struct frames *frames, struct op_profile *profile,
 }
 
 /*
- * simpleperf names a return address itself, where the library names the call
- * before it. The two differ after a call that ends its function, and in our
- * own recordings, which no older output has to match, the call is right.
+ * simpleperf looks up a return address as it is, while op_profile_stack() looks up the
+ * call before it. Redo the lookup in simpleperf's way. The symbols differ only after a
+ * call that ends its function. There the call's symbol is the right one, so keep it in
+ * our own recordings, which have no r17 output to match.
  */
 static void undo_stepping_back(struct op_profile *profile, const struct op_record *sample,
 			       struct op_stack *stack)
@@ -105,7 +111,11 @@ static const char *symbol_name(struct frames *frames, struct op_strings *strings
 	return name;
 }
 
-/* What kallsyms names has its run-time address, in a module too. */
+/*
+ * simpleperf gives run-time addresses for symbols from kallsyms, even in a module,
+ * where ours are offsets. Convert the entry, unless its symbol came from a file or the
+ * recording.
+ */
 static void use_run_time_address(const struct op_frame *frame, struct SymbolEntry *entry)
 {
 	const struct op_image *image = frame->image;
@@ -168,7 +178,10 @@ void frames_fill(struct frames *frames, struct op_profile *profile,
 	if (!frames->show_art)
 		hide_interpreter(stack);
 
-	/* Entries point at mappings, so those must not move afterwards. */
+	/*
+	 * The entries point into the array of mappings, so grow that first: growing
+	 * may move it.
+	 */
 	while (frames->mappings.count < stack->frames.count)
 		op_push(&frames->mappings) = (struct Mapping){};
 	frames->entries.count = 0;

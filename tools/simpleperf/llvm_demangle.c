@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Adjusts libiberty's demangling to match the LLVM demangler of NDK r17. */
 #include "tools/simpleperf/llvm_demangle.h"
 
 #include <stdlib.h>
@@ -7,12 +8,12 @@
 #include "tools/lib/base/util.h"
 #include "tools/lib/symbols/demangle.h"
 
-/* How Rust's older mangling, which looks like C++'s, writes "&". */
+/* "&" in Rust's legacy mangling. It marks a name as Rust's, although it looks like C++. */
 #define RUST_REFERENCE		"$RF$"
-/* std::allocator, a template that takes no number among a name's substitutions. */
+/* std::allocator: a template that is not numbered among a name's substitutions. */
 #define UNNUMBERED_TEMPLATE	"Sa"
 
-/* The length of the template argument that @text is in, from there on. */
+/* The length from @text to the end of the template argument that it is in. */
 static size_t rest_of_argument(const char *text)
 {
 	size_t length = 0;
@@ -22,7 +23,7 @@ static size_t rest_of_argument(const char *text)
 	return length;
 }
 
-/* LLVM's demangler of the time wrote a template argument &x as &(x). Takes over @name. */
+/* r17's demangler wrote the template argument &x as &(x). Takes ownership of @name. */
 static char *spell_as_llvm(char *name)
 {
 	for (size_t i = 2; i < strlen(name); i++) {
@@ -40,7 +41,7 @@ static char *spell_as_llvm(char *name)
 	return name;
 }
 
-/* The length of the T_ or Tn_ at @at, if it is a parameter that takes arguments itself; or 0. */
+/* The length of the T_ or Tn_ at @at, if that is a template template parameter; otherwise 0. */
 static size_t template_parameter_at(const char *at, const char *plain)
 {
 	size_t length;
@@ -51,13 +52,15 @@ static size_t template_parameter_at(const char *at, const char *plain)
 	length = 2 + strspn(at + 1, "0123456789");
 	if (!op_starts_with(at + length - 1, "_I"))
 		return 0;
-	/* What is still there after demangling is part of an identifier. */
+	/* If the same text appears in the demangled name, it is only part of an identifier. */
 	return memmem(plain, strlen(plain), at, length + 1) ? 0 : length;
 }
 
 /*
- * LLVM's demangler gave a parameter that is itself a template no number among the
- * substitutions, and so gave up on a name that then refers past the last one.
+ * Whether r17 left this name mangled. Its demangler did not number a template template
+ * parameter among the substitutions, so it failed on a name that then referred past
+ * the last one. To reproduce that, replace each such parameter with an unnumbered
+ * template, and see whether the name still demangles.
  */
 static bool llvm_gave_up(const char *mangled, const char *plain)
 {

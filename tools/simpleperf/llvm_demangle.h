@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Names as the NDK's library gave them, since scripts and stored results match on them. */
+/* Demangles names as NDK r17's library did, since scripts and stored results depend on them. */
 #ifndef OPROFILE_SIMPLEPERF_LLVM_DEMANGLE_H
 #define OPROFILE_SIMPLEPERF_LLVM_DEMANGLE_H
 
-/* The caller frees the result. NULL where the name stays as it is. */
+/* The demangled name, for the caller to free; NULL if the name stays as it is. */
 char *demangle_as_llvm(const char *mangled);
 
 #endif /* OPROFILE_SIMPLEPERF_LLVM_DEMANGLE_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Holds each sample back until its thread runs again, which gives the sample's duration. */
 #include "tools/simpleperf/off_cpu.h"
 
 #include <stdlib.h>
@@ -9,8 +10,9 @@ bool off_cpu_applies(const struct op_recording *recording)
 }
 
 /*
- * Newer recordings sample a clock and note each switch, so time on and off the
- * CPU can be told apart. In older ones a sample simply lasts until the next.
+ * Whether this is a newer recording, which samples a clock and records each context
+ * switch, so that time on and off the CPU can be told apart. In an older one, every
+ * sample simply lasts until the thread's next.
  */
 static bool has_switches(const struct op_recording *recording)
 {

@@ -1,27 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * simpleperf's --trace-offcpu recordings, whose samples are weighted by time. A
- * sample's time is known only at its thread's next record, so it waits till then.
+ * Reads simpleperf's --trace-offcpu recordings, where a sample's period is a duration.
+ * That is known only at the thread's next record, so the sample is held back until
+ * then.
  */
 #ifndef OPROFILE_SIMPLEPERF_OFF_CPU_H
 #define OPROFILE_SIMPLEPERF_OFF_CPU_H
 
 #include "tools/lib/perfdata/record.h"
 
-/* Zeroed, it is ready. */
+/* A zeroed one is ready for use. */
 struct off_cpu {
-	struct op_hash waiting;		/* by thread */
-	void *released;			/* the bytes of the last sample to leave */
+	struct op_hash waiting;		/* the held samples, by tid */
+	void *released;			/* the body of the sample released last */
 };
 
 bool off_cpu_applies(const struct op_recording *recording);
 /*
- * If @record ends the wait of a sample, fills @sample, which lasts until the
- * next call, and returns true. Call it for every record, before off_cpu_hold().
+ * If @record shows that the thread of a held sample runs again, fills @sample and
+ * returns true. @sample is valid until the next call. Call this for every record,
+ * before off_cpu_hold().
  */
 bool off_cpu_release(struct off_cpu *off_cpu, const struct op_recording *recording,
 		     const struct op_record *record, struct op_record *sample);
-/* Keeps a copy of @sample; or returns false, if its own period holds. */
+/*
+ * Holds a copy of @sample back. Returns false instead if its recorded period is
+ * already right.
+ */
 bool off_cpu_hold(struct off_cpu *off_cpu, const struct op_recording *recording,
 		  const struct op_record *sample);
 void off_cpu_free(struct off_cpu *off_cpu);

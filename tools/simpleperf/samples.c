@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Steps through a profile, and fills simpleperf's Sample and Event for each sample. */
 #include "tools/simpleperf/samples.h"
 
 #include <stdlib.h>
@@ -15,7 +16,10 @@ bool samples_open(struct samples *samples, const char *path, const struct op_pat
 	return samples->profile;
 }
 
-/* The config's three bytes are the cache, the operation, and whether it missed. */
+/*
+ * Names a cache event, or returns NULL. The three low bytes of its config are the
+ * cache, the operation, and whether it counts misses.
+ */
 static char *name_cache_event(const struct perf_event_attr *attr, const char *mode)
 {
 	static const char *const caches[] = {
@@ -35,7 +39,11 @@ static char *name_cache_event(const struct perf_event_attr *attr, const char *mo
 	return op_format("%s-%s%s", caches[cache], accesses[operation][missed], mode);
 }
 
-/* Ours and simpleperf's recordings name their events. perf's names are not simpleperf's. */
+/*
+ * The event's name as scripts expect it. Our recordings and simpleperf's store that
+ * name. perf spells names differently, so for its recordings the name is derived from
+ * the attr.
+ */
 static const char *name_event(struct op_recording *recording, struct op_event *event)
 {
 	const struct perf_event_attr *attr = &event->attr;
@@ -84,7 +92,10 @@ static void make_current(struct samples *samples, const struct op_record *record
 	samples->has_current = true;
 }
 
-/* Gives the sample, if any, that the record just read brings. */
+/*
+ * Processes the record just read. In an off-CPU recording it may release an earlier
+ * sample, which becomes current, and may itself be held back.
+ */
 static void take_record(struct samples *samples)
 {
 	const struct op_recording *recording = &samples->profile->recording;
@@ -94,7 +105,11 @@ static void take_record(struct samples *samples)
 	samples->record_is_due = record->type == PERF_RECORD_SAMPLE;
 	if (!samples->record_is_due)
 		frames_follow(&samples->frames, samples->profile, record);
-	/* Ours describe every exec in full, so a map that outlived one could only mislead. */
+	/*
+	 * simpleperf keeps a process's maps across an exec. Our recordings report
+	 * every mapping after an exec, so there the old maps could only give wrong
+	 * names.
+	 */
 	samples->profile->tasks.keep_maps_on_exec = !recording->backend;
 	if (!samples->traces_off_cpu)
 		return;

@@ -6,7 +6,7 @@
 #include "tools/simpleperf/frames.h"
 #include "tools/simpleperf/off_cpu.h"
 
-/* Zeroed, it is ready for a profile, which it then owns. */
+/* Zero it before samples_open(). It owns the profile. */
 struct samples {
 	struct op_profile *profile;
 	bool traces_off_cpu;
@@ -18,15 +18,15 @@ struct samples {
 	struct frames frames;
 
 	struct op_record record;	/* the last one read */
-	bool record_is_due;		/* it is a sample that has not been given yet */
+	bool record_is_due;		/* it is a sample that is still to be delivered */
 	struct off_cpu off_cpu;
 	struct op_hash event_names;	/* by index */
 };
 
-/* Returns false and @error on failure. The strings of @paths outlive the samples. */
+/* Returns false and sets @error on failure. The strings of @paths must outlive @samples. */
 bool samples_open(struct samples *samples, const char *path, const struct op_paths *paths,
 		  struct op_error *error);
-/* Makes the next one current. Returns 1, or 0 at the end, or -1 with profile->error. */
+/* Moves to the next sample. Returns 1, or 0 at the end, or -1 with profile->error set. */
 int samples_next(struct samples *samples);
 void samples_free(struct samples *samples);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reads whole files within a size limit, and converts text files to UTF-8 lines. */
 #include "tools/lib/base/file.h"
 
 #include <ctype.h>
@@ -17,7 +18,7 @@ int op_open_regular(const char *path)
 {
 	struct stat status;
 
-	/* Just opening a device can act on it. */
+	/* Check the type before opening: merely opening a device can have side effects. */
 	if (stat(path, &status))
 		return -1;
 	if (!S_ISREG(status.st_mode)) {
@@ -39,7 +40,10 @@ bool op_is_same_file(const char *a, const char *b)
 	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
-/* Files in /proc and /sys do not know their size, so this reads to the end. Returns an errno. */
+/*
+ * Reads to the end of the file, since files in /proc and /sys do not report their
+ * size. Returns 0 or an errno.
+ */
 static int read_all(int fd, uint64_t limit, struct op_contents *file)
 {
 	size_t capacity = 0;
@@ -83,7 +87,11 @@ struct op_contents op_read_file(const char *path, unsigned int max_mib)
 	return file;
 }
 
-/* All our texts start with an ASCII character, so without a mark a zero byte tells the order. */
+/*
+ * Returns the file's UTF-16 encoding, or NULL if it has none. Every text that we read
+ * starts with an ASCII character, so without a byte-order mark the position of the
+ * zero byte gives the byte order.
+ */
 static const char *wide_encoding(const struct op_contents *file)
 {
 	if (file->size < 2)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A hash table with linear probing, and the string pool that is built on it. */
 #include "tools/lib/base/hash.h"
 
 #include <stdlib.h>
@@ -50,7 +51,10 @@ void op_hash_remove(struct op_hash *hash, uint64_t key)
 		return;
 	slot->value = NULL;
 	hash->count--;
-	/* A search stops at a gap, so what lies behind this one is placed anew. */
+	/*
+	 * A lookup stops at the first free slot, so reinsert the entries that follow
+	 * this one.
+	 */
 	for (size_t i = slot - hash->slots + 1; hash->slots[i %= hash->capacity].value; i++) {
 		struct op_hash_slot moved = hash->slots[i];
 
@@ -77,7 +81,7 @@ const char *op_intern_n(struct op_strings *pool, const char *text, size_t limit)
 
 	for (size_t i = 0; i < length; i++)
 		key = op_hash_mix(key, (unsigned char)text[i]);
-	/* A string whose key is taken by another uses the next one. */
+	/* If two strings have the same hash, the later one takes the next free key. */
 	for (; (copy = op_hash_get(&pool->by_hash, key)); key++) {
 		if (!strncmp(copy, text, length) && !copy[length])
 			return copy;

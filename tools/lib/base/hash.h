@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A table from numbers to pointers, and a pool of strings. Zeroed, both are empty. */
+/* A hash table from integers to pointers, and a string pool. A zeroed one is empty. */
 #ifndef OPROFILE_LIB_BASE_HASH_H
 #define OPROFILE_LIB_BASE_HASH_H
 
@@ -22,7 +22,7 @@ static inline uint64_t op_hash_mix(uint64_t hash, uint64_t word)
 }
 
 void *op_hash_get(const struct op_hash *hash, uint64_t key);
-/* Replaces any earlier value. @value is not NULL. */
+/* Replaces any earlier value of @key. @value must not be NULL. */
 void op_hash_put(struct op_hash *hash, uint64_t key, void *value);
 void op_hash_remove(struct op_hash *hash, uint64_t key);
 /* Empties the table, giving each value to @release unless that is NULL. */
@@ -33,12 +33,13 @@ struct op_strings {
 };
 
 /*
- * The pool's one copy of a string, so equal strings are equal pointers. It
- * lasts as long as the pool. op_intern_n() reads at most @limit bytes.
+ * Returns the pool's only copy of @text, so that pooled strings can be compared as
+ * pointers. The copy lives as long as the pool. op_intern_n() reads at most @limit
+ * bytes.
  */
 const char *op_intern(struct op_strings *pool, const char *text);
 const char *op_intern_n(struct op_strings *pool, const char *text, size_t limit);
-/* The same, and frees @text: op_intern_owned(pool, op_format(...)). */
+/* As op_intern(), but also frees @text: op_intern_owned(pool, op_format(...)). */
 const char *op_intern_owned(struct op_strings *pool, char *text);
 void op_strings_free(struct op_strings *pool);
 

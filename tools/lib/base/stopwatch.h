@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A clock for measuring how long a step takes. */
 #ifndef OPROFILE_LIB_BASE_STOPWATCH_H
 #define OPROFILE_LIB_BASE_STOPWATCH_H
 
 #include <time.h>
 
-/* From an arbitrary start, so only differences mean anything. */
+/* Seconds since an arbitrary moment. Subtract two readings to get a duration. */
 static inline double op_seconds(void)
 {
 	struct timespec now;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Allocation that cannot fail, sorting, string helpers and error messages. */
 #include "tools/lib/base/util.h"
 
 #include <errno.h>

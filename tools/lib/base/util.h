@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Allocation, growing arrays and errors, for the library and its commands. */
+/* What all host code needs: allocation, growing arrays, sorting, strings and errors. */
 #ifndef OPROFILE_LIB_BASE_UTIL_H
 #define OPROFILE_LIB_BASE_UTIL_H
 
@@ -10,13 +10,13 @@
 #define OP_COUNT(array)		(sizeof(array) / sizeof((array)[0]))
 #define OP_PRINTF(text, first)	__attribute__((format(printf, text, first)))
 
-/* These never return NULL: without memory they end the program, saying so. */
+/* These never return NULL. If memory runs out, they print a message and exit. */
 void *op_alloc(size_t count, size_t size);	/* zeroed */
 void *op_resize(void *memory, size_t count, size_t size);
 void *op_copy(const void *data, size_t size);	/* adds a NUL */
 OP_PRINTF(1, 2) char *op_format(const char *format, ...);
 
-/* A growing array. Zeroed, it is empty; free(vec.at) releases it. */
+/* A growing array. A zeroed one is empty; free(vec.at) releases it. */
 #define OP_VEC(type)	struct { __typeof__(type) (*at); size_t count, capacity; }
 
 /* Appends an element and yields it, as in: op_push(&numbers) = 7; */
@@ -49,15 +49,15 @@ static inline uint64_t op_max(uint64_t a, uint64_t b)
 	return a > b ? a : b;
 }
 
-/* The sum, or the largest number where that would wrap. */
+/* Saturating addition: returns UINT64_MAX if the sum would overflow. */
 static inline uint64_t op_add_capped(uint64_t a, uint64_t b)
 {
 	return a + b < a ? UINT64_MAX : a + b;
 }
 
 /*
- * Counts the leading items whose key is at most @key. The key is the uint64_t
- * that starts each item, and the items are sorted by it.
+ * Binary search: returns how many items have a key of at most @key. Each item starts
+ * with its key, a uint64_t, and the items are sorted by it.
  */
 static inline size_t op_count_up_to(const void *items, size_t count,
 				    size_t size, uint64_t key)
@@ -75,7 +75,7 @@ static inline size_t op_count_up_to(const void *items, size_t count,
 	return low;
 }
 
-/* Orders such items, for op_sort(). */
+/* Compares two items that start with a uint64_t key, for op_sort(). */
 int op_compare_keys(const void *a, const void *b);
 
 bool op_starts_with(const char *text, const char *prefix);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Builds, compares and prints build ids, and finds that of the running kernel. */
 #include "tools/lib/perfdata/build_id.h"
 
 #include <elf.h>

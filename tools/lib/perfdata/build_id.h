@@ -6,20 +6,26 @@
 #include "driver/uapi/abi.h"
 #include "tools/lib/base/util.h"
 
-/* Padded with zeros, since old recordings pad ids and do not give their size. */
+/*
+ * The bytes are padded with zeros and compared whole, because old recordings pad their
+ * ids and do not give the size.
+ */
 struct op_build_id {
 	uint8_t bytes[OP_BUILD_ID_MAX];
-	uint8_t size;		/* 0 where there is none */
+	uint8_t size;		/* 0 if there is no id */
 };
 
 struct op_build_id_text {
 	char hex[2 * OP_BUILD_ID_MAX + 1];
 };
 
-/* Cuts a longer id short. An id of zeros is none. */
+/* Truncates the id to OP_BUILD_ID_MAX bytes. An id of only zeros counts as no id. */
 struct op_build_id op_build_id(const void *bytes, size_t size);
 bool op_build_id_equal(const struct op_build_id *a, const struct op_build_id *b);
-/* It is OP_BUILD_ID_REPLACED. */
+/*
+ * Whether the file was replaced before the recorder could read its id
+ * (OP_BUILD_ID_REPLACED).
+ */
 bool op_build_id_is_lost(const struct op_build_id *id);
 struct op_build_id_text op_build_id_text(const struct op_build_id *id);
 struct op_build_id op_running_kernel_build_id(void);

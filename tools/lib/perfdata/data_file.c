@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Splits a perf.data file into records, undoing compression and simpleperf's splitting. */
 #include "tools/lib/perfdata/data_file.h"
 
 #include <errno.h>
@@ -9,7 +10,7 @@
 #define HEADER_SIZE	sizeof(struct perf_event_header)
 #define MAX_RECORD_MIB	64
 #define MAX_RECORD_SIZE	((size_t)MAX_RECORD_MIB << 20)
-/* 128 MiB, which the highest level of compression uses. */
+/* A window of 128 MiB, as zstd's highest compression level uses. */
 #define MAX_WINDOW_LOG	27
 #define UNPACKED_SIZE	(256UL << 10)
 
@@ -70,7 +71,7 @@ static bool is_old_magic(const uint8_t *bytes)
 	return !memcmp(bytes, "PERFFILE", 8);
 }
 
-/* Returns the header's size, which tells the two modes apart. */
+/* Sets the file's byte order. Returns the header's size, which tells pipe from file mode. */
 static uint64_t read_magic(struct op_data_file *file, const uint8_t *header)
 {
 	struct op_cursor size = op_cursor(header + 8, 8, false);
@@ -132,7 +133,10 @@ void op_data_file_close(struct op_data_file *file)
 	free(file->pieces.at);
 }
 
-/* Returns the size of the whole record. */
+/*
+ * Fills in the type and misc of @raw, and returns the size of the whole record.
+ * simpleperf's own types keep the upper 16 bits of the size in misc.
+ */
 static inline size_t read_header(const struct op_data_file *file, const uint8_t *bytes,
 				 struct op_raw_record *raw)
 {
@@ -179,7 +183,10 @@ static int start_unpacking(struct op_data_file *file, struct op_raw_record *raw)
 	return 0;
 }
 
-/* Returns 0 when the next compressed record is needed: a record can span two. */
+/*
+ * Gives the next record out of the compressed data. Returns 0 when those are used up;
+ * a partial record is kept, since the next compressed record continues it.
+ */
 static int next_unpacked(struct op_data_file *file, struct op_raw_record *raw)
 {
 	ZSTD_outBuffer *out = &file->unpacked;
@@ -273,7 +280,10 @@ static int next_stored(struct op_data_file *file, struct op_raw_record *raw)
 	if (size > MAX_RECORD_SIZE)
 		return too_large(file, raw);
 	if (size < HEADER_SIZE || !raw->type) {
-		/* After a power cut, a file can be longer than what was written to it. */
+		/*
+		 * After a power cut, a file can end in zeros where data never reached
+		 * the disk. That is truncation, not damage.
+		 */
 		if (op_window_only_zeros(window))
 			return op_data_file_truncated(file, raw->offset);
 		return op_data_file_damaged(file, raw->offset, "a record has an impossible header");
@@ -308,7 +318,10 @@ static int join_pieces(struct op_data_file *file, struct op_raw_record *raw)
 	return set_body(file, file->pieces.at, size, raw);
 }
 
-/* Returns 1 if the record is for the reader, and 0 if it only wraps others. */
+/*
+ * Returns 1 if the record is for the reader, 0 if it only wraps others or is skipped,
+ * and -1 on error.
+ */
 static int unwrap(struct op_data_file *file, struct op_raw_record *raw)
 {
 	switch (raw->type) {
@@ -323,7 +336,10 @@ static int unwrap(struct op_data_file *file, struct op_raw_record *raw)
 		file->payload = op_u64(&raw->body);
 		return 0;
 	case OP_RECORD_TRACING_DATA:
-		/* simpleperf, which writes no pipes, keeps the payload inside. */
+		/*
+		 * In pipe mode the payload follows the record. simpleperf, which
+		 * writes only file mode, counts it in the record's size.
+		 */
 		if (file->pipe_mode)
 			file->payload = op_u32(&raw->body);
 		return 0;

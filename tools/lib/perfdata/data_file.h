@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The container: the headers of a perf.data in file or pipe mode, and its
- * records in the order written, with compression undone. For the reader.
+ * One perf.data file, in file or pipe mode: gives its records in the order written,
+ * decompressed but not yet decoded. Only the reader uses it.
  */
 #ifndef OPROFILE_LIB_PERFDATA_DATA_FILE_H
 #define OPROFILE_LIB_PERFDATA_DATA_FILE_H
@@ -11,7 +11,7 @@
 #include "tools/lib/perfdata/record.h"
 #include "tools/lib/perfdata/window.h"
 
-/* Record types of other recorders, beside those of enum op_record_type. */
+/* Record types that perf and simpleperf write, beside those of enum op_record_type. */
 enum {
 	OP_RECORD_LAST_KERNEL		= PERF_RECORD_AUX_OUTPUT_HW_ID,
 	OP_RECORD_TRACING_DATA		= 66,
@@ -33,11 +33,11 @@ struct op_data_file {
 	struct op_window window;
 	bool swap, pipe_mode;
 	uint64_t header_size;		/* as the header states it */
-	uint64_t data_end;		/* UINT64_MAX where the input's end is */
-	uint64_t payload;		/* bytes outside the last record, to be skipped */
+	uint64_t data_end;		/* of the records; UINT64_MAX if they run to EOF */
+	uint64_t payload;		/* bytes that follow the last record, to be skipped */
 
 	ZSTD_DStream *zstd;
-	ZSTD_inBuffer packed;		/* within the input's window */
+	ZSTD_inBuffer packed;		/* points into the window */
 	ZSTD_outBuffer unpacked;
 	size_t unpacked_next;
 	uint64_t packed_offset;
@@ -46,12 +46,15 @@ struct op_data_file {
 	OP_VEC(uint8_t) pieces;		/* of a record that simpleperf split */
 };
 
-/* The file has its recording and error set. Close it after a failure too. */
+/*
+ * Opens @path and reads its magic. Set the recording and error of @file first, and
+ * close it even after a failure. A file-mode file then needs op_file_header_read().
+ */
 int op_data_file_open(struct op_data_file *file, const char *path);
-/* The same for a file of bare records that belongs with @first. */
+/* Opens a file of records without a header, which belongs to the recording of @first. */
 int op_data_file_open_part(struct op_data_file *part, const struct op_data_file *first,
 			   const char *path);
-/* 1 for a record, which lasts until the next call; 0 at the end; -1 on error. */
+/* Returns 1 with a record that is valid until the next call, 0 at the end, or -1 on error. */
 int op_data_file_next(struct op_data_file *file, struct op_raw_record *raw);
 void op_data_file_close(struct op_data_file *file);
 
@@ -59,9 +62,12 @@ void op_data_file_close(struct op_data_file *file);
 int op_data_file_damaged(struct op_data_file *file, uint64_t offset, const char *what);
 int op_data_file_over_limit(struct op_data_file *file, uint64_t offset, unsigned int limit,
 			    const char *what);
-/* -1 if what has been taken in, up to @offset, is more than a recording may hold. */
+/* Returns -1, with the error set, if the recording now has too many events or notes. */
 int op_data_file_check_limits(struct op_data_file *file, uint64_t offset);
-/* The input ended early. Warns and returns 0, or returns -1 if a read failed. */
+/*
+ * Reports that the file ended early: adds a notice and returns 0. If the cause was a
+ * failed read, sets the error and returns -1 instead.
+ */
 int op_data_file_truncated(struct op_data_file *file, uint64_t offset);
 
 #endif /* OPROFILE_LIB_PERFDATA_DATA_FILE_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Adds events to a recording, names them, and groups equal ones into columns. */
 #include "tools/lib/perfdata/event.h"
 
 #include <byteswap.h>
@@ -15,10 +16,10 @@ static uint8_t reverse_bits(uint8_t byte)
 	return reversed;
 }
 
-/* Only the fields that readers use. */
+/* Converts an attr from the other byte order; only the fields that we use. */
 static void swap_attr(struct perf_event_attr *attr)
 {
-	/* The other byte order also fills bit fields from the other end. */
+	/* A machine of the other byte order also allocates bit fields from the other end. */
 	uint8_t *flags = (uint8_t *)attr + offsetof(struct perf_event_attr, wakeup_events) - 8;
 
 	for (int i = 0; i < 8; i++)
@@ -82,7 +83,10 @@ const char *op_event_generic_name(const struct perf_event_attr *attr)
 	return NULL;
 }
 
-/* perf's list holds an attr, a name and the ids of each event, in order. */
+/*
+ * The event's name from perf's EVENT_DESC feature, or NULL. The feature lists an attr,
+ * a name and the ids of each event. Events match by id, or else by position.
+ */
 static char *name_from_perf(const struct op_recording *recording, const struct op_event *event)
 {
 	struct op_cursor list = recording->features[OP_FEATURE_EVENT_DESC];
@@ -104,7 +108,7 @@ static char *name_from_perf(const struct op_recording *recording, const struct o
 	return NULL;
 }
 
-/* simpleperf's list has lines of "name,type,config". */
+/* The event's name from simpleperf's "name,type,config" lines, or NULL. */
 static char *name_from_simpleperf(const struct op_recording *recording,
 				  const struct perf_event_attr *attr)
 {

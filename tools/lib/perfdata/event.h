@@ -5,15 +5,18 @@
 
 #include "tools/lib/perfdata/recording.h"
 
-/* Takes an attr of any size. NULL if it is too short. */
+/* Adds an event. @attr may be of any version; returns NULL if it is too short for the first. */
 struct op_event *op_event_add(struct op_recording *recording, struct op_cursor attr);
 void op_event_add_id(struct op_recording *recording, struct op_event *event, uint64_t id);
 struct op_event *op_event_by_id(const struct op_recording *recording, uint64_t id);
 
-/* Gives the event its final name and its column, unless it has them. */
+/* Gives the event its final name and its column. Later calls do nothing. */
 void op_event_settle(struct op_recording *recording, struct op_event *event);
 
-/* Whether two settled events, of any recordings, agree in name, unit mask and modes. */
+/*
+ * Whether two settled events have the same name, unit mask, and user and kernel modes.
+ * They may belong to different recordings.
+ */
 bool op_events_are_alike(const struct op_event *a, const struct op_event *b);
 
 /* The name of a generic event, such as "cpu-cycles", or NULL. */

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A file-mode perf.data has its attrs before the records, and its features after. */
+/*
+ * Parses the sections of a file-mode perf.data: the attrs before the records, and the
+ * features after them.
+ */
 #include "tools/lib/perfdata/file_header.h"
 
 #include <stdlib.h>
@@ -24,7 +27,7 @@ static struct section take_section(struct op_cursor *cursor)
 	return section;
 }
 
-/* Sets @cursor over the section, and returns the memory to free, or NULL. */
+/* Reads the section and points @cursor at it. Returns the memory to free; NULL on failure. */
 static void *load(struct op_data_file *file, struct section section, struct op_cursor *cursor)
 {
 	void *data = op_window_section(&file->window, section.offset, section.size);
@@ -33,7 +36,11 @@ static void *load(struct op_data_file *file, struct section section, struct op_c
 	return data;
 }
 
-/* @budget keeps sections that overlap from multiplying the work. */
+/*
+ * Reads one event and its ids. @budget is how many bytes of ids may still be read:
+ * without it, a file whose id sections overlap could have us read the same bytes many
+ * times.
+ */
 static bool read_attr(struct op_data_file *file, struct op_cursor entry, uint64_t *budget)
 {
 	struct op_cursor attr = op_take_cursor(&entry, entry.left - SECTION_SIZE), ids;
@@ -68,8 +75,11 @@ static int read_attrs(struct op_data_file *file, struct section section, uint64_
 }
 
 /*
- * The bits are kept in longs, whose size the file does not give. It matters only
- * in big-endian order, and shows in the first features, which all files have.
+ * Reads the bitmap of features that are present, and returns its length in bits.
+ *
+ * perf writes it as an array of longs, and the file does not say how wide a long is.
+ * That matters only in big-endian order. Every file has the hostname feature, so the
+ * position of its bit shows whether the 32-bit halves must be exchanged.
  */
 static size_t take_feature_bits(struct op_cursor header, uint64_t bits[OP_MAX_FEATURES / 64])
 {
@@ -106,7 +116,10 @@ static int read_features(struct op_data_file *file, struct op_cursor header)
 		data = cursor.failed ? NULL : load(file, section, &cursor);
 		if (!data)
 			return op_data_file_truncated(file, file->window.size);
-		/* Features are kept, so ones that overlap could take many times the file's size. */
+		/*
+		 * Features stay in memory. Limit their total to the file's size, or
+		 * overlapping sections could take many times that.
+		 */
 		good = section.size <= budget &&
 		       op_metadata_add_feature(file->recording, number, cursor);
 		budget -= section.size;
@@ -119,7 +132,10 @@ static int read_features(struct op_data_file *file, struct op_cursor header)
 	return 0;
 }
 
-/* Read as a number, a record's header is too large to be the place of a feature. */
+/*
+ * Whether the table of features starts at @offset. A record there is not mistaken for
+ * it: read as a file offset, a record's header points far beyond the end.
+ */
 static bool has_features_at(struct op_data_file *file, uint64_t offset)
 {
 	struct op_cursor cursor;
@@ -136,13 +152,14 @@ static int read_sections(struct op_data_file *file, struct op_cursor header)
 	uint64_t entry_size = op_u64(&header);
 	struct section attrs = take_section(&header), records = take_section(&header);
 
-	take_section(&header);		/* event types, long retired */
+	take_section(&header);		/* event types, which perf no longer writes */
 	if (read_attrs(file, attrs, entry_size))
 		return -1;
 	if (records.offset < HEADER_SIZE_NO_FEATURES ||
 	    !op_window_skip(&file->window, records.offset))
 		return op_data_file_damaged(file, 0,
 					    "the header puts the records outside the file");
+	/* perf fills in the size of the records last, so a killed perf leaves it 0. */
 	if (!records.size && !has_features_at(file, records.offset)) {
 		op_notify(file->recording, OP_NOTICE_INPUT,
 			  "%s was never finished by its recorder, so it may be truncated",
@@ -150,7 +167,7 @@ static int read_sections(struct op_data_file *file, struct op_cursor header)
 		return 0;
 	}
 	file->data_end = op_min(op_add_capped(records.offset, records.size), INT64_MAX);
-	/* If the records are cut off, reading them gives the warning. */
+	/* A truncated file has no features. The warning comes when its records are read. */
 	if (file->data_end > file->window.size)
 		return 0;
 	return read_features(file, header);

@@ -7,7 +7,7 @@
 
 #include "tools/lib/perfdata/event.h"
 
-/* In a build id record's misc: the byte after the id gives its size. */
+/* A flag in a build id record's misc: the byte after the id gives its size. */
 #define MISC_BUILD_ID_SIZE	0x8000
 
 static void apply_event_note(struct op_recording *recording, const char *value)
@@ -52,7 +52,7 @@ void op_metadata_add_note(struct op_recording *recording, struct op_cursor body)
 	const char *text, *equals;
 	struct op_note note;
 
-	/* Old versions of perf used the record type for something else. */
+	/* Old versions of perf used this record type for event types, so check our magic. */
 	if (op_u64(&body) != OP_NOTE_MAGIC)
 		return;
 	text = op_intern_n(&recording->strings, (const char *)body.at, body.left);

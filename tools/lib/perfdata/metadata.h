@@ -11,9 +11,9 @@ bool op_metadata_add_feature(struct op_recording *recording, uint64_t number,
 bool op_metadata_add_build_id(struct op_recording *recording, uint16_t misc,
 			      struct op_cursor body);
 void op_metadata_add_note(struct op_recording *recording, struct op_cursor body);
-/* Names every event, and forgets what holds only within one stream. */
+/* Settles the stream's events, and forgets what holds only within one stream, such as ids. */
 void op_metadata_end_stream(struct op_recording *recording);
-/* Turns the counts of losses into notices. */
+/* Call it at the end: settles the remaining events, and adds a notice for each kind of loss. */
 void op_metadata_finish(struct op_recording *recording);
 
 #endif /* OPROFILE_LIB_PERFDATA_METADATA_H */

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The queue that sorts records by time: their storage, and a merge sort. */
 #include "tools/lib/perfdata/order.h"
 
 #include <stdlib.h>
 
 #define CHUNK_SIZE	(256UL << 10)
 
-/* Records leave roughly as they came, so they are allocated and freed in chunks. */
+/*
+ * Records leave the queue in roughly the order of arrival, so their copies are
+ * allocated and freed in large chunks.
+ */
 struct op_order_chunk {
 	struct op_order_chunk *next_spare;
 	size_t used, capacity, slots;
@@ -18,7 +22,7 @@ struct op_order_slot {
 	uint64_t body[];
 };
 
-/* At equal times, a mapping or a name comes before the sample that needs it. */
+/* At equal times, other records go first: a sample may need their mapping or name. */
 static inline bool precedes(const struct op_order_entry *a, const struct op_order_entry *b)
 {
 	if (a->time != b->time)
@@ -49,7 +53,10 @@ static void merge(struct op_order_entry *entries, size_t middle, size_t end,
 	}
 }
 
-/* Stable, and linear for the few sorted runs that a round consists of. */
+/*
+ * A stable merge sort of the runs that are already in order. A round consists of a few
+ * such runs, one for each CPU, so this takes about linear time.
+ */
 static void sort_entries(struct op_order_entry *entries, size_t count)
 {
 	struct op_order_entry *scratch = NULL;

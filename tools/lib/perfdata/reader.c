@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The reader's loop: takes records from the files, sorts them by time and decodes them. */
 #include "tools/lib/perfdata/reader.h"
 
 #include <stdlib.h>
@@ -11,18 +12,22 @@
 #include "tools/lib/perfdata/metadata.h"
 #include "tools/lib/perfdata/order.h"
 
-/* In a LOST_SAMPLES record: perf's own filter dropped them, as it was asked to. */
+/* A flag in LOST_SAMPLES: the user's own perf filter dropped these, so they are no loss. */
 #define MISC_FILTERED	0x8000
 
 enum reader_state {
 	READING,
-	CHANGING_STREAM,	/* once the queue is empty */
-	ENDING,			/* likewise */
+	CHANGING_STREAM,	/* another stream starts when the queue is empty */
+	ENDING,			/* the recording ends when the queue is empty */
 	ENDED,
 	FAILED,
 };
 
-/* perf record --threads writes a folder: "data", and the records in "data.0" and so on. */
+/*
+ * One file of the recording. There is usually just one, but perf record --threads
+ * writes a directory, with the header in "data" and the records in "data.0", "data.1"
+ * and so on.
+ */
 struct part {
 	uint64_t time;		/* of its latest record */
 	bool ended;
@@ -32,7 +37,7 @@ struct part {
 struct op_reader {
 	struct op_data_file file;
 
-	OP_VEC(struct part) parts;	/* the first is that stream */
+	OP_VEC(struct part) parts;	/* the first is the file above */
 	struct op_order order;
 	enum reader_state state;
 	bool file_order;
@@ -167,8 +172,11 @@ static bool is_known(uint32_t type)
 	       (type > OP_RECORD_SIMPLEPERF && type <= OP_RECORD_LAST_SIMPLEPERF);
 }
 
-/* Takes in a record that a tool wrote. Returns what is wrong with it, or NULL. */
-static const char *absorb(struct op_reader *reader, const struct op_raw_record *raw)
+/*
+ * Handles a record that a recorder wrote, rather than the kernel: these describe the
+ * recording, and are not delivered. Returns what is wrong with it, or NULL.
+ */
+static const char *read_tool_record(struct op_reader *reader, const struct op_raw_record *raw)
 {
 	struct op_recording *recording = reader->file.recording;
 
@@ -213,17 +221,23 @@ static void enqueue(struct op_reader *reader, struct part *part, struct op_raw_r
 	}
 	if (!op_record_time(raw, &time))
 		time = reader->order.newest;
-	else if (time == UINT64_MAX)	/* perf's other way to say "from the start" */
+	else if (time == UINT64_MAX)	/* like 0, perf's mark for "before the start" */
 		time = 0;
 	part->time = time;
 	if (!op_order_push(&reader->order, raw, time) && time)
 		recording->late_records++;
-	/* Without times, the order of the file is all there is. */
+	/*
+	 * If no record has had a time yet, there is nothing to sort by: keep the
+	 * file's order.
+	 */
 	if (reader->file_order || !reader->order.newest)
 		op_order_flush(&reader->order);
 }
 
-/* The one that lags, so that the queue sees them all at about the same time. */
+/*
+ * The part that is furthest behind in time. Reading from it keeps all parts in step,
+ * so that their records meet in the queue.
+ */
 static struct part *next_part(const struct op_reader *reader)
 {
 	struct part *best = reader->parts.at;
@@ -257,7 +271,7 @@ static enum reader_state read_one(struct op_reader *reader)
 		enqueue(reader, part, &raw);
 		return READING;
 	}
-	damage = absorb(reader, &raw);
+	damage = read_tool_record(reader, &raw);
 	if (!damage)
 		return op_data_file_check_limits(&reader->file, raw.offset) ? FAILED : READING;
 	op_data_file_damaged(&reader->file, raw.offset, damage);

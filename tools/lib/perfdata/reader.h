@@ -13,21 +13,22 @@
 struct op_reader;
 
 /*
- * Opens @path, or standard input for "-". The reader fills @recording, which
- * starts zeroed and is the caller's to free, and reports through @error; both
- * outlive it. Records come in time order, unless @file_order. NULL on failure.
+ * Opens @path, or standard input for "-"; returns NULL on failure. The reader fills
+ * @recording, which the caller zeroes first and frees afterwards, and describes
+ * failures in @error. Both must outlive the reader. Records come in time order, unless
+ * @file_order is set.
  */
 struct op_reader *op_reader_open(const char *path, bool file_order,
 				 struct op_recording *recording, struct op_error *error);
 
 /*
- * Gives the next record of a kernel type, or OP_RECORD_NEW_STREAM; the others
- * go into the recording. Returns 1, or 0 at the end, or -1 on error. A cut-off
- * recording ends normally, with a notice.
+ * Gives the next record of a type that the kernel defines, or OP_RECORD_NEW_STREAM.
+ * Records of other types only update the struct op_recording. Returns 1, or 0 at the
+ * end, or -1 on error. A truncated recording ends normally, with a notice.
  */
 int op_reader_next(struct op_reader *reader, struct op_record *record);
 
-/* The share of the input that has been read, from 0 to 1; negative for a pipe. */
+/* The fraction of the recording that has been read, from 0 to 1; negative for a pipe. */
 double op_reader_progress(const struct op_reader *reader);
 
 void op_reader_close(struct op_reader *reader);

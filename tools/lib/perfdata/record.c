@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The layouts are those that <linux/perf_event.h> describes. */
+/* Decodes the fields of a record, in the layouts that <linux/perf_event.h> describes. */
 #include "tools/lib/perfdata/record.h"
 
 #include "tools/lib/perfdata/event.h"
 
-/* Newer than the oldest headers that the tools build with. */
+/* The oldest kernel headers that the tools build with lack these flags. */
 #define FORMAT_LOST		(1U << 4)
 #define BRANCH_HW_INDEX		(1U << 17)
 #define BRANCH_COUNTERS		(1U << 19)
@@ -16,7 +16,10 @@
 #define TRAILER_FROM_TIME (PERF_SAMPLE_TIME | TRAILER_FROM_ID)
 #define TRAILER		(PERF_SAMPLE_TID | TRAILER_FROM_TIME)
 
-/* Each of these fields is one word. There are few, so a loop beats libgcc's popcount. */
+/*
+ * The size of a set of PERF_SAMPLE_* fields that take 8 bytes each. Few bits are set,
+ * so this loop is faster than libgcc's popcount.
+ */
 static uint64_t size_of_fields(uint64_t fields)
 {
 	uint64_t size = 0;
@@ -53,7 +56,7 @@ struct op_event *op_record_find_event(const struct op_recording *recording,
 
 	if (!events)
 		return NULL;
-	/* All events of a stream keep the id in the same place. */
+	/* All events of a stream have the id at the same position, so ask the first. */
 	first = recording->events.at[recording->first_event];
 	type = first->attr.sample_type;
 	if (events == 1 || !(type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)) ||
@@ -91,7 +94,7 @@ static void take_task(struct op_cursor *body, struct op_record *record)
 	record->tid = op_u32(body);
 }
 
-/* The fields from TID to CPU, which samples and trailers have in common. */
+/* Reads the fields from TID to CPU, which both samples and sample_id trailers have. */
 static inline void take_identity(struct op_cursor *body, uint64_t type, struct op_record *record)
 {
 	if (type & PERF_SAMPLE_TID)
@@ -196,7 +199,7 @@ static void take_mapping(struct op_cursor *body, struct op_record *record)
 		op_u32(body);
 	}
 	mapping->path = op_string(body);
-	/* The first versions of perf marked the kernel's maps by the pid alone. */
+	/* Early versions of perf set no CPU mode in the kernel's maps, only a pid of -1. */
 	if (record->pid == OP_NO_TASK && !op_record_mode(record))
 		record->misc |= PERF_RECORD_MISC_KERNEL;
 }
@@ -252,7 +255,10 @@ static void take_side_band(struct op_cursor *body, struct op_record *record)
 bool op_record_decode(const struct op_recording *recording, const struct op_raw_record *raw,
 		      struct op_record *record)
 {
-	/* Copied, because GCC clears a structure of this size with the slow "rep stos". */
+	/*
+	 * Copy a blank record: GCC would clear a structure this large with the slow
+	 * "rep stos".
+	 */
 	static const struct op_record blank = {
 		.pid = OP_NO_TASK, .tid = OP_NO_TASK, .cpu = OP_NO_CPU,
 	};

@@ -5,16 +5,19 @@
 
 #include "tools/lib/perfdata/recording.h"
 
-/* Not in any file: the reader's mark that another stream begins. */
+/*
+ * A record type that no file holds. The reader delivers it where one stream ends and
+ * the next begins, in a file of several that were concatenated.
+ */
 #define OP_RECORD_NEW_STREAM	0
 #define OP_NO_CPU		UINT32_MAX
 #define OP_NO_TASK		UINT32_MAX
 
-/* What the event's sample_type leaves out is zero or empty. */
+/* Fields that the event's sample_type leaves out are zero or empty. */
 struct op_sample {
 	uint64_t ip;
 	uint64_t period;		/* from the attr, if not in the sample */
-	uint64_t count;			/* 1, or the samples that it merges */
+	uint64_t count;			/* 1, or how many samples were aggregated */
 	struct op_words chain;		/* as recorded, with PERF_CONTEXT_* marks */
 	struct op_words counters;	/* PERF_SAMPLE_READ, as read_format lays it out */
 	struct op_cursor raw;
@@ -31,14 +34,17 @@ struct op_mapping {
 	const char *path;
 };
 
-/* Code that the kernel made while running, such as a BPF program. */
+/* Code that the kernel generated at run time, such as a BPF program. */
 struct op_kernel_symbol {
 	uint64_t start, length;
 	bool removed;
 	const char *name;
 };
 
-/* Its pointers, but for the event and the thread, last until the next record. */
+/*
+ * The event lives as long as the recording; for the thread, see tasks.h. All other
+ * pointers are valid only until the next record is read.
+ */
 struct op_record {
 	uint32_t type;			/* PERF_RECORD_*; an MMAP2 stays an MMAP2 */
 	uint16_t misc;
@@ -65,22 +71,27 @@ static inline unsigned int op_record_mode(const struct op_record *record)
 	return record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 }
 
-/* A user register by perf's number (PERF_REG_*); false if it was not recorded. */
+/* Gets a user register by perf's number (PERF_REG_*); false if it was not recorded. */
 bool op_sample_register(const struct op_record *record, unsigned int number, uint64_t *value);
 
-/* A record as it lies in the stream. */
+/* A record before decoding. */
 struct op_raw_record {
 	uint32_t type;
 	uint16_t misc;
-	uint64_t offset;		/* in the file; of its wrapper, if compressed */
+	uint64_t offset;		/* in the file; of the compressed record, if in one */
 	struct op_cursor body;
 	struct op_event *event;		/* see op_record_find_event() */
 };
 
-/* For the reader. They take records of the kernel's types. */
+/*
+ * The rest is for the reader, and takes only records of the kernel's types.
+ *
+ * This finds the record's event. It returns NULL if the stream has no events, or for a
+ * sample whose id is unknown.
+ */
 struct op_event *op_record_find_event(const struct op_recording *recording,
 				      const struct op_raw_record *raw);
-/* False if records of this event carry no time. */
+/* Gets the record's time without decoding the rest; false if it has none. */
 bool op_record_time(const struct op_raw_record *raw, uint64_t *time);
 /* False if the record is too short for what it claims to hold. */
 bool op_record_decode(const struct op_recording *recording, const struct op_raw_record *raw,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Looks up a recording's notes and build ids, collects its notices, and frees it. */
 #include "tools/lib/perfdata/recording.h"
 
 #include <stdarg.h>

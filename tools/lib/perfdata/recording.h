@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What a recording says about itself: events, features, notes and losses. It
- * fills as the recording is read, since a stream may say these at any point.
+ * What a recording says about itself: events, features, notes and losses. The
+ * structure fills up while the recording is read, since in pipe mode these may come at
+ * any point.
  */
 #ifndef OPROFILE_LIB_PERFDATA_RECORDING_H
 #define OPROFILE_LIB_PERFDATA_RECORDING_H
@@ -15,7 +16,7 @@
 #define OP_MAX_NOTES		1048576
 #define OP_MAX_FEATURES		256
 
-/* Features that others write, beside those of enum op_feature. */
+/* Features that perf and simpleperf write, beside those of enum op_feature. */
 enum {
 	OP_FEATURE_BUILD_ID		= 2,
 	OP_FEATURE_EVENT_DESC		= 12,
@@ -25,28 +26,31 @@ enum {
 	OP_FEATURE_SIMPLEPERF_FILE2	= 132,
 };
 
-/* One attr. Strings are in the recording's pool. */
+/* One perf_event_attr of the recording. Its strings are in the recording's pool. */
 struct op_event {
 	struct perf_event_attr attr;	/* in our byte order and size */
 	size_t index;			/* in the recording's events */
 	uint64_t first_id;
 	const char *backend;		/* NULL unless the module recorded it */
-	bool has_code;			/* the module gave the next two */
+	bool has_code;			/* the module recorded code and unit_mask */
 	unsigned int code, unit_mask;
 
-	/* Set before its first sample is delivered, and for all at the end. */
+	/*
+	 * Set by op_event_settle(): before the event's first sample is delivered, or
+	 * else at the end of its stream.
+	 */
 	const char *name;
 	struct op_column *column;
 };
 
 /*
- * What reports call one event: the attrs that count the same thing under the
- * same name, as after a restart with another period.
+ * What a report shows as one event. Several attrs share a column if they count the
+ * same thing under the same name, as after a restart with another period.
  */
 struct op_column {
 	const struct op_event *event;	/* the first of them */
 	size_t index;			/* in the recording's columns */
-	uint64_t samples, period;	/* all that the profile has delivered */
+	uint64_t samples, period;	/* totals of the samples delivered so far */
 };
 
 enum op_notice_kind {
@@ -54,7 +58,7 @@ enum op_notice_kind {
 	OP_NOTICE_INPUT,	/* trouble with the file or with a binary */
 };
 
-/* A sentence that every report must show. It may hold any bytes. */
+/* A sentence that every report must show. It may quote any bytes, so escape it for output. */
 struct op_notice {
 	enum op_notice_kind kind;
 	const char *text;
@@ -73,21 +77,24 @@ struct op_recording {
 	OP_VEC(struct op_note) notes;	/* ours, and simpleperf's meta_info */
 	OP_VEC(struct op_notice) notices;
 
-	/* Raw; `at` is NULL where absent. Parse a copy of the cursor. */
+	/*
+	 * The features' raw bytes; `at` is NULL for an absent one. To parse one, copy
+	 * its cursor.
+	 */
 	struct op_cursor features[OP_MAX_FEATURES];
-	/* NULL where absent. The command line's words are joined by blanks. */
+	/* Parsed from features, or NULL. The command line's words are joined by blanks. */
 	const char *hostname, *os_release, *arch, *cpu_description, *command_line;
 	char *kallsyms;			/* as simpleperf embeds it, or NULL */
 
 	uint64_t lost_samples;
-	uint64_t lost_records;		/* from the module, never samples */
+	uint64_t lost_records;		/* if the module recorded, never samples */
 	uint64_t throttles;
 	uint64_t unknown_records;
-	uint64_t orphan_samples;	/* of no event that was described */
-	uint64_t late_records;		/* beyond the reach of the sorting */
+	uint64_t orphan_samples;	/* their event was never described */
+	uint64_t late_records;		/* came too late to be sorted by time */
 	bool truncated;
 
-	/* Of the current stream. */
+	/* These describe the current stream, and are reset when another begins. */
 	size_t first_event;
 	bool aggregated;		/* WEIGHT counts the samples merged */
 	const char *backend;
@@ -98,10 +105,10 @@ struct op_recording {
 
 /* The last value of a note (OP_NOTE_*) or of a meta_info key, or NULL. */
 const char *op_recording_note(const struct op_recording *recording, const char *key);
-/* From the build id feature and records, by exact path; or NULL. */
+/* The build id that a feature or a BUILD_ID record gave for exactly this path, or NULL. */
 const struct op_build_id *op_recording_build_id(struct op_recording *recording,
 						const char *path);
-/* Adds a notice, unless the same one is there. The library never prints. */
+/* Adds a notice, unless the same text is already there. The library itself never prints. */
 OP_PRINTF(3, 4) void op_notify(struct op_recording *recording, enum op_notice_kind kind,
 			       const char *format, ...);
 

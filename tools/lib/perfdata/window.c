@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Refills the window, and gives random access to the sections of a file. */
 #include "tools/lib/perfdata/window.h"
 
 #include <errno.h>
@@ -42,7 +43,10 @@ bool op_window_fill(struct op_window *window, size_t size)
 	while (window->end < size) {
 		ssize_t got;
 
-		/* It grows with what arrives, not with what a record claims. */
+		/*
+		 * Grow only as data arrive, so that a corrupt size in a record cannot
+		 * make us allocate a huge buffer.
+		 */
 		if (window->end == window->capacity) {
 			window->capacity *= 2;
 			window->buffer = op_resize(window->buffer, window->capacity, 1);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Opens a profile and delivers its records, applying each to the threads and maps. */
 #include "tools/lib/profile/profile.h"
 
 #include <stdlib.h>
@@ -45,7 +46,10 @@ void op_profile_close(struct op_profile *profile)
 	free(profile);
 }
 
-/* Counters give running totals: one for each id, and for each thread if inherited. */
+/*
+ * Returns how far a counter has advanced since its last sample. Samples hold running
+ * totals: one for each id and, if the event is inherited, for each thread.
+ */
 static uint64_t advance_counter(struct op_profile *profile, uint64_t id, uint64_t value)
 {
 	const struct op_record *group = &profile->group;

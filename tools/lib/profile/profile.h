@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The library's front door: a recording's samples in time order, each with its
- * thread, and the names of their addresses.
+ * The library's main interface: gives a recording's samples in time order, each
+ * with its thread, and resolves their addresses to images and symbols.
  *
  *	profile = op_profile_open(path, &options, &error);
  *	while ((result = op_profile_next_sample(profile, &record)) > 0)
@@ -19,29 +19,29 @@
 #include "tools/lib/tasks/map_address.h"
 #include "tools/lib/tasks/tasks.h"
 
-/* Zeroed, they are the defaults. */
+/* A zeroed structure selects the defaults. */
 struct op_profile_options {
 	struct op_paths paths;
 	bool file_order;		/* do not sort by time */
-	bool keep_maps_on_exec;		/* as simpleperf does */
+	bool keep_maps_on_exec;		/* keep maps after exec and exit, as simpleperf does */
 	bool leader_only;		/* do not split a counter group's samples */
 };
 
-/* One address, named. The image and the symbol last as long as the profile. */
+/* A resolved address. The image and the symbol live as long as the profile. */
 struct op_frame {
 	uint64_t ip;			/* as sampled or unwound */
-	uint64_t vaddr;			/* in the image; in a caller, inside the call */
-	const struct op_map *map;	/* or NULL; it lasts until the next record */
+	uint64_t vaddr;			/* in the image; for a caller, inside the call */
+	const struct op_map *map;	/* or NULL; valid until the next record */
 	struct op_image *image;		/* never NULL */
 	struct op_symbol *symbol;	/* or NULL */
 	bool kernel;
-	bool vaddr_known;		/* else it is only an offset into the file */
+	bool vaddr_known;		/* if not, vaddr is an offset into the file */
 };
 
-/* Reuse one for all samples. Zeroed, it is empty; free(frames.at) releases it. */
+/* A call stack. Zero one and reuse it for all samples; free(frames.at) releases it. */
 struct op_stack {
 	OP_VEC(struct op_frame) frames;	/* the leaf first; never empty once filled */
-	bool cut;			/* callers are known to be missing */
+	bool cut;			/* truncated: callers are known to be missing */
 };
 
 struct op_profile {
@@ -55,43 +55,49 @@ struct op_profile {
 	/* Private. */
 	bool leader_only, ended;
 	struct op_pt_sampler *sampler;	/* of the bundle, from its first sample on */
-	struct op_record group;		/* the sample that is being split */
-	size_t next_counter;		/* a word of its counters; 0 when done */
+	struct op_record group;		/* the counter group's sample that is being split */
+	size_t next_counter;		/* index of its next counter word; 0 when done */
 	struct op_hash counter_values;
 	struct op_frame_cache *cache;
 	struct op_unwinder *unwinder;
 };
 
 /*
- * "-" is standard input. An Intel PT bundle reads as one sample for each
- * instruction, thread after thread. NULL and @error on failure.
+ * Opens a perf.data, or standard input for "-". @path may also be an Intel PT bundle,
+ * which reads as one sample for each instruction, thread after thread. Returns NULL
+ * and sets @error on failure.
  */
 struct op_profile *op_profile_open(const char *path, const struct op_profile_options *options,
 				   struct op_error *error);
 void op_profile_close(struct op_profile *profile);
 
 /*
- * The next record of any kernel type, already applied to the threads and maps.
- * Returns 1, or 0 at the end, or -1 with profile->error. A sample that read a
- * group of counters comes once for each that advanced, with that as its period.
+ * Gives the next record of a type that the kernel defines, after applying it to the
+ * threads and maps. Returns 1, or 0 at the end, or -1 with profile->error set. A
+ * sample that holds a group of counters is delivered once for each counter that
+ * advanced, with the advance as its period.
  */
 int op_profile_next(struct op_profile *profile, struct op_record *record);
-/* The same, but only samples. */
+/* As op_profile_next(), but skips every record that is not a sample. */
 int op_profile_next_sample(struct op_profile *profile, struct op_record *record);
 
-/* Names an address of the kernel or of @process, as mapped at the current record. */
+/* Resolves an address of the kernel or of @process, with the maps as of the current record. */
 void op_profile_resolve(struct op_profile *profile, const struct op_process *process,
 			uint64_t address, bool kernel, struct op_frame *frame);
-/* The same for a return address, which may lie just past the function that called. */
+/*
+ * Resolves a return address. It looks up the call before it, since the address itself
+ * may already be in the next function.
+ */
 void op_profile_resolve_caller(struct op_profile *profile, const struct op_process *process,
 			       uint64_t address, bool kernel, struct op_frame *frame);
 
-/* Where the current sample was taken. */
+/* Resolves the address at which the current sample was taken. */
 void op_profile_leaf(struct op_profile *profile, const struct op_record *record,
 		     struct op_frame *frame);
 /*
- * The same, followed by its callers: the kernel's, then the user's. A copied
- * stack is unwound, and a chain that the module walked is checked against the code.
+ * Resolves the current sample's whole stack: the leaf, the callers in the kernel, then
+ * those in user space. A copied stack is unwound, and a chain that the module walked
+ * by frame pointers is checked against the code.
  */
 void op_profile_stack(struct op_profile *profile, const struct op_record *record,
 		      struct op_stack *stack);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From addresses to frames: the part of profile.h that runs for every caller of every sample. */
+/*
+ * Resolves addresses to frames. This is the hot path: it runs for every frame of every
+ * sample.
+ */
 #include "tools/lib/profile/profile.h"
 #include "tools/lib/symbols/kernel_symbols.h"
 #include "tools/lib/unwind/unwind.h"
@@ -8,7 +11,7 @@
 /* Since Linux 6.19: the user's part of the chain comes in a later record. */
 #define CONTEXT_USER_DEFERRED	((uint64_t)-640)
 
-/* Programs come back to the same addresses, so most look-ups end here. */
+/* An entry of the direct-mapped cache of frames. Addresses repeat, so most lookups hit it. */
 struct op_frame_cache {
 	uint64_t version;		/* of the maps; 0 in a free entry */
 	struct op_frame frame;
@@ -52,7 +55,10 @@ static void name_in_kernel(struct op_profile *profile, struct op_frame *frame)
 	name_in_map(profile, kernel, frame);
 	if (frame->symbol)
 		return;
-	/* A recording made with cat has no maps for the modules loaded before it. */
+	/*
+	 * A recording made with cat has no maps for modules that were already loaded,
+	 * so ask kallsyms.
+	 */
 	module = op_kernel_find_module(&profile->images, kernel->image, kernel->pgoff, frame->ip);
 	if (module) {
 		op_image_load(&profile->images, module);
@@ -102,8 +108,8 @@ void op_profile_resolve_caller(struct op_profile *profile, const struct op_proce
 			       uint64_t address, bool kernel, struct op_frame *frame)
 {
 	/*
-	 * A call is at least two bytes long everywhere, and stepping back two
-	 * also passes the bit that marks a return to Thumb code.
+	 * Step back into the call. Two bytes suit every machine: no call is shorter,
+	 * and in Thumb code one byte would only clear the Thumb bit.
 	 */
 	op_profile_resolve(profile, process, address - 2, kernel, frame);
 	frame->ip = address;
@@ -114,7 +120,7 @@ void op_profile_leaf(struct op_profile *profile, const struct op_record *record,
 {
 	unsigned int mode = op_record_mode(record);
 
-	/* The addresses of a guest or a hypervisor are not in our maps. */
+	/* A sample in a virtual machine or a hypervisor is in none of the recorded maps. */
 	if (mode > PERF_RECORD_MISC_USER)
 		*frame = unnamed(profile, record->sample.ip, false);
 	else
@@ -137,15 +143,21 @@ static void add_recorded_callers(struct op_profile *profile, const struct op_rec
 			kernel = address == (uint64_t)PERF_CONTEXT_KERNEL;
 			foreign = !kernel && address != (uint64_t)PERF_CONTEXT_USER;
 			stack->cut |= address == CONTEXT_USER_DEFERRED;
-			/* Each context starts where it was interrupted, not at a return. */
+			/*
+			 * A context's first address is an interrupted instruction, not a
+			 * return address.
+			 */
 			interrupted = true;
 			continue;
 		}
 		if (!address) {
-			/* The rest of this context is not to be trusted. */
+			/* A zero ends the chain: ignore the rest of this context. */
 			foreign = true;
 		} else if (foreign || (first && address == record->sample.ip)) {
-			/* Not a caller. */
+			/*
+			 * Skip ignored contexts, and the leaf, which is already in the
+			 * stack.
+			 */
 		} else if (interrupted) {
 			op_profile_resolve(profile, process, address, kernel,
 					   &op_push(&stack->frames));

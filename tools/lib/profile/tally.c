@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The tally's storage: an array of rows, and a hash index from keys to row numbers. */
 #include "tools/lib/profile/tally.h"
 
 #include <stdlib.h>
 
-/* Word by word: keys are short, and have just been written that way. */
+/*
+ * Compares word by word, which is faster than one memcmp(): keys are short, and the
+ * caller has just stored this one a word at a time.
+ */
 static bool has_key(const struct op_tally_row *row, const char *key, size_t size)
 {
 	for (size_t i = 0; i < size; i += sizeof(uint64_t)) {
@@ -13,7 +17,7 @@ static bool has_key(const struct op_tally_row *row, const char *key, size_t size
 	return true;
 }
 
-/* There are twice as many slots as there is room for rows. */
+/* The index has twice as many slots as the tally has room for rows, so one is always free. */
 static uint32_t *find_slot(const struct op_tally *tally, const void *key)
 {
 	size_t mask = tally->capacity * 2 - 1, i;

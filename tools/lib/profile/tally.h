@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Adds samples up under keys. Memory follows the number of distinct keys, never
- * of samples. A key is any structure of pointers and uint64_t, so that it has no
- * padding: a place for a flat report, a caller and a callee for a call graph,
- * or a parent row and a frame for a tree of stacks.
+ * Adds up samples by key. Memory grows with the number of distinct keys, not of
+ * samples.
+ *
+ * A key is any structure made only of pointers and uint64_t, so that it has no
+ * padding. Examples: a code location for a flat report, a caller and a callee for a
+ * call graph, or a parent row and a frame for a tree of stacks.
  */
 #ifndef OPROFILE_LIB_PROFILE_TALLY_H
 #define OPROFILE_LIB_PROFILE_TALLY_H
@@ -23,7 +25,7 @@ struct op_tally_row {
 /* Start with OP_TALLY(struct my_key). */
 struct op_tally {
 	size_t key_size;
-	size_t count;			/* of rows; they are numbered as they appear */
+	size_t count;			/* of rows, numbered in order of appearance */
 	size_t capacity;
 	char *rows;
 	uint32_t *slots;		/* a row's number plus one, or 0 */
@@ -31,11 +33,11 @@ struct op_tally {
 
 #define OP_TALLY(key_type)	((struct op_tally){ .key_size = sizeof(key_type) })
 
-/* The number of the key's row, which is added if it is new. */
+/* Returns the number of the key's row, and adds the row if the key is new. */
 size_t op_tally_find(struct op_tally *tally, const void *key);
 void op_tally_free(struct op_tally *tally);
 
-/* Rows move when one is added; their numbers stay. */
+/* Adding a row may move the others in memory, so keep row numbers, not pointers. */
 static inline struct op_tally_row *op_tally_row(const struct op_tally *tally, size_t number)
 {
 	return (void *)(tally->rows + number * (sizeof(struct op_tally_row) + tally->key_size));
@@ -66,7 +68,11 @@ static inline size_t op_tally_add(struct op_tally *tally, const void *key, struc
 	return number;
 }
 
-/* Counts a recursive function once: @stamp is not 0, and differs between samples. */
+/*
+ * As op_tally_add(), but adds each sample to a row only once, even if a recursive
+ * function appears in its stack several times. @stamp identifies the sample, and must
+ * not be 0.
+ */
 static inline size_t op_tally_add_once(struct op_tally *tally, const void *key,
 				       struct op_count count, uint64_t stamp)
 {
@@ -79,7 +85,7 @@ static inline size_t op_tally_add_once(struct op_tally *tally, const void *key,
 	return number;
 }
 
-/* A share in percent. It follows periods, or samples where there are none. */
+/* @part as a percentage of @whole: by period, or by samples if there are no periods. */
 static inline double op_percent(struct op_count part, struct op_count whole)
 {
 	if (whole.period)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Cuts a trace at its PSB packets, where decoding can start afresh. */
+/* Splits a trace into blocks at its PSB packets, the points where decoding can start. */
 #include "tools/lib/pt/libipt.h"
 
 static void find_blocks(const struct op_pt_bundle *bundle, struct op_pt_trace *trace)
@@ -21,7 +21,7 @@ static void find_blocks(const struct op_pt_bundle *bundle, struct op_pt_trace *t
 	pt_pkt_free_decoder(decoder);
 }
 
-static bool tells_of_a_branch(enum pt_packet_type type)
+static bool is_branch_packet(enum pt_packet_type type)
 {
 	return type == ppt_tnt_8 || type == ppt_tnt_64 || type == ppt_tip || type == ppt_tip_pge ||
 	       type == ppt_tip_pgd;
@@ -35,7 +35,7 @@ static void find_tsc(const struct pt_config *config, struct op_pt_block *block)
 
 	while (status >= 0 && !block->has_tsc) {
 		status = pt_pkt_next(decoder, &packet, sizeof(packet));
-		if (status < 0 || tells_of_a_branch(packet.type))
+		if (status < 0 || is_branch_packet(packet.type))
 			break;
 		if (packet.type == ppt_tsc) {
 			block->tsc = packet.payload.tsc.tsc;
@@ -45,7 +45,11 @@ static void find_tsc(const struct pt_config *config, struct op_pt_block *block)
 	pt_pkt_free_decoder(decoder);
 }
 
-/* The query decoder knows the errata by which a block's address must be ignored. */
+/*
+ * Finds the address at which the block starts; false if its header is damaged. This
+ * uses libipt's query decoder, which knows the CPU errata that make the address
+ * invalid.
+ */
 static bool find_ip(const struct pt_config *config, struct op_pt_block *block)
 {
 	struct pt_query_decoder *decoder = pt_qry_alloc_decoder(config);
@@ -75,7 +79,11 @@ void op_pt_split(const struct op_pt_bundle *bundle, struct op_pt_trace *trace)
 		struct pt_config config = op_pt_config(bundle, trace, block->offset, block->size);
 
 		find_tsc(&config, block);
-		/* The thread that ran last is the likeliest owner, and should show the damage. */
+		/*
+		 * A damaged block without a TSC would belong to no thread, and its
+		 * error would not be shown. Give it the previous block's TSC, since
+		 * the thread that ran last is its likeliest owner.
+		 */
 		if (!find_ip(&config, block) && !block->has_tsc && i) {
 			block->tsc = block[-1].tsc;
 			block->has_tsc = block[-1].has_tsc;

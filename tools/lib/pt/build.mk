@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-# Debian has libipt only for x86. Without it, or with LIBIPT=no, bundles are refused.
+# Links libipt if its header is found; Debian has it only for x86. Without it, or
+# with LIBIPT=no, no_libipt.c takes its place and the tools refuse Intel PT bundles.
 ifndef LIBIPT
 LIBIPT := $(shell $(CC) $(CPPFLAGS) -E -include intel-pt.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 endif

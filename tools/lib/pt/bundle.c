@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Recognizes, opens and closes a bundle. */
 #include "tools/lib/pt/bundle.h"
 
 #include <errno.h>
@@ -11,7 +12,10 @@
 
 static bool starts_like_json(const char *path)
 {
-	/* White space, and what byte-order marks and UTF-16 add. */
+	/*
+	 * Skip white space, the bytes of byte-order marks and, through the final NUL,
+	 * UTF-16's zeros.
+	 */
 	static const char skipped[] = " \t\r\n\xef\xbb\xbf\xff\xfe";
 	int fd = op_open_regular(path);
 	char start[64];

@@ -14,7 +14,7 @@
 #define OP_PT_INTEL		"GenuineIntel"
 #define OP_PT_OTHER_VENDOR	"unknown"
 
-/* Mapped read-only. */
+/* A file of the bundle, mapped read-only. */
 struct op_pt_file {
 	const char *path;		/* NULL where the bundle names none */
 	const char *field;		/* the JSON path that names it */
@@ -22,7 +22,7 @@ struct op_pt_file {
 	size_t size;
 };
 
-/* From one PSB packet to the next. */
+/* The part of a trace from one PSB (synchronization) packet to the next. */
 struct op_pt_block {
 	size_t offset, size;
 	uint64_t tsc, ip;
@@ -37,9 +37,9 @@ struct op_pt_trace {
 	OP_VEC(struct op_pt_block) blocks;
 };
 
-/* A time for which one thread stayed on one CPU. */
+/* A span of time during which one thread ran on one CPU without a switch. */
 struct op_pt_execution {
-	uint64_t end, start;		/* TSCs; a missing switch leaves a bound */
+	uint64_t end, start;		/* TSCs; only a bound if the switch is missing */
 	bool has_start, has_end;	/* the switch was recorded */
 	uint32_t pid, tid;
 	const struct op_pt_cpu *cpu;
@@ -64,14 +64,15 @@ struct op_pt_cpu {
 	OP_VEC(struct op_pt_execution) executions;	/* in time order */
 };
 
+/* One of a process's "modules" in trace.json: a program or a library. */
 struct op_pt_module {
 	const char *field;		/* its JSON path */
 	const char *system_path;
-	const char *file;		/* where it should be on this machine, or NULL */
+	const char *file;		/* the expected path on this machine, or NULL */
 	bool is_copy;			/* the bundle gave that as "file" */
 	const char *uuid;		/* or NULL */
 	struct op_build_id build_id;
-	uint64_t load_address;		/* where its lowest address went */
+	uint64_t load_address;		/* the run-time address of its lowest segment */
 	struct op_image *image;
 };
 
@@ -81,20 +82,20 @@ struct op_pt_process {
 
 	OP_VEC(struct op_pt_module) modules;
 	const struct op_process *space;	/* for op_profile_resolve() */
-	struct pt_image *code;		/* the same, for libipt */
+	struct pt_image *code;		/* the same address space, for libipt */
 };
 
 struct op_pt_thread {
 	uint32_t tid;
 	size_t index;			/* in the bundle's threads */
 	const struct op_pt_process *process;
-	struct op_pt_trace trace;	/* without a path where CPUs were traced */
+	struct op_pt_trace trace;	/* its path is NULL in a per-CPU bundle */
 
 	OP_VEC(const struct op_pt_execution *) executions;	/* in time order */
 };
 
 struct op_pt_model {
-	bool is_intel;			/* else it gets no errata */
+	bool is_intel;			/* errata apply only to Intel's CPUs */
 	uint16_t family;
 	uint8_t model, stepping;
 };
@@ -111,15 +112,15 @@ struct op_pt_bundle {
 	struct op_recording *recording;
 	struct op_pt_model model;
 	struct op_pt_clock clock;
-	bool per_cpu;			/* context switches give the threads their traces */
-	bool kernel;			/* one process, with a thread for each CPU */
+	bool per_cpu;			/* CPUs were traced, not single threads */
+	bool kernel;			/* a kernel trace: one process, a thread per CPU */
 
 	OP_VEC(struct op_pt_process *) processes;
 	OP_VEC(struct op_pt_thread *) threads;
 	OP_VEC(struct op_pt_cpu *) cpus;
 	struct op_hash processes_by_pid, threads_by_tid;
 
-	/* Of a per-CPU bundle, whatever the process. */
+	/* Statistics of a per-CPU bundle, over all processes. */
 	uint64_t executions, blocks, unattributed_blocks;
 	double correlation_seconds;
 
@@ -127,9 +128,12 @@ struct op_pt_bundle {
 	struct pt_image_section_cache *sections;
 };
 
-/* Whether @path is a bundle's folder or description, and not a perf.data. */
+/* Whether @path is a bundle's directory or its trace.json, rather than a perf.data. */
 bool op_pt_is_bundle(const char *path);
-/* Maps the bundle's modules into @tasks, which outlives it. NULL and @error on failure. */
+/*
+ * Opens a bundle and adds its processes and their maps to @tasks, which must outlive
+ * it. Returns NULL and sets @error on failure.
+ */
 struct op_pt_bundle *op_pt_open(const char *path, struct op_tasks *tasks, struct op_error *error);
 void op_pt_close(struct op_pt_bundle *bundle);
 
@@ -142,19 +146,26 @@ static inline bool op_pt_is_traced(const struct op_pt_bundle *bundle,
 /* The bytes of @process from @ip to the end of their mapping; empty if there are none. */
 struct op_cursor op_pt_code(const struct op_pt_process *process, uint64_t ip);
 
-/* The rest is shared within this folder. Calls that give an int give 0, or -1 and @error. */
+/*
+ * The rest is private to this directory: the steps of op_pt_open(), in description.c,
+ * modules.c and executions.c. Those that return an int return 0, or -1 with @error
+ * set.
+ */
 
 int op_pt_read_description(struct op_pt_bundle *bundle, const char *path, struct op_error *error);
 struct op_pt_thread *op_pt_add_thread(struct op_pt_bundle *bundle,
 				      const struct op_pt_process *process, uint32_t tid);
 int op_pt_map_modules(struct op_pt_process *process, struct op_tasks *tasks,
 		      struct op_error *error);
-/* Finds the executions, and gives each its blocks and each thread its executions. */
+/*
+ * Finds the executions in the context switches, and assigns blocks to executions and
+ * executions to threads.
+ */
 int op_pt_correlate(struct op_pt_bundle *bundle, struct op_error *error);
 
-/* These need libipt, as decode.h does. Without it, absent.c stands in and op_pt_start() fails. */
+/* These need libipt, as decode.h does. Without it, no_libipt.c makes op_pt_start() fail. */
 int op_pt_start(struct op_pt_bundle *bundle, struct op_error *error);
-/* False if libipt does not know the bundle's model. */
+/* Selects the errata of the bundle's CPU model; false if libipt does not know the model. */
 bool op_pt_apply_errata(struct op_pt_bundle *bundle);
 void op_pt_share_code(struct op_pt_bundle *bundle, struct op_pt_process *process);
 void op_pt_split(const struct op_pt_bundle *bundle, struct op_pt_trace *trace);

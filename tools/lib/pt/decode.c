@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Each block gets a libipt decoder that sees only that block's bytes. Over a
- * whole trace libipt reads ahead past PSB packets, so that a block would run on
- * into the next one, or an error would cost the next one too.
+ * Decodes a thread's trace into items, block by block.
+ *
+ * Each block gets its own libipt decoder, which sees only that block's bytes. Given a
+ * whole trace, libipt reads ahead past PSB packets: decoding would run on into the
+ * next block, and an error in one block would lose the next too.
  */
 #include "tools/lib/pt/decode.h"
 
@@ -12,7 +14,7 @@
 #include "tools/lib/pt/libipt.h"
 #include "tools/lib/pt/plan.h"
 
-/* Brent's search for a cycle, among the jumps and calls that used no packet. */
+/* The state of Brent's cycle detection, over the jumps and calls that consumed no packet. */
 struct loop_search {
 	uint64_t offset;		/* in the trace */
 	uint64_t ip;
@@ -30,10 +32,10 @@ struct op_pt_decoder {
 	uint32_t cpu;
 	uint64_t tsc;
 	uint64_t block_tsc;		/* of the last block that had one */
-	uint64_t first_tsc;		/* the first new one since item first_tsc_id - 1 */
+	uint64_t first_tsc;		/* the first TSC seen after item first_tsc_id - 1 */
 	uint64_t first_tsc_id;
 
-	/* Of the current block. */
+	/* The state of the current block. */
 	struct pt_insn_decoder *libipt;	/* NULL between blocks */
 	int status;
 	const struct op_pt_block *block, *next_block;
@@ -73,7 +75,10 @@ static bool end_block(struct op_pt_decoder *decoder)
 	return false;
 }
 
-/* The trouble began somewhere after the last item, so the error takes the first time since. */
+/*
+ * Ends the block with an error item. The error happened at some point after the last
+ * item, so it gets the first TSC that was seen since then.
+ */
 static bool abandon_block(struct op_pt_decoder *decoder, struct op_pt_item *item, const char *text,
 			  uint64_t ip)
 {
@@ -84,7 +89,11 @@ static bool abandon_block(struct op_pt_decoder *decoder, struct op_pt_item *item
 	return true;
 }
 
-/* The end of a block is no error, unless it cuts off a flow that the next block should continue. */
+/*
+ * Handles a negative status from libipt. Reaching the end of the block is an error
+ * only if execution was still under way and the next block, of the same thread, should
+ * have continued it.
+ */
 static bool fail(struct op_pt_decoder *decoder, struct op_pt_item *item, int status, uint64_t ip)
 {
 	const struct op_pt_block *next = decoder->next_block;
@@ -149,7 +158,10 @@ static bool take_event(struct op_pt_decoder *decoder, struct op_pt_item *item)
 	decoder->loop.jumps = 0;
 	if (event.has_tsc)
 		note_tsc(decoder, event.tsc);
-	/* Whatever runs now is another thread's. */
+	/*
+	 * Tracing resumed after this thread was switched out, so the rest is another
+	 * thread's.
+	 */
 	if (owner && event.has_tsc && event.tsc >= owner->end && !(status & pts_ip_suppressed) &&
 	    (event.type == ptev_enabled || event.type == ptev_overflow))
 		return abandon_block(decoder, item, "the PSB block goes on past the switch out", 0);
@@ -166,7 +178,10 @@ static bool take_event(struct op_pt_decoder *decoder, struct op_pt_item *item)
 	}
 }
 
-/* A loop of direct jumps needs no packet, so with wrong code or damage it would never end. */
+/*
+ * Detects an endless loop. Direct jumps consume no packet, so with the wrong binary or
+ * a damaged trace, libipt could follow a loop of them forever.
+ */
 static bool loops_forever(struct op_pt_decoder *decoder, const struct pt_insn *instruction)
 {
 	struct loop_search *loop = &decoder->loop;
@@ -195,7 +210,11 @@ static bool take_instruction(struct op_pt_decoder *decoder, struct op_pt_item *i
 
 	instruction.ip = 0;
 	status = pt_insn_next(decoder->libipt, &instruction, sizeof(instruction));
-	/* Once the packets are used up, the block still owns the way to the next one's start. */
+	/*
+	 * After the block's last packet, the instructions up to the next block's
+	 * starting address still belong to this one. Stop when that address is
+	 * reached.
+	 */
 	if (decoder->status & pts_eos && next && next->has_ip && instruction.ip == next->ip)
 		return end_block(decoder);
 	if (status < 0)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The fields of trace.json. */
+/* Reads and checks the fields of trace.json, the file that describes a bundle. */
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -80,7 +80,7 @@ static struct op_build_id read_uuid(const struct op_node *uuid)
 		if (size < sizeof(bytes))
 			bytes[size++] = strtoul((char[]){ next[0], next[1], '\0' }, NULL, 16);
 	}
-	/* For a file without a build id, LLDB writes a checksum. */
+	/* For a file without a build id, LLDB writes a 4-byte checksum. Treat that as no id. */
 	return op_build_id(bytes, size == sizeof(uint32_t) ? 0 : size);
 }
 

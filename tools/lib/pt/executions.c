@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Shares the CPUs' traces out among the threads, by the times of their context switches. */
+/* Divides the CPUs' traces among the threads, by the times of their context switches. */
 #include "tools/lib/pt/bundle.h"
 
 #include "tools/lib/base/stopwatch.h"
 
 #define HOST_IS_BIG_ENDIAN	(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
-/* As the comment on time_zero in <linux/perf_event.h> has it, modulo 2^64. */
+/*
+ * Converts perf's time to a TSC, modulo 2^64, by the formula at time_zero in
+ * <linux/perf_event.h>.
+ */
 static uint64_t to_tsc(const struct op_pt_clock *clock, uint64_t nanoseconds)
 {
 	uint64_t time = nanoseconds - clock->zero;
@@ -60,7 +63,7 @@ static int read_switches(const struct op_pt_bundle *bundle, struct op_pt_cpu *cp
 	return 0;
 }
 
-/* The execution that the switch at @index starts or ends, with its other end left open. */
+/* Adds the execution that the switch at @index starts or ends. Its other end is left open. */
 static struct op_pt_execution *add_execution(struct op_pt_cpu *cpu, size_t index)
 {
 	const struct op_pt_switch *record = &cpu->switches.at[index];

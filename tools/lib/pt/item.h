@@ -17,7 +17,7 @@ enum op_pt_item_kind {
 	OP_PT_ERROR,
 };
 
-/* Items of all kinds share one numbering, from 0. */
+/* Instructions, events and errors are numbered together, from 0. */
 struct op_pt_item {
 	uint64_t id;
 	uint64_t tsc;			/* or OP_PT_NO_TSC */

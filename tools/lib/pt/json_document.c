@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses JSON with json-c, within limits, and checks the type of each value that is read. */
 #include "tools/lib/pt/json_document.h"
 
 #include <ctype.h>
@@ -12,7 +13,10 @@
 #include "tools/lib/base/file.h"
 
 #define MAX_MIB		64
-/* json-c takes most of a KiB for each, however short its text. */
+/*
+ * json-c allocates almost 1 KiB for each object, so a size limit alone would not bound
+ * memory.
+ */
 #define MAX_OBJECTS	262144
 #define MAX_VALUES	(8 * MAX_OBJECTS)
 
@@ -67,7 +71,10 @@ static struct json_object *parse(struct op_document *document, const char *text,
 	return value;
 }
 
-/* Counts those inside strings too, which can only make the limits stricter. */
+/*
+ * Estimates the objects and values from the punctuation, before parsing. Punctuation
+ * inside strings counts too, which can only make the limits stricter.
+ */
 static bool is_within_limits(struct op_document *document, const char *text)
 {
 	size_t objects = 0, values = 1;
@@ -163,7 +170,7 @@ uint64_t op_node_wide_number(const struct op_node *node)
 	uint64_t number;
 	char *end;
 
-	/* json-c gives the largest number for any that overflows. */
+	/* json-c turns a number that overflows into UINT64_MAX, so refuse that value. */
 	if (!json_object_is_type(node->value, json_type_string))
 		return op_node_number(node, UINT64_MAX - 1);
 	text = op_node_text(node);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Reads an untrusted JSON document. The first thing wrong becomes the error,
- * with its JSON path, and later reads give zero, so a parser checks once.
+ * Reads an untrusted JSON document. The first problem becomes the error, with its JSON
+ * path. Later reads return zero, so the caller checks `failed` once, at the end.
  */
 #ifndef OPROFILE_LIB_PT_JSON_DOCUMENT_H
 #define OPROFILE_LIB_PT_JSON_DOCUMENT_H
@@ -23,16 +23,19 @@ struct op_node {
 	char path[96];
 };
 
-/* Takes UTF-8 or UTF-16, with or without a byte-order mark. json_object_put() frees the value. */
+/*
+ * Parses the file, which may be UTF-8 or UTF-16, with or without a byte-order mark.
+ * Free the root's value with json_object_put().
+ */
 struct op_node op_document_read(struct op_document *document, const char *root_name);
 
 OP_PRINTF(2, 3) void op_node_fail(const struct op_node *node, const char *format, ...);
 
-/* Each of these fails unless the node is there and of the right type. */
+/* Each of these fails the document unless the node exists and has the right type. */
 struct op_node op_node_member(const struct op_node *object, const char *key);
 size_t op_node_length(const struct op_node *array);
 struct op_node op_node_element(const struct op_node *array, size_t index);
-/* In the pool; "" after a failure. */
+/* Returns a pooled string; "" after a failure. */
 const char *op_node_text(const struct op_node *node);
 uint64_t op_node_number(const struct op_node *node, uint64_t limit);
 /* Any 64-bit number, which may also be a decimal or hexadecimal string. */

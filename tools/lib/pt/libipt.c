@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tells libipt of a bundle's CPU and of its processes' machine code. */
+/* Gives libipt a bundle's CPU model and the machine code of its processes. */
 #include "tools/lib/pt/libipt.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* Of address space. Within it, sections stay mapped from one block's decoder to the next. */
+/*
+ * The address space for libipt's cache of mapped sections. Within this limit, they
+ * stay mapped from one block's decoder to the next.
+ */
 #define MAX_MAPPED	(1ULL << 30)
 
 int op_pt_start(struct op_pt_bundle *bundle, struct op_error *error)
@@ -66,7 +69,10 @@ static bool is_uncompressed(const struct op_elf *binary)
 	return !stat(binary->path, &status) && (uint64_t)status.st_size == size;
 }
 
-/* libipt is a third faster on files that it maps itself. The callback serves the rest. */
+/*
+ * Gives libipt the process's code. libipt is faster on files that it maps itself, so
+ * only the rest, such as compressed files, goes through read_code().
+ */
 void op_pt_share_code(struct op_pt_bundle *bundle, struct op_pt_process *process)
 {
 	const struct op_maps *maps = process->space->maps;

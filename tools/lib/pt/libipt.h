@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For the files that call libipt, which build.mk lists. */
+/* Shared by the files that call libipt. build.mk leaves those out if libipt is missing. */
 #ifndef OPROFILE_LIB_PT_LIBIPT_H
 #define OPROFILE_LIB_PT_LIBIPT_H
 

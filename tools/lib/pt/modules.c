@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Gives a bundle's processes their maps, through the records that a recording would hold. */
+/*
+ * Gives a bundle's processes their maps, by making up the COMM and MMAP2 records that
+ * a recording would hold.
+ */
 #include <errno.h>
 #include <unistd.h>
 
@@ -17,7 +20,7 @@ static struct op_record task_record(const struct op_pt_process *process, uint32_
 	};
 }
 
-/* Sets the path of @record to the one by which its image is known. */
+/* Finds and loads the module's image, and sets the path in @record to that image's. */
 static struct op_image *find_image(struct op_images *images, const struct op_pt_module *module,
 				   struct op_record *record)
 {
@@ -26,7 +29,10 @@ static struct op_image *find_image(struct op_images *images, const struct op_pt_
 	record->mapping.path = module->system_path;
 	record->mapping.build_id = module->build_id;
 	image = op_images_get(images, record);
-	/* The name may be no file's, as [vdso], or stand for another copy already. */
+	/*
+	 * Identify the image by the path of the bundle's copy if the system path is no
+	 * file, such as [vdso], or if another copy was already loaded under it.
+	 */
 	if (module->file && (image->kind != OP_IMAGE_FILE ||
 			     (image->state != OP_IMAGE_UNLOADED && image->copy != module->file))) {
 		record->mapping.path = module->file;
@@ -57,7 +63,10 @@ static void map_segments(struct op_tasks *tasks, const struct op_pt_module *modu
 	}
 }
 
-/* Without this, a bad copy would give way to whatever this machine has at the system path. */
+/*
+ * Returns why the bundle's copy of a binary is unusable, or NULL. The search would
+ * silently skip a bad copy, and use whatever this machine has at the system path.
+ */
 static const char *check_copy(const char *path)
 {
 	struct op_elf *file;

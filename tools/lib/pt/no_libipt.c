@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Built where there is no libipt. No bundle opens, so nothing else here has work to do. */
+/*
+ * Replaces the files that need libipt when the tools are built without it.
+ * op_pt_start() refuses every bundle, so the other functions are empty.
+ */
 #include "tools/lib/pt/decode.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Lists a thread's blocks in time order, with items for CPU changes and gaps between them. */
 #include "tools/lib/pt/plan.h"
 
 static void add_block(struct op_pt_plan *plan, const struct op_pt_trace *trace,
@@ -21,7 +22,10 @@ static void add_item(struct op_pt_plan *plan, const struct op_pt_execution *exec
 	};
 }
 
-/* Before the first block, what is missing is only what the buffers no longer hold. */
+/*
+ * Adds the steps of one execution. Gaps count as errors only after the thread's first
+ * block (*@has_begun): earlier data were simply overwritten in the trace buffers.
+ */
 static void add_execution(struct op_pt_plan *plan, const struct op_pt_thread *thread, size_t index,
 			  bool *has_begun)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What decoding a thread takes, in order: its blocks, and the items between them. */
+/* The steps of decoding one thread: its blocks in order, and the items between them. */
 #ifndef OPROFILE_LIB_PT_PLAN_H
 #define OPROFILE_LIB_PT_PLAN_H
 
@@ -16,7 +16,7 @@ struct op_pt_plan {
 	OP_VEC(struct op_pt_step) steps;
 };
 
-/* free(steps.at) releases it. */
+/* Release the result with free(plan.steps.at). */
 struct op_pt_plan op_pt_plan(const struct op_pt_thread *thread);
 
 #endif /* OPROFILE_LIB_PT_PLAN_H */

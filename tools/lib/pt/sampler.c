@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Decodes each thread in turn, and makes a sample record of every instruction. */
 #include "tools/lib/pt/sampler.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A bundle as a recording: one sample for each instruction, thread after thread. */
+/* Presents a bundle as a recording: one sample for each instruction, thread after thread. */
 #ifndef OPROFILE_LIB_PT_SAMPLER_H
 #define OPROFILE_LIB_PT_SAMPLER_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Demangles names with libiberty, within a limit on their length. */
 #include "tools/lib/symbols/demangle.h"
 
 #include <libiberty/demangle.h>
@@ -8,7 +9,7 @@
 
 #include "tools/lib/base/util.h"
 
-/* A name can refer back to its own parts, and so double with every few bytes. */
+/* A mangled name can refer to its own parts, so every few bytes can double the result. */
 #define MAX_LENGTH	(256UL << 10)
 
 struct plain_name {
@@ -18,7 +19,11 @@ struct plain_name {
 
 typedef int demangler(const char *mangled, int options, demangle_callbackref put, void *context);
 
-/* libiberty has no other way to be stopped. These forms of its calls work on the stack. */
+/*
+ * Appends a piece of the result. libiberty offers no way to stop early, hence the
+ * longjmp(). That leaks nothing, because its callback functions allocate only on the
+ * stack.
+ */
 static void put(const char *piece, size_t length, void *context)
 {
 	struct plain_name *plain = context;
@@ -46,7 +51,7 @@ char *op_demangle(const char *name)
 	if (!op_starts_with(name, "_Z") && !op_starts_with(name, "_R"))
 		return NULL;
 	mangled = op_copy(name, suffix - name);
-	/* Rust's older names are valid C++ names too. */
+	/* Try Rust first: names in its legacy mangling are valid C++ names too. */
 	if (try_demangler(rust_demangle_callback, mangled, &plain) ||
 	    try_demangler(cplus_demangle_v3_callback, mangled, &plain))
 		whole = op_format("%.*s%s", (int)plain.text.count, plain.text.at, suffix);

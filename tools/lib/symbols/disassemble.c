@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Drives capstone, with one engine for each instruction set. */
 #include "tools/lib/symbols/disassemble.h"
 
 #include <capstone/capstone.h>
@@ -64,7 +65,7 @@ static struct engine *get_engine(struct op_disassembler *disassembler, enum op_i
 	return engine->decoded ? engine : NULL;
 }
 
-/* A direct branch's last operand is its destination. */
+/* Gets the destination of a direct jump or call, which is its last operand. */
 static bool find_target(const struct engine *engine, cs_arch arch, uint64_t *target)
 {
 	const cs_detail *detail = engine->decoded->detail;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Machine code as text, through capstone, so that no cross binutils are needed. */
+/* Disassembles machine code with capstone, so that no cross binutils are needed. */
 #ifndef OPROFILE_LIB_SYMBOLS_DISASSEMBLE_H
 #define OPROFILE_LIB_SYMBOLS_DISASSEMBLE_H
 
@@ -9,13 +9,13 @@ enum op_isa {
 	OP_ISA_X86_16,
 	OP_ISA_X86_32,
 	OP_ISA_X86_64,
-	OP_ISA_ARM,		/* little-endian instructions, as BE8 also has */
+	OP_ISA_ARM,		/* little-endian instructions, which BE8 files have too */
 	OP_ISA_THUMB,
 	OP_ISA_AARCH64,
 	OP_ISA_COUNT
 };
 
-/* The strings last until the disassembler's next call. */
+/* The strings are valid until the next call of op_disassemble(). */
 struct op_instruction {
 	size_t size;
 	const char *mnemonic;
@@ -31,9 +31,9 @@ struct op_disassembler *op_disassembler_open(bool intel_syntax);
 void op_disassembler_close(struct op_disassembler *disassembler);
 
 /*
- * Decodes the instruction that starts @code and lies at @address. If there is
- * none, returns false and gives "(bad)" with the number of bytes to skip.
- * Thumb code is decoded in order, since an IT instruction affects those after it.
+ * Decodes the first instruction of @code, which is at @address. If the bytes are no
+ * instruction, returns false and gives "(bad)" with the number of bytes to skip.
+ * Decode Thumb code in order, since an IT instruction affects those after it.
  */
 bool op_disassemble(struct op_disassembler *disassembler, enum op_isa isa, const void *code,
 		    size_t size, uint64_t address, struct op_instruction *instruction);

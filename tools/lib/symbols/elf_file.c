@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reads the sections, segments and symbols of an ELF file through libelf. */
 #include "tools/lib/symbols/elf_file.h"
 
 #include <elfutils/libdwelf.h>
@@ -78,7 +79,10 @@ static struct op_elf *open_descriptor(int fd, const char *path)
 	file->elf = dwelf_elf_begin(fd);
 	good = file->elf && elf_kind(file->elf) == ELF_K_ELF &&
 	       gelf_getehdr(file->elf, &file->header);
-	/* This fails, harmlessly, on a compressed file, which is in memory by now. */
+	/*
+	 * Have libelf finish with the descriptor, so that it can be closed. For a
+	 * compressed file this fails, harmlessly: that is already in memory.
+	 */
 	if (good)
 		elf_cntl(file->elf, ELF_C_FDREAD);
 	close(fd);
@@ -100,7 +104,10 @@ struct op_elf *op_elf_open_mini_debug(const struct op_elf *file)
 {
 	GElf_Shdr header;
 	Elf_Data *data = elf_rawdata(op_elf_section(file, ".gnu_debugdata", &header), NULL);
-	/* libdw unpacks xz, but only from a file. */
+	/*
+	 * The section is an xz-compressed ELF file, and libdw decompresses only from a
+	 * descriptor.
+	 */
 	int fd = data && data->d_buf ? memfd_create("debugdata", MFD_CLOEXEC) : -1;
 
 	if (fd >= 0 && pwrite(fd, data->d_buf, data->d_size, 0) != (ssize_t)data->d_size) {
@@ -153,13 +160,17 @@ struct op_cursor op_elf_bytes(const struct op_elf *file, uint64_t vaddr)
 	return (struct op_cursor){};
 }
 
-/* Where a section of code lies; empty for any other. */
+/* The addresses of one section. The size is 0 unless it holds code. */
 struct placement {
 	uint64_t start, size;
 	uint64_t bias;		/* to add to the values of its symbols */
 };
 
-/* The kernel lays a module's lasting code out first, in the order of the file. */
+/*
+ * Returns the placements of the first @count sections. A module's sections have no
+ * addresses, so do as the kernel's loader does: put the code at the start, in the
+ * order of the file, and leave out the .init sections.
+ */
 static struct placement *place_code(const struct op_elf *file, size_t count)
 {
 	struct placement *places = op_alloc(count, sizeof(*places));
@@ -226,7 +237,10 @@ static bool names_code(const struct symbol_walk *walk)
 {
 	unsigned int type = GELF_ST_TYPE(walk->symbol.st_info);
 
-	/* Assembly often leaves the type out. ARM marks code and data with $a, $t and $d. */
+	/*
+	 * Functions written in assembly often have no type, so accept such symbols,
+	 * except for local labels and ARM's mapping symbols ($a, $t and $d).
+	 */
 	if (type == STT_NOTYPE)
 		return walk->name[0] != '$' && !op_starts_with(walk->name, ".L");
 	return type == STT_FUNC || type == STT_GNU_IFUNC;

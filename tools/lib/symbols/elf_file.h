@@ -16,14 +16,17 @@ struct op_elf {
 	GElf_Ehdr header;
 	struct op_build_id build_id;
 
-	OP_VEC(GElf_Phdr) segments;	/* the loaded ones */
+	OP_VEC(GElf_Phdr) segments;	/* those of type PT_LOAD */
 	bool has_code;			/* false in a separate debug file */
 	bool has_symtab, has_dwarf;
 };
 
-/* NULL unless @path is a regular ELF file, which may be compressed. */
+/* Returns NULL unless @path is a regular ELF file. The file may be compressed. */
 struct op_elf *op_elf_open(const char *path);
-/* The symbols that Android and Fedora pack into a stripped file, or NULL. */
+/*
+ * Opens the symbols that Android and Fedora keep in a stripped file's .gnu_debugdata
+ * section (MiniDebugInfo). Returns NULL if there are none.
+ */
 struct op_elf *op_elf_open_mini_debug(const struct op_elf *file);
 void op_elf_close(struct op_elf *file);
 
@@ -35,13 +38,13 @@ bool op_elf_offset_to_vaddr(const struct op_elf *file, uint64_t offset, uint64_t
 struct op_cursor op_elf_bytes(const struct op_elf *file, uint64_t vaddr);
 
 /*
- * Adds the symbols of code. Those of a kernel module get their offsets in its
- * loaded text. The names last as long as the file.
+ * Adds the file's code symbols to @symtab. In a kernel module, their addresses are
+ * offsets into its loaded text. The names live as long as the file.
  */
 void op_elf_add_symbols(const struct op_elf *file, struct op_symtab *symtab);
-/* Where a section of a kernel module lies in its loaded text; false if it does not. */
+/* Gets the offset of a module's section in its loaded text; false if it is not part of that. */
 bool op_elf_module_offset(const struct op_elf *file, size_t section, uint64_t *offset);
-/* The name of the indirect function whose resolver lies at @vaddr, or NULL. */
+/* The name of the indirect function (IFUNC) whose resolver is at @vaddr, or NULL. */
 const char *op_elf_indirect_name(const struct op_elf *file, uint64_t vaddr);
 /* The value of a symbol of any type, or 0. */
 uint64_t op_elf_symbol_value(const struct op_elf *file, const char *name);

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Parses simpleperf's symbol features: "file" has fixed fields, and "file2" protocol
+ * buffers.
+ */
 #include "tools/lib/symbols/embedded_symbols.h"
 
 #include <stdlib.h>
@@ -90,7 +94,7 @@ static struct op_symbol read_symbol_message(struct op_recording *recording,
 	return symbol;
 }
 
-/* The two readers of an entry return its path. */
+/* Parses one entry of "file2" into @file, and returns its path. */
 static const char *read_message(struct op_recording *recording, struct op_cursor *entry,
 				struct op_embedded_file *file)
 {
@@ -114,6 +118,7 @@ static const char *read_message(struct op_recording *recording, struct op_cursor
 	return path;
 }
 
+/* Parses one entry of "file" into @file, and returns its path. */
 static const char *read_fixed(struct op_recording *recording, struct op_cursor *entry,
 			      struct op_embedded_file *file)
 {
@@ -156,7 +161,7 @@ void op_embedded_read(struct op_recording *recording, struct op_hash *files)
 					      read_fixed(recording, &entry, file);
 		uintptr_t key = (uintptr_t)op_intern(&recording->strings, path);
 
-		/* The writer's way to say that it does not know. */
+		/* simpleperf writes this value when it does not know the offset. */
 		if (file->offset == UINT64_MAX)
 			file->has_offset = false;
 		if (entry.failed)

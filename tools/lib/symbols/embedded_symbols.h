@@ -19,10 +19,10 @@ struct op_embedded_file {
 	uint64_t lowest_vaddr;		/* of its code */
 	bool has_offset;
 	uint64_t offset;		/* of that address: in the file, or in a module's memory */
-	struct op_symtab symtab;	/* not finished */
+	struct op_symtab symtab;	/* before op_symtab_finish() */
 };
 
-/* Fills @files, which maps each path, as its pointer in the pool, to its file. */
+/* Fills @files with struct op_embedded_file, keyed by the pointer of each pooled path. */
 void op_embedded_read(struct op_recording *recording, struct op_hash *files);
 void op_embedded_free(struct op_hash *files);
 

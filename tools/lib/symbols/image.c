@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The list of images: which one a mapping is of. */
+/* Keeps the list of images, and decides which image a mapping belongs to. */
 #include "tools/lib/symbols/image.h"
 
 #include <stdlib.h>
@@ -70,7 +70,7 @@ struct op_image *op_images_kernel_symbol(struct op_images *images, const char *n
 	return image;
 }
 
-/* As kallsyms writes it: ".../snd-pcm.ko.xz" is "[snd_pcm]". */
+/* A module's name as kallsyms writes it: ".../snd-pcm.ko.xz" becomes "[snd_pcm]". */
 static char *module_name(const char *path)
 {
 	const char *file = op_basename(path);
@@ -119,7 +119,10 @@ struct op_image *op_images_get(struct op_images *images, const struct op_record 
 	} else if (wanted.kind == OP_IMAGE_MODULE) {
 		wanted.name = op_intern_owned(strings, module_name(mapping->path));
 	} else if (wanted.kind == OP_IMAGE_ANONYMOUS && record->misc & PERF_RECORD_MISC_MMAP_DATA) {
-		/* No code runs there, and every process has some. */
+		/*
+		 * Anonymous data holds no code to name, so all processes share one
+		 * image for it.
+		 */
 		wanted.name = "anon";
 	} else if (wanted.kind == OP_IMAGE_ANONYMOUS) {
 		wanted.pid = record->pid;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Images: the programs, libraries, kernel and modules that samples fall in.
- * Each is looked for, checked and read when it is first needed.
+ * Images: the programs, libraries, kernel and modules that samples fall in. An image
+ * starts as a path and a build id; image_load.h finds and reads its files.
  */
 #ifndef OPROFILE_LIB_SYMBOLS_IMAGE_H
 #define OPROFILE_LIB_SYMBOLS_IMAGE_H
@@ -16,7 +16,7 @@ enum op_image_kind {
 	OP_IMAGE_UNKNOWN,	/* stands for every address that no map holds */
 	OP_IMAGE_FILE,
 	OP_IMAGE_VDSO,
-	OP_IMAGE_ANONYMOUS,	/* one for each process; a JIT's map may name it */
+	OP_IMAGE_ANONYMOUS,	/* one for each process; a JIT map may give it symbols */
 	OP_IMAGE_SPECIAL,	/* such as [vectors], which has no file */
 	OP_IMAGE_KERNEL,
 	OP_IMAGE_MODULE,
@@ -30,17 +30,17 @@ enum op_image_state {
 	OP_IMAGE_MISMATCHED,	/* only another build was found, and is not used */
 };
 
-/* One for each path and build id. It lasts as long as the profile. */
+/* There is one image for each path and build id. It lives as long as the profile. */
 struct op_image {
 	const char *path;		/* as recorded */
 	const char *name;		/* short: "libc.so.6", "[ext4]", "[kernel.kallsyms]" */
 	enum op_image_kind kind;
 	struct op_build_id build_id;	/* as recorded */
 	const char *copy;		/* a file to try before all others, or NULL */
-	size_t index;			/* in the list of all */
+	size_t index;			/* in op_images.all */
 	uint32_t pid;			/* of an anonymous image */
-	const char *anchor;		/* of the kernel: a symbol, or "" */
-	uint64_t anchor_address;	/* its address when first mapped, or 0 */
+	const char *anchor;		/* the symbol that locates the kernel, or "" */
+	uint64_t anchor_address;	/* the anchor's recorded run-time address, or 0 */
 
 	/* Set by op_image_load(). */
 	enum op_image_state state;
@@ -48,8 +48,8 @@ struct op_image {
 	struct op_elf *debug;		/* has more symbols or DWARF; or NULL */
 	struct op_symtab symtab;
 	const struct op_embedded_file *embedded;
-	uint64_t anchor_vaddr;		/* the anchor's address among the symbols, or 0 */
-	uint64_t kallsyms_start;	/* where kallsyms has this module, or 0 */
+	uint64_t anchor_vaddr;		/* the anchor's address in the symbol table, or 0 */
+	uint64_t kallsyms_start;	/* a module's start according to kallsyms, or 0 */
 
 	struct op_source *source;	/* see op_image_source() */
 	bool source_tried, code_tried;
@@ -66,13 +66,13 @@ struct op_images {
 
 	struct op_hash embedded;
 	struct op_kallsyms kallsyms;
-	const char *kallsyms_name;	/* NULL until it has been looked for */
+	const char *kallsyms_name;	/* NULL until kallsyms has been searched for */
 };
 
 void op_images_init(struct op_images *images, struct op_recording *recording,
 		    const struct op_paths *paths);
 void op_images_free(struct op_images *images);
-/* The image of an MMAP or MMAP2 record. */
+/* The image of an MMAP or MMAP2 record. It is added to the list if it is new. */
 struct op_image *op_images_get(struct op_images *images, const struct op_record *record);
 /* The image of a kernel module, by its name in brackets. */
 struct op_image *op_images_module(struct op_images *images, const char *name);

@@ -65,7 +65,10 @@ const char *op_image_file_path(struct op_images *images, const struct op_image *
 	if (image->kind == OP_IMAGE_MODULE && image->path[0] == '[')
 		return op_intern_owned(strings,
 				       op_format("%.*s.ko", (int)strcspn(name + 1, "]"), name + 1));
-	/* A file that was deleted may have been replaced, so only a build id can vouch for it. */
+	/*
+	 * The path of a deleted file may now name another build. So drop the suffix,
+	 * and let the search try that path, only if there is a build id to check.
+	 */
 	if (image->build_id.size && op_ends_with(image->path, DELETED))
 		length -= strlen(DELETED);
 	return op_intern_n(strings, image->path, length);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Gives an image its files and symbols, and says what is missing. kernel.c has the kernel's. */
+/* Chooses how to load each kind of image, and reports what could not be found. */
 #include "tools/lib/symbols/image_load.h"
 
 #include <stdlib.h>
@@ -54,7 +54,7 @@ void op_image_load(struct op_images *images, struct op_image *image)
 	if (image->state != OP_IMAGE_UNLOADED)
 		return;
 	image->state = OP_IMAGE_MISSING;
-	/* In a stream, the build id may have followed the mapping. */
+	/* In pipe mode, the build id may have been recorded after the mapping. */
 	listed = op_recording_build_id(images->recording, image->path);
 	if (listed && !image->build_id.size)
 		image->build_id = *listed;

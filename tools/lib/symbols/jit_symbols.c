@@ -8,7 +8,10 @@
 #include "tools/lib/base/file.h"
 #include "tools/lib/symbols/image_files.h"
 
-/* Lines of "START SIZE name". Code is reused, so the later of two lines wins. */
+/*
+ * Reads lines of "START SIZE name"; false if there is no such file. A JIT reuses its
+ * memory, so of two lines with the same start, the later one wins.
+ */
 static bool read_jit_map(struct op_images *images, struct op_image *image, const char *prefix,
 			 const char *folder)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses kallsyms text, and estimates the sizes of its symbols. */
 #include "tools/lib/symbols/kallsyms.h"
 
 #include <stdlib.h>
@@ -61,7 +62,7 @@ static bool is_in(const struct op_kallsyms_entry *entry, const char *module)
 
 static bool is_code(const struct op_kallsyms_entry *entry)
 {
-	/* These mark where code ends; what follows is not theirs. */
+	/* _etext and _einittext only mark the end of code, and must not name what follows. */
 	return strchr("TtWw", entry->type) && strcmp(entry->name, "_etext") &&
 	       strcmp(entry->name, "_einittext");
 }
@@ -72,7 +73,10 @@ static size_t count_up_to(const struct op_kallsyms *kallsyms, uint64_t address)
 			      sizeof(*kallsyms->entries.at), address);
 }
 
-/* There are no sizes. The last symbol of an image gets its page and the next. */
+/*
+ * kallsyms gives no sizes, so a symbol reaches to the next one. The last symbol of the
+ * kernel or of a module reaches at most to the end of the page after its own.
+ */
 static uint64_t size_of(const struct op_kallsyms *kallsyms, const struct op_kallsyms_entry *entry)
 {
 	uint64_t size = 2 * PAGE_BYTES - entry->address % PAGE_BYTES;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A copy of /proc/kallsyms. */
+/* The kernel's symbols, from a copy of /proc/kallsyms. */
 #ifndef OPROFILE_LIB_SYMBOLS_KALLSYMS_H
 #define OPROFILE_LIB_SYMBOLS_KALLSYMS_H
 
@@ -8,7 +8,7 @@
 struct op_kallsyms_entry {
 	uint64_t address;
 	const char *name;
-	const char *module;		/* with its brackets; NULL in the kernel proper */
+	const char *module;		/* with its brackets; NULL in the core kernel */
 	char type;
 };
 
@@ -18,20 +18,20 @@ struct op_kallsyms {
 	OP_VEC(struct op_kallsyms_entry) entries;	/* by address */
 };
 
-/* Takes over @text. Lines that are malformed or have no address are left out. */
+/* Takes ownership of @text. Lines that are malformed or have the address 0 are skipped. */
 void op_kallsyms_parse(struct op_kallsyms *kallsyms, char *text);
 void op_kallsyms_free(struct op_kallsyms *kallsyms);
 
-/* The address of a symbol of the kernel proper, or 0. */
+/* The address of a symbol of the core kernel, or 0. */
 uint64_t op_kallsyms_address(const struct op_kallsyms *kallsyms, const char *name);
-/* The symbol of code that holds an address, or NULL. */
+/* The code symbol that contains @address, or NULL. */
 const struct op_kallsyms_entry *op_kallsyms_find(const struct op_kallsyms *kallsyms,
 						 uint64_t address);
 
 /*
- * Adds the code symbols of one module, or of the kernel proper for NULL. A
- * module's are offsets from its start, which is returned, so that they also
- * hold after it is loaded again elsewhere.
+ * Adds the code symbols of @module, or of the core kernel for NULL. A module's symbols
+ * become offsets from its start, so that they stay right if it is reloaded at another
+ * address. Returns that start, or 0.
  */
 uint64_t op_kallsyms_add_symbols(const struct op_kallsyms *kallsyms, const char *module,
 				 struct op_symtab *symtab);

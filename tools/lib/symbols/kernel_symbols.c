@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Symbols of the kernel and its modules. The kernel's map gives the run-time
- * address of one symbol, the anchor, which undoes KASLR for any table.
+ * Finds the symbols of the kernel and its modules, in kallsyms, vmlinux or .ko files.
+ *
+ * KASLR moves the kernel at each boot. The kernel's map therefore records the run-time
+ * address of one symbol, the anchor. Comparing that with the anchor's address in a
+ * symbol table gives the shift for the whole table.
  */
 #include "tools/lib/symbols/kernel_symbols.h"
 
@@ -9,7 +12,10 @@
 
 #include "tools/lib/symbols/image_files.h"
 
-/* KASLR moves a kernel by whole pages. The lowest bit marks Thumb code. */
+/*
+ * The address bits that KASLR keeps, since it moves the kernel by whole pages. Bit 0
+ * is left out because it marks Thumb code.
+ */
 #define OFFSET_IN_PAGE	0xffeULL
 
 static bool is_running_here(const struct op_image *kernel)
@@ -19,13 +25,17 @@ static bool is_running_here(const struct op_image *kernel)
 	return running.size && op_build_id_equal(&running, &kernel->build_id);
 }
 
+/*
+ * Whether a symbol table with the anchor at @anchor_vaddr can be that of the recorded
+ * kernel.
+ */
 static bool is_anchored(const struct op_image *kernel, uint64_t anchor_vaddr)
 {
 	return !kernel->anchor_address ||
 	       (anchor_vaddr && !((anchor_vaddr ^ kernel->anchor_address) & OFFSET_IN_PAGE));
 }
 
-/* Takes over @text, which may be NULL. */
+/* Adopts @text as kallsyms if it fits the recorded kernel. Takes ownership; it may be NULL. */
 static bool use_kallsyms(struct op_images *images, const char *name, char *text)
 {
 	struct op_kallsyms *kallsyms = &images->kallsyms;
@@ -83,7 +93,7 @@ static void drop_files(struct op_image *image)
 	image->debug = NULL;
 }
 
-/* @path is the one that the user named, or NULL to search. */
+/* Takes the kernel's symbols from the vmlinux at @path; for NULL, searches for one. */
 static bool use_vmlinux(struct op_images *images, struct op_image *image, const char *path)
 {
 	const char *mismatch = op_image_read_files(images, image, path ? NULL : "vmlinux", path);
@@ -198,7 +208,10 @@ struct op_image *op_kernel_find_module(struct op_images *images, const struct op
 	entry = op_kallsyms_find(&images->kallsyms, address);
 	if (!entry || !entry->module)
 		return NULL;
-	/* In another boot, the modules lay elsewhere. */
+	/*
+	 * If the anchor differs, kallsyms is from another boot, when modules were at
+	 * other addresses.
+	 */
 	if (anchor_address &&
 	    anchor_address != (op_kallsyms_address(&images->kallsyms, kernel->anchor) & ~1ULL))
 		return NULL;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Names the stubs that call other images. Linkers order and size them as they
- * like, so each stub is decoded: it jumps through a slot of the GOT, and that
- * slot's relocation has the name.
+ * Names the PLT stubs, through which an image calls other images. Linkers differ in
+ * the order and size of the stubs, so each is decoded: it jumps through a slot of the
+ * global offset table (GOT), and that slot's relocation has the name.
  */
 #include "tools/lib/symbols/plt.h"
 
@@ -12,7 +12,10 @@ struct plt {
 	uint64_t got;			/* what %ebx holds in i386 code */
 };
 
-/* Each decoder returns the slot of the stub at @code, or 0. ARM's give its size too. */
+/*
+ * Each decoder returns the address of the GOT slot that the stub at @code jumps
+ * through, or 0. Those for ARM and AArch64 also give the stub's size.
+ */
 static uint64_t decode_x86(const struct plt *plt, struct op_cursor code, uint64_t address)
 {
 	static const uint8_t endbr[] = { 0xf3, 0x0f, 0x1e }, bnd = 0xf2;
@@ -109,7 +112,10 @@ static bool get_relocation(Elf_Data *data, int index, GElf_Rela *relocation)
 	return true;
 }
 
-/* Where glibc picks a variant of its own function at start-up, the slot has no symbol. */
+/*
+ * glibc picks a variant of some of its own functions at start-up. The relocation of
+ * such a slot has no symbol, only the resolver's address, so look the name up by that.
+ */
 static const char *indirect_name(const struct op_elf *file, const GElf_Rela *relocation)
 {
 	unsigned int machine = file->header.e_machine;

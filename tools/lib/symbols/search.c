@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Tries each place where an image's files may be, and checks that a candidate is the
+ * right build.
+ */
 #include "tools/lib/symbols/search.h"
 
 #include <elfutils/libdwelf.h>
@@ -119,7 +123,8 @@ static bool fits(struct op_lookup *lookup, const struct op_elf *file)
 	return false;
 }
 
-static int richness(const struct op_elf *file)
+/* Ranks files by their debug information: a symbol table counts for more than DWARF. */
+static int debug_rank(const struct op_elf *file)
 {
 	return file ? 1 + 2 * file->has_symtab + file->has_dwarf : 0;
 }
@@ -131,7 +136,7 @@ static bool is_complete(const struct op_lookup *lookup)
 	return lookup->binary && best->has_symtab && best->has_dwarf;
 }
 
-/* Frees @path. */
+/* Keeps the file at @path if it is the right build and adds to what was found. Frees @path. */
 static void consider(struct op_lookup *lookup, char *path)
 {
 	struct op_elf *file = is_complete(lookup) ? NULL : op_elf_open(path);
@@ -142,7 +147,7 @@ static void consider(struct op_lookup *lookup, char *path)
 			lookup->binary = file;
 			return;
 		}
-		if (richness(file) > richness(lookup->debug ?: lookup->binary)) {
+		if (debug_rank(file) > debug_rank(lookup->debug ?: lookup->binary)) {
 			op_elf_close(lookup->debug);
 			lookup->debug = file;
 			return;
@@ -151,7 +156,7 @@ static void consider(struct op_lookup *lookup, char *path)
 	op_elf_close(file);
 }
 
-/* The same for all names that has_name() takes for one another. Never 0. */
+/* Hashes a file name, so that names which has_name() treats as equal get one key. Never 0. */
 static uint64_t key_of(const char *name)
 {
 	uint64_t key = 0;
@@ -178,7 +183,10 @@ static void list_files(struct op_search *search, char *folder)
 	fts_close(tree);
 }
 
-/* A module's file may have dashes for underscores, and be compressed. */
+/*
+ * Whether @path is a file named @wanted. A module's file may have dashes for
+ * underscores, and a suffix such as ".xz".
+ */
 static bool has_name(const char *path, const char *wanted)
 {
 	const char *name = op_basename(path);
@@ -225,7 +233,7 @@ static void try_image_path(struct op_search *search, struct op_lookup *lookup, c
 static void try_build_id_folder(struct op_lookup *lookup, const char *prefix, const char *folder,
 				const struct op_build_id *id)
 {
-	/* The last two are how perf's cache keeps binaries. */
+	/* perf's build id cache uses the last two. */
 	static const char *const endings[] = { "", ".debug", "/elf", "/vdso" };
 	struct op_build_id_text text = op_build_id_text(id);
 
@@ -302,7 +310,10 @@ void op_search_find(struct op_search *search, struct op_lookup *lookup)
 			consider(lookup,
 				 op_format("%s%s%s", root, path[0] == '/' ? "" : "/", path));
 		try_image_path(search, lookup, path);
-		/* Given another root, only a build id can vouch for this machine's file. */
+		/*
+		 * With a root, this machine's file of the same path is probably
+		 * another build. Try it only if there is a build id to check.
+		 */
 		if (path[0] == '/' && (!root || lookup->build_id.size))
 			consider(lookup, op_format("%s", path));
 	}

@@ -5,22 +5,25 @@
 
 #include "tools/lib/symbols/elf_file.h"
 
-/* Beside a recording in oparchive's bundle, whose top folder is then the root. */
+/*
+ * Files that oparchive puts beside a recording. Where the mark exists, the archive's
+ * top directory is the default root.
+ */
 #define OP_ARCHIVE_MARK		"archived"
 #define OP_ARCHIVE_VMLINUX	"vmlinux"
 #define OP_DEBUG_FOLDER		"/usr/lib/debug"
 
-/* Where to look. Any may be NULL. The strings outlive the profile. */
+/* Where to search. Any field may be NULL. The strings must outlive the profile. */
 struct op_paths {
 	const char *root;		/* a copy of the recorded machine's root */
-	const char *image_path;		/* folders, with commas between them */
+	const char *image_path;		/* directories, separated by commas */
 	const char *kallsyms;
 	const char *vmlinux;
-	const char *recording_dir;	/* the folder with the recorder's copies */
+	const char *recording_dir;	/* has the recorder's kallsyms, vdso and JIT maps */
 };
 
 struct op_listed_file {
-	uint64_t key;			/* from its name; the list is sorted by it */
+	uint64_t key;			/* a hash of its name; the list is sorted by it */
 	char *path;
 };
 
@@ -28,14 +31,14 @@ struct op_search {
 	struct op_paths paths;
 
 	OP_VEC(char *) folders;		/* of the image path */
-	OP_VEC(struct op_listed_file) files;	/* all that is below them, once needed */
+	OP_VEC(struct op_listed_file) files;	/* all files below them, listed on demand */
 	bool listed;
 	struct op_strings strings;
 };
 
-/* The first four fields are the question, the others the answer. */
+/* One search. The caller fills the first four fields, and op_search_find() the others. */
 struct op_lookup {
-	const char *path;		/* as recorded; NULL to try only the next two */
+	const char *path;		/* as recorded; if NULL, only `first` and the build id */
 	const char *first;		/* a file to try before all others, or NULL */
 	struct op_build_id build_id;	/* of size 0 if none was recorded */
 	const char *arch;		/* as uname gives it, or NULL */
@@ -47,7 +50,10 @@ struct op_lookup {
 
 void op_search_init(struct op_search *search, const struct op_paths *paths);
 void op_search_free(struct op_search *search);
-/* Never gives a file of another build or, without a build id, of another machine. */
+/*
+ * Finds the image's binary and debug file. It refuses a file with another build id or,
+ * if no id was recorded, one that was built for another architecture.
+ */
 void op_search_find(struct op_search *search, struct op_lookup *lookup);
 
 #endif /* OPROFILE_LIB_SYMBOLS_SEARCH_H */

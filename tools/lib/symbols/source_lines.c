@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Looks addresses up in DWARF through libdw, relocating it first for a kernel module. */
 #include "tools/lib/symbols/source_lines.h"
 
 #include <dwarf.h>
@@ -8,7 +9,10 @@
 #include "tools/lib/base/file.h"
 
 #define MAX_NESTING	256
-/* Where a module's text is put, away from 0, and where its other sections are. */
+/*
+ * The addresses at which a module's text and its other sections are placed for
+ * relocation. The text must not be at 0, which marks discarded code.
+ */
 #define MODULE_TEXT	0x10000
 #define MODULE_REST	0x40000000
 
@@ -19,7 +23,7 @@ struct unit_range {
 
 struct op_source {
 	Dwarf *dwarf;
-	Dwfl *relocator;		/* of a kernel module; it owns the DWARF */
+	Dwfl *relocator;		/* only for a kernel module; it owns the DWARF */
 	uint64_t bias;			/* from the image's addresses to the DWARF's */
 	struct op_strings *strings;
 
@@ -27,7 +31,7 @@ struct op_source {
 	bool indexed;
 };
 
-/* libdwfl's callbacks, whose user data is the struct op_elf. They need few of their arguments. */
+/* Callbacks for libdwfl. Their user data is the struct op_elf; most arguments are unused. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 static int open_module(struct Dwfl_Module *module, void **file, const char *name, Dwarf_Addr base,
@@ -54,7 +58,10 @@ static int place_section(Dwfl_Module *module, void **file, const char *name, Dwa
 
 #pragma GCC diagnostic pop
 
-/* A module's DWARF means nothing until it is relocated. */
+/*
+ * A module is a relocatable file, so the addresses in its DWARF are valid only once
+ * relocated.
+ */
 static Dwarf *relocate(struct op_source *source, const struct op_elf *file)
 {
 	static const Dwfl_Callbacks callbacks = { open_module, find_no_debug_file, place_section };
@@ -99,7 +106,10 @@ void op_source_close(struct op_source *source)
 	free(source);
 }
 
-/* libdw's own look-up needs .debug_aranges, which Clang leaves out. */
+/*
+ * Lists the address ranges of all compilation units. libdw's own lookup needs
+ * .debug_aranges, which Clang does not emit.
+ */
 static void index_units(struct op_source *source)
 {
 	struct unit_range range;

@@ -7,20 +7,20 @@
 
 #define OP_MAX_INLINES	64
 
-/* The strings last as long as the pool given to op_source_open(). */
+/* The strings live as long as the pool given to op_source_open(). */
 struct op_source_line {
-	const char *file;		/* absolute, where the compiler said; or NULL */
+	const char *file;		/* absolute if the DWARF allows; or NULL */
 	unsigned int line, column;	/* 0 where unknown */
-	const char *function;		/* mangled where that is known; or NULL */
+	const char *function;		/* the mangled name if there is one; or NULL */
 };
 
 struct op_source;
 
-/* NULL if the file has no DWARF. The file and the pool outlive the result. */
+/* Returns NULL if @file has no DWARF. @file and @strings must outlive the result. */
 struct op_source *op_source_open(const struct op_elf *file, struct op_strings *strings);
 void op_source_close(struct op_source *source);
 
-/* The line of an address, as addr2line gives it, without the function. */
+/* Gets the file and line of an address, as addr2line does. `function` is left NULL. */
 bool op_source_line(struct op_source *source, uint64_t vaddr, struct op_source_line *line);
 
 /*

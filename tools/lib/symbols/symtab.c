@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Sorts a symbol table, resolves aliases and missing sizes, and looks addresses up. */
 #include "tools/lib/symbols/symtab.h"
 
 #include <stdlib.h>
@@ -6,10 +7,16 @@
 
 #include "tools/lib/symbols/demangle.h"
 
-/* How many symbols may lie inside another without hiding the rest of it. */
+/*
+ * A symbol may contain others, so a lookup tries this many that start at or before its
+ * address.
+ */
 #define MAX_NESTED	16
 
-/* The better alias first, by perf's preferences, so that names can be compared. */
+/*
+ * Sorts by address and then puts the preferred alias first. The preferences are
+ * perf's, so that our reports and perf's use the same names.
+ */
 static int compare_symbols(const void *first, const void *second)
 {
 	const struct op_symbol *a = first, *b = second;
@@ -27,7 +34,7 @@ static bool contains(const struct op_symbol *symbol, uint64_t address)
 	return address - symbol->start < symbol->size;
 }
 
-/* An alias, or a mere label inside a function. */
+/* Whether @symbol is only an alias of @previous, or a label without a size inside it. */
 static bool adds_nothing(const struct op_symbol *symbol, const struct op_symbol *previous)
 {
 	return symbol->start == previous->start ||

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Symbols by address, from whatever source. */
+/* A table of symbols by address, whether they come from ELF, kallsyms or a JIT map. */
 #ifndef OPROFILE_LIB_SYMBOLS_SYMTAB_H
 #define OPROFILE_LIB_SYMBOLS_SYMTAB_H
 
@@ -10,20 +10,20 @@ enum op_symbol_rank {
 	OP_RANK_WEAK,
 	OP_RANK_LOCAL,
 	OP_RANK_GLOBAL,
-	OP_RANK_RECORDED,	/* or more, for later lines of a JIT's map */
+	OP_RANK_RECORDED,	/* from the recording; lines of a JIT map count up from here */
 };
 
-/* Once its table is finished, a symbol never moves, so pointers identify it. */
+/* After op_symtab_finish() a symbol never moves, so its pointer identifies it. */
 struct op_symbol {
 	uint64_t start, size;		/* in the image's own addresses */
 	const char *raw_name;		/* not owned */
 	char *demangled;		/* see op_symbol_name() */
 	uint32_t rank;
-	bool size_is_limit;		/* it reaches to the next symbol, at most this far */
+	bool size_is_limit;		/* had no size: ends at the next symbol, within `size` */
 	bool thumb;
 };
 
-/* Zeroed, it is empty. Push symbols, then finish it. */
+/* A zeroed one is empty. Push the symbols, then call op_symtab_finish(). */
 struct op_symtab {
 	OP_VEC(struct op_symbol) symbols;
 };
@@ -33,7 +33,7 @@ void op_symtab_finish(struct op_symtab *symtab);
 struct op_symbol *op_symtab_find(const struct op_symtab *symtab, uint64_t address);
 void op_symtab_free(struct op_symtab *symtab);
 
-/* Demangled, with parameters. It lasts as long as the table. */
+/* The demangled name, with parameters. It lives as long as the table. */
 const char *op_symbol_name(struct op_symbol *symbol);
 
 #endif /* OPROFILE_LIB_SYMBOLS_SYMTAB_H */

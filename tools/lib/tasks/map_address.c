@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From an address at run time to the one that an image's symbols and DWARF use. */
+/* Translates addresses, by the rule for each kind of image. */
 #include "tools/lib/tasks/map_address.h"
 
 #include "tools/lib/symbols/image.h"
 
 #define PAGE_OFFSET_MASK	0xfffULL
-/* In the prot of simpleperf's maps of JIT code, whose symbols have run-time addresses. */
+/* simpleperf sets this prot bit in maps of JIT code, whose symbols have run-time addresses. */
 #define PROT_JIT_SYMBOLS	0x4000
 
-/* A debug file's offsets are not the binary's, but a whole segment is known by its size. */
+/*
+ * For an image of which only a separate debug file was found. Its file offsets differ
+ * from the binary's, so look for the executable segment that has the size of the map.
+ */
 static bool vaddr_by_size(const struct op_elf *debug, const struct op_map *map, uint64_t address,
 			  uint64_t *vaddr)
 {
@@ -52,7 +55,10 @@ bool op_map_vaddr(const struct op_map *map, uint64_t address, uint64_t *vaddr)
 		return true;
 
 	*vaddr = address - map->start + map->pgoff;
-	/* The recorder's copy is of its own vdso, and a 32-bit task has another. */
+	/*
+	 * The recorder copies its own vdso. If that is 64-bit, it does not describe
+	 * the vdso of a 32-bit task.
+	 */
 	if (image->kind == OP_IMAGE_VDSO && image->binary && map->start <= UINT32_MAX &&
 	    image->binary->header.e_ident[EI_CLASS] == ELFCLASS64)
 		return false;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Keeps an address space as a sorted array of maps, which is copied on write. */
 #include "tools/lib/tasks/maps.h"
 
 #include <stdlib.h>
@@ -35,7 +36,7 @@ static size_t count_up_to(const struct op_maps *maps, uint64_t address)
 	return op_count_up_to(maps->list.at, maps->list.count, sizeof(struct op_map), address);
 }
 
-/* Puts @count maps in the place of those from @first to before @end. */
+/* Replaces the maps from @first to @end - 1 with the @count maps at @with. */
 static void replace(struct op_maps *maps, size_t first, size_t end, const struct op_map *with,
 		    size_t count)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Applies fork, exec, exit and mapping records to the threads and processes. */
 #include "tools/lib/tasks/tasks.h"
 
 #include <stdlib.h>
@@ -17,7 +18,7 @@ static struct op_process *get_process(struct op_tasks *tasks, uint32_t pid)
 	return process;
 }
 
-/* Those that nothing else shares. */
+/* The number of maps that only this process holds; 0 if it shares them. */
 static size_t own_maps(const struct op_maps *maps)
 {
 	return maps && maps->users == 1 ? maps->list.count : 0;
@@ -76,7 +77,10 @@ static void apply_fork(struct op_tasks *tasks, const struct op_record *record)
 	struct op_process *process = record->thread->process, *origin, unknown = {};
 
 	record->thread->exit_number = 0;
-	/* perf describes the tasks that already exist with forks that never happened. */
+	/*
+	 * perf makes up a fork record for each task that existed before it started.
+	 * Such a task inherits nothing: its own name and maps follow.
+	 */
 	if (record->misc & PERF_RECORD_MISC_FORK_EXEC)
 		return;
 	origin = op_hash_get(&tasks->processes, record->parent.pid) ?: &unknown;
@@ -107,7 +111,10 @@ static void apply_comm(struct op_tasks *tasks, const struct op_record *record)
 {
 	struct op_process *process = record->thread->process;
 	bool exec = record->misc & PERF_RECORD_MISC_COMM_EXEC;
-	/* Before Linux 3.16, and for simpleperf, any new name may be an exec. */
+	/*
+	 * Kernels before 3.16 and simpleperf do not flag an exec, so any new name may
+	 * be one.
+	 */
 	bool may_be_exec = record->event && !record->event->attr.comm_exec &&
 			   !record->event->backend;
 	const char *comm = op_intern(&tasks->images->recording->strings, record->comm);
@@ -120,11 +127,18 @@ static void apply_comm(struct op_tasks *tasks, const struct op_record *record)
 	if (exec && !tasks->keep_maps_on_exec)
 		assign_maps(tasks, process, NULL);
 	record->thread->comm = comm;
-	/* A thread that calls exec takes over the number of the main one, which has exited. */
+	/*
+	 * When another thread calls exec, the main thread exits and the caller takes
+	 * over its tid. So a tid that gets a name is alive, even after an exit record.
+	 */
 	record->thread->exit_number = 0;
 }
 
-/* An exec maps the program first; a list of existing maps may not start with it. */
+/*
+ * The first file that a process maps is taken for its executable. That holds after an
+ * exec, but the maps of a process that was already running may start with a library or
+ * a data file, so those are ruled out.
+ */
 static bool may_be_executable(const struct op_record *record, const struct op_image *image)
 {
 	static const char *const others[] = { ".so",  ".oat", ".odex", ".vdex",
@@ -149,7 +163,10 @@ static void apply_kernel_map(struct op_tasks *tasks, struct op_map *map)
 		op_maps_insert(&tasks->modules, map, tasks->version);
 		return;
 	}
-	/* simpleperf starts the map at the anchor, and gives no offset. */
+	/*
+	 * pgoff is the anchor's address. simpleperf leaves it 0, and starts the map at
+	 * the anchor.
+	 */
 	map->pgoff = image->anchor[0] ? (map->pgoff ?: map->start) & ~1ULL : 0;
 	image->anchor_address = image->anchor_address ?: map->pgoff;
 	tasks->images->kernel = image;
@@ -172,7 +189,10 @@ static void apply_mapping(struct op_tasks *tasks, const struct op_record *record
 		apply_kernel_map(tasks, &map);
 		return;
 	}
-	/* A guest's addresses are not those of the process that runs it. */
+	/*
+	 * Ignore the maps of a virtual machine: they are not in the host process's
+	 * address space.
+	 */
 	if (!record->thread || op_record_mode(record) > PERF_RECORD_MISC_USER)
 		return;
 	/* Old kernels give the vdso's address as its offset. */
@@ -190,7 +210,7 @@ static void apply_kernel_symbol(struct op_tasks *tasks, const struct op_kernel_s
 {
 	struct op_map map = { symbol->start, op_add_capped(symbol->start, symbol->length) };
 
-	/* Whatever comes next at that address replaces the map. */
+	/* Removed code needs no action: the next code at its address replaces the map. */
 	if (symbol->removed)
 		return;
 	map.image = op_images_kernel_symbol(tasks->images, symbol->name);

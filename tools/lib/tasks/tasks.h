@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The recorded machine at one moment: its threads, processes and kernel maps. */
+/* The recorded machine's threads, processes and kernel maps, as of the current record. */
 #ifndef OPROFILE_LIB_TASKS_TASKS_H
 #define OPROFILE_LIB_TASKS_TASKS_H
 
@@ -8,13 +8,16 @@
 
 /* Samples can follow an exit, so a thread is kept until this many more have exited. */
 #define OP_EXITS_REMEMBERED	2048
-/* A child copies its parent's maps, so a small file could claim any amount of memory. */
+/*
+ * Limits the maps of all processes together. Each child can get a copy of its
+ * parent's, so without it a small recording could use any amount of memory.
+ */
 #define OP_MAX_MAPS		8388608
 
 /*
- * A thread and its process may be gone by the next record, and a task that
- * reuses a number reuses the structure. Their strings are in the recording's
- * pool: equal ones are equal pointers, and they last.
+ * Do not keep pointers to threads or processes: the next record may free them, and a
+ * task that reuses a pid or tid reuses the structure. Their strings can be kept and
+ * compared as pointers, since they are in the recording's pool.
  */
 struct op_process {
 	uint32_t pid;
@@ -28,7 +31,7 @@ struct op_thread {
 	uint32_t tid;
 	const char *comm;		/* NULL if never recorded */
 	struct op_process *process;
-	uint64_t exit_number;		/* from 1; 0 while it lives */
+	uint64_t exit_number;		/* its place among all exits, from 1; 0 while alive */
 };
 
 struct op_tasks {
@@ -39,14 +42,14 @@ struct op_tasks {
 	struct op_map kernel;		/* empty until one is recorded */
 	struct op_maps *modules;
 	size_t map_count;		/* in all processes; shared ones count once */
-	uint64_t version;		/* the last one given to any maps */
+	uint64_t version;		/* the newest version of any struct op_maps */
 	uint64_t kernel_version;
 	uint64_t exits;
-	uint32_t exited[OP_EXITS_REMEMBERED];	/* the latest tids, as a ring */
+	uint32_t exited[OP_EXITS_REMEMBERED];	/* a ring of the tids that exited last */
 };
 
 void op_tasks_init(struct op_tasks *tasks, struct op_images *images, bool keep_maps_on_exec);
-/* Follows one record, and sets its thread if it has one. */
+/* Updates the tasks for one record, and sets record->thread if the record names a task. */
 void op_tasks_apply(struct op_tasks *tasks, struct op_record *record);
 void op_tasks_free(struct op_tasks *tasks);
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""simpleperf_report.h, for ctypes."""
+"""The structures and functions of simpleperf_report.h, declared for ctypes."""
 import os
 from ctypes import (CDLL, POINTER, Structure, c_bool, c_char_p, c_int, c_uint32, c_uint64,
                     c_void_p)
@@ -41,7 +41,7 @@ class FeatureSection(Structure):
     _fields_ = [("data", c_void_p), ("data_size", c_uint32)]
 
 
-# The result, then the arguments.
+# Each function's result type, followed by its argument types.
 PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "CreateReportLib": (c_void_p,),
     "DestroyReportLib": (None, c_void_p),
@@ -61,7 +61,10 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
 
 
 def find_library() -> str:
-    """The library built or installed with this module, or else a name for the loader."""
+    """The path of the library that was built or installed with this module.
+
+    If there is none, returns the bare name, for the dynamic loader to search for.
+    """
     above = Path(__file__).resolve().parents
     in_tree = [root / "build/host/lib" for root in above[3:4] if above[1].name == "simpleperf"]
     installed = [folder for folder in above[3:4] if folder.name.startswith("lib")]

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What ReportLib returns. These are copies, so they may be kept, compared and hashed."""
+"""The values that ReportLib returns: copies, which may be kept, compared and hashed."""
 from typing import NamedTuple
 
 

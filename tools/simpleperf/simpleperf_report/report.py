@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""ReportLib, with the methods of simpleperf's class of that name."""
+"""ReportLib, which has the methods of the class of that name in NDK r17's simpleperf."""
 import ctypes
 import os
 import struct
@@ -18,11 +18,11 @@ class ReportError(Exception):
 
 
 class RecordingError(ReportError):
-    """The recording is missing, damaged or no perf.data."""
+    """The recording is missing, damaged or not a perf.data."""
 
 
 class RecordingWarning(UserWarning):
-    """Something was lost, substituted, cut off or not found."""
+    """Something was lost, substituted, truncated or not found."""
 
 
 def _text(data: bytes) -> str:
@@ -48,7 +48,7 @@ def _copy_symbol(entry: _native.SymbolEntry) -> Symbol:
 
 
 class ReportLib:
-    """One pass over one recording. It is an iterator of Samples and a context manager."""
+    """Reads one recording, once. It is an iterator of Samples and a context manager."""
 
     def __init__(self, native_lib_path: StrPath | None = None, *,
                  record_file: StrPath | None = None, symfs: StrPath | None = None,
@@ -113,7 +113,7 @@ class ReportLib:
 
     @property
     def notices(self) -> list[str]:
-        """Each RecordingWarning's text, for the samples read so far."""
+        """The text of every notice so far. Each also becomes a RecordingWarning."""
         return _strings(self._section("oprofile_notices"))
 
     def getInstance(self) -> int:
@@ -138,7 +138,7 @@ class ReportLib:
         self._set("SetSymfs", symfs_dir)
 
     def SetRecordFile(self, record_file: StrPath) -> None:
-        """A perf.data, a session's folder, or "-" for standard input."""
+        """Selects a perf.data, a session directory, or "-" for standard input."""
         self._set("SetRecordFile", record_file)
 
     def SetKallsymsFile(self, kallsym_file: StrPath) -> None:
@@ -152,7 +152,7 @@ class ReportLib:
         self._call("ShowArtFrames", show)
 
     def GetNextSample(self) -> Sample | None:
-        """None at the end. Damage raises RecordingError once it is reached."""
+        """The next sample, or None at the end. Raises RecordingError on reaching damage."""
         self._sample = None
         pointer = self._call("GetNextSample")
         if not pointer:
