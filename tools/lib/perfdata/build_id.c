@@ -2,11 +2,11 @@
 /* Builds, compares and prints build ids, and finds that of the running kernel. */
 #include "tools/lib/perfdata/build_id.h"
 
-#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "tools/common/cursor.h"
+#include "driver/uapi/build_id_note.h"
 #include "tools/lib/base/file.h"
 
 struct op_build_id op_build_id(const void *bytes, size_t size)
@@ -40,20 +40,11 @@ struct op_build_id_text op_build_id_text(const struct op_build_id *id)
 
 struct op_build_id op_running_kernel_build_id(void)
 {
-	struct op_build_id id = {};
 	struct op_contents file = op_read_file("/sys/kernel/notes", 1);
-	struct op_cursor notes = op_cursor(file.data, file.size, false);
+	size_t size = 0;
+	const uint8_t *bytes = op_find_build_id(file.data, file.size, false, &size);
+	struct op_build_id id = op_build_id(bytes, size);
 
-	while (notes.left && !id.size) {
-		uint64_t name_size = op_u32(&notes), id_size = op_u32(&notes);
-		uint32_t type = op_u32(&notes);
-		const char *name = op_take(&notes, (name_size + 3) & ~3ULL);
-		const void *bytes = op_take(&notes, (id_size + 3) & ~3ULL);
-
-		if (name && type == NT_GNU_BUILD_ID && name_size == sizeof(ELF_NOTE_GNU) &&
-		    !memcmp(name, ELF_NOTE_GNU, name_size))
-			id = op_build_id(bytes, id_size);
-	}
 	free(file.data);
 	return id;
 }
