@@ -55,7 +55,7 @@ $(OUT)/obj/%.o: $(ROOT)/%.c $(OUT)/obj/flags
 $(OUT)/obj/members: export SETTINGS := $(MEMBERS)
 
 $(LIBRARY): $(MEMBERS) $(OUT)/obj/members
-$(COMMON): $(call objects,$(ROOT)/tools/host/common) \
+$(COMMON): $(call objects,$(ROOT)/tools/host/common $(ROOT)/tools/host/common/*) \
 	   $(addprefix $(OUT)/obj/,driver/uapi/event_table.o arch/arm/events.o arch/x86/events.o)
 $(LIBRARY) $(COMMON):
 	@rm -f $@

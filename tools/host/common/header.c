@@ -4,8 +4,10 @@
 #include <stdlib.h>
 
 #include "driver/uapi/event_table.h"
-#include "tools/host/common/command.h"
-#include "tools/host/common/text.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/base/text.h"
+#include "tools/host/common/shared_options.h"
 
 static const struct op_cpu_desc *find_cpu(const struct op_recording *recording)
 {
@@ -116,7 +118,7 @@ static void print_files_used(const struct op_images *images)
 }
 
 /* Several recordings often lack the same binary. */
-static bool is_news(const char *text)
+static bool is_first_mention(const char *text)
 {
 	static struct op_hash said;
 	const char *kept = op_keep(op_format("%s", text));
@@ -134,11 +136,11 @@ void op_print_notices(const struct op_profile *profile, bool header_shown)
 	for (size_t i = 0; i < recording->notices.count; i++) {
 		const struct op_notice *notice = &recording->notices.at[i];
 
-		if (notice->kind != OP_NOTICE_RUN && is_news(notice->text))
+		if (notice->kind != OP_NOTICE_RUN && is_first_mention(notice->text))
 			op_warn("warning: %s", notice->text);
 		else if (notice->kind == OP_NOTICE_RUN && !header_shown)
 			op_warn("%s", notice->text);
 	}
-	if (op_common.verbose)
+	if (op_shared.verbose)
 		print_files_used(&profile->images);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What every report says about its recording. Call these once it has been read. */
-#ifndef OPROFILE_HOST_HEADER_H
-#define OPROFILE_HOST_HEADER_H
+#ifndef OPROFILE_HOST_COMMON_HEADER_H
+#define OPROFILE_HOST_COMMON_HEADER_H
 
 #include <stdio.h>
 
@@ -16,4 +16,4 @@ void op_print_header(FILE *out, const struct op_recording *recording);
  */
 void op_print_notices(const struct op_profile *profile, bool header_shown);
 
-#endif /* OPROFILE_HOST_HEADER_H */
+#endif /* OPROFILE_HOST_COMMON_HEADER_H */

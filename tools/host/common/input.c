@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds, opens and reads the recordings that a command is given. */
+#include "tools/host/common/input.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/host/common/command.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/session.h"
+#include "tools/host/common/shared_options.h"
 
-#define CURRENT_RECORDING	"/samples/current/" OP_RECORDING_FILE
-#define SAMPLES_PER_GLANCE	4096
+#define PROGRESS_INTERVAL	4096
 
 static OP_VEC(struct stat) files_read;
 
@@ -16,32 +20,25 @@ bool op_exists(const char *path)
 	return !access(path, F_OK) || errno == EACCES;
 }
 
-void op_add_input(const char *path)
-{
-	const char *in_session = op_keep(op_format("%s" CURRENT_RECORDING, path));
-
-	op_push(&op_common.inputs) = access(in_session, F_OK) ? path : in_session;
-}
-
 const char *op_find_recording(void)
 {
 	const char *path;
 
-	if (op_common.inputs.count > 1)
+	if (op_shared.inputs.count > 1)
 		op_die_usage("only one --input can be read; join streams with cat");
-	if (op_common.inputs.count)
-		return op_common.inputs.at[0];
-	if (op_common.session_dir) {
-		path = op_keep(op_format("%s" CURRENT_RECORDING, op_common.session_dir));
+	if (op_shared.inputs.count)
+		return op_shared.inputs.at[0];
+	if (op_shared.session_dir) {
+		path = op_keep(op_format("%s" OP_CURRENT_RECORDING, op_shared.session_dir));
 		if (!op_exists(path))
 			op_die("no recording in the session: %s does not exist; make one with operf or opcontrol",
 			       path);
 		return path;
 	}
-	if (op_exists(OP_OPERF_SESSION CURRENT_RECORDING))
-		return OP_OPERF_SESSION CURRENT_RECORDING;
-	if (op_exists(OP_OPCONTROL_SESSION CURRENT_RECORDING))
-		return OP_OPCONTROL_SESSION CURRENT_RECORDING;
+	if (op_exists(OP_OPERF_SESSION OP_CURRENT_RECORDING))
+		return OP_OPERF_SESSION OP_CURRENT_RECORDING;
+	if (op_exists(OP_OPCONTROL_SESSION OP_CURRENT_RECORDING))
+		return OP_OPCONTROL_SESSION OP_CURRENT_RECORDING;
 	op_die("no recording in ./%s or %s; name one with --session-dir or --input",
 	       OP_OPERF_SESSION, OP_OPCONTROL_SESSION);
 }
@@ -62,7 +59,7 @@ static void remember_input(const char *path)
 
 struct op_profile *op_open_profile_in(const char *path, const char *root)
 {
-	struct op_profile_options options = op_common.profile;
+	struct op_profile_options options = op_shared.profile;
 	struct op_profile *profile;
 	struct op_error error;
 
@@ -85,7 +82,7 @@ bool op_next_sample(struct op_profile *profile, struct op_record *record)
 		op_die("%s", profile->error.text);
 	if (!result)
 		op_clear_progress();
-	else if (++samples % SAMPLES_PER_GLANCE == 0)
+	else if (++samples % PROGRESS_INTERVAL == 0)
 		op_show_progress(samples, profile->reader ? op_reader_progress(profile->reader) : -1);
 	return result;
 }

@@ -1,32 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "tools/host/common/options.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <getopt.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "tools/host/common/command.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/words.h"
+#include "tools/host/common/output.h"
+#include "tools/host/common/shared_options.h"
 
 #define FIRST_LONG_ONLY	256
 #define HELP_COLUMN	28
 
-struct op_common op_common;
-
 static bool wants_help, wants_version;
 
 static const struct op_option shared_options[] = {
-	{ "session-dir", 0, "DIR", "read the session in DIR", .text = &op_common.session_dir },
+	{ "session-dir", 0, "DIR", "read the session in DIR", .text = &op_shared.session_dir },
 	{ "input", 0, "FILE", "read FILE; - is standard input", .parse = op_add_input },
 	{ "root", 'R', "DIR", "find binaries in this copy of the target's root",
-	  .text = &op_common.profile.paths.root },
+	  .text = &op_shared.profile.paths.root },
 	{ "image-path", 'p', "DIR,...", "also find binaries and modules below these",
-	  .text = &op_common.profile.paths.image_path },
+	  .text = &op_shared.profile.paths.image_path },
 	{ "kallsyms", 0, "FILE", "the target's /proc/kallsyms",
-	  .text = &op_common.profile.paths.kallsyms },
+	  .text = &op_shared.profile.paths.kallsyms },
 	{ "vmlinux", 0, "FILE", "the target's kernel, with symbols",
-	  .text = &op_common.profile.paths.vmlinux },
-	{ "verbose", 'V', NULL, "say which files were used", .flag = &op_common.verbose },
+	  .text = &op_shared.profile.paths.vmlinux },
+	{ "verbose", 'V', NULL, "say which files were used", .flag = &op_shared.verbose },
 	{ "help", '?', NULL, "show this help", .flag = &wants_help },
 	{ "version", 'v', NULL, "show the version", .flag = &wants_version },
 	{}
@@ -34,12 +35,12 @@ static const struct op_option shared_options[] = {
 
 static void add_included(const char *list)
 {
-	op_add_names(&op_common.included, list);
+	op_add_words(&op_shared.included, list);
 }
 
 static void add_excluded(const char *list)
 {
-	op_add_names(&op_common.excluded, list);
+	op_add_words(&op_shared.excluded, list);
 }
 
 static void parse_threshold(const char *text)
@@ -49,21 +50,7 @@ static void parse_threshold(const char *text)
 
 	if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
 		op_die_usage("--threshold takes a percentage from 0 to 100, not '%s'", text);
-	op_common.threshold = percent;
-}
-
-size_t op_choose(const char *option, const char *word, const char *choices)
-{
-	const char *choice = choices;
-
-	for (size_t i = 0; *choice; i++) {
-		size_t length = strcspn(choice, ",");
-
-		if (strlen(word) == length && !strncasecmp(word, choice, length))
-			return i;
-		choice += length + strspn(choice + length, ", ");
-	}
-	op_die_usage("--%s does not know '%s'; it takes %s", option, word, choices);
+	op_shared.threshold = percent;
 }
 
 static void parse_merge(const char *list)
@@ -72,18 +59,18 @@ static void parse_merge(const char *list)
 		OP_AXIS_CPU, OP_AXIS_LIB, OP_AXIS_TID, OP_AXIS_TID | OP_AXIS_TGID,
 		OP_AXIS_UNIT_MASK, ~0U,
 	};
-	struct op_names words = {};
+	struct op_word_list words = {};
 
-	op_add_names(&words, list);
+	op_add_words(&words, list);
 	for (size_t i = 0; i < words.items.count; i++)
-		op_common.merged |= axes[op_choose("merge", words.items.at[i],
+		op_shared.merged |= axes[op_choose("merge", words.items.at[i],
 						   "cpu, lib, tid, tgid, unitmask, all")];
 	free(words.items.at);
 }
 
 static void parse_demangle(const char *style)
 {
-	op_common.demangling = op_choose("demangle", style, "normal, none, smart");
+	op_shared.demangling = op_choose("demangle", style, "normal, none, smart");
 }
 
 static const struct op_option filter_options[] = {
@@ -92,7 +79,7 @@ static const struct op_option filter_options[] = {
 	{ "threshold", 't', "PERCENT", "leave out what is smaller", .parse = parse_threshold },
 	{ "merge", 'm', "LIST", "join cpu, lib, tid, tgid, unitmask or all", .parse = parse_merge },
 	{ "exclude-dependent", 'x', NULL, "leave out an application's libraries and kernel",
-	  .flag = &op_common.exclude_dependent },
+	  .flag = &op_shared.exclude_dependent },
 	{ "demangle", 'D', "STYLE", "none, normal or smart", .parse = parse_demangle },
 	{}
 };
@@ -115,7 +102,7 @@ static bool is_taken(const struct parser *parser, const struct op_option *option
 /* OProfile's --verbose took a list of topics. */
 static int argument_rule(const struct op_option *option)
 {
-	if (option->flag == &op_common.verbose)
+	if (option->flag == &op_shared.verbose)
 		return optional_argument;
 	return option->argument ? required_argument : no_argument;
 }
@@ -190,33 +177,6 @@ static void apply(const struct op_option *option, const char *argument)
 		op_warn("--%s has no effect", option->name);
 }
 
-static void check_path(const char *option, const char *path, bool folder)
-{
-	struct stat status;
-
-	if (!path)
-		return;
-	if (stat(path, &status) || access(path, R_OK))
-		op_die("--%s: cannot read %s: %s", option, path, strerror(errno));
-	if (folder ? !S_ISDIR(status.st_mode) : !S_ISREG(status.st_mode))
-		op_die("--%s: %s is not a %s", option, path, folder ? "folder" : "regular file");
-}
-
-static void check_shared_options(void)
-{
-	const struct op_paths *paths = &op_common.profile.paths;
-	char *list = op_format("%s", paths->image_path ?: ""), *rest = list, *folder;
-
-	if (op_common.session_dir && op_common.inputs.count)
-		op_die_usage("give --session-dir or --input, not both");
-	check_path("root", paths->root, true);
-	check_path("kallsyms", paths->kallsyms, false);
-	check_path("vmlinux", paths->vmlinux, false);
-	while ((folder = strsep(&rest, ",")))
-		check_path("image-path", *folder ? folder : NULL, true);
-	free(list);
-}
-
 int op_parse_options(const struct op_command *command, int argc, char **argv)
 {
 	struct parser parser = {};
@@ -234,7 +194,7 @@ int op_parse_options(const struct op_command *command, int argc, char **argv)
 
 		apply(option, optarg);
 		/* In the commands that OProfile had, the topics may also be the next word. */
-		if (option->flag == &op_common.verbose && !optarg && command->filters &&
+		if (option->flag == &op_shared.verbose && !optarg && command->filters &&
 		    lists_verbose_topics(argv[optind]))
 			optind++;
 	}
@@ -249,6 +209,6 @@ int op_parse_options(const struct op_command *command, int argc, char **argv)
 		op_close_output(stdout);
 		exit(EXIT_SUCCESS);
 	}
-	check_shared_options();
+	op_check_shared_options();
 	return optind;
 }

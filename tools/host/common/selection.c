@@ -4,11 +4,15 @@
 #include <dirent.h>
 #include <stdlib.h>
 
-#include "tools/host/common/command.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/base/text.h"
 #include "tools/host/common/header.h"
-#include "tools/host/common/text.h"
+#include "tools/host/common/input.h"
+#include "tools/host/common/session.h"
+#include "tools/host/common/shared_options.h"
 
-enum verdict { UNDECIDED, TAKEN, PASSED_OVER };
+enum verdict { UNDECIDED, TAKEN, SKIPPED };
 
 struct verdict_key {
 	const char *app;
@@ -21,14 +25,14 @@ static const char *archive_of(const struct op_spec *spec)
 }
 
 /* The folder that holds a session's recordings, each in a folder of its own. */
-static const char *find_samples(const char *archive)
+static const char *find_samples_dir(const char *archive)
 {
 	const char *const places[] = {
-		op_common.session_dir, OP_OPERF_SESSION, OP_OPCONTROL_SESSION, ".",
+		op_shared.session_dir, OP_OPERF_SESSION, OP_OPCONTROL_SESSION, ".",
 	};
-	size_t end = archive ? OP_COUNT(places) : op_common.session_dir ? 1 : OP_COUNT(places) - 1;
+	size_t end = archive ? OP_COUNT(places) : op_shared.session_dir ? 1 : OP_COUNT(places) - 1;
 
-	for (size_t i = !op_common.session_dir; i < end; i++) {
+	for (size_t i = !op_shared.session_dir; i < end; i++) {
 		const char *path = op_keep(op_format("%s%s%s/samples", archive ?: "",
 						     archive ? "/" : "", places[i]));
 
@@ -38,10 +42,10 @@ static const char *find_samples(const char *archive)
 	if (archive)
 		op_die("no session in the archive %s; make one with oparchive", archive);
 	op_die("no session in %s; name one with --session-dir",
-	       op_common.session_dir ?: "./" OP_OPERF_SESSION " or " OP_OPCONTROL_SESSION);
+	       op_shared.session_dir ?: "./" OP_OPERF_SESSION " or " OP_OPCONTROL_SESSION);
 }
 
-static bool takes_session(const struct op_spec *spec, const char *name)
+static bool takes_recording(const struct op_spec *spec, const char *name)
 {
 	if (*name == '.' || op_spec_lists(spec, OP_TAG_SESSION_EXCLUDE, name, 0))
 		return false;
@@ -50,10 +54,10 @@ static bool takes_session(const struct op_spec *spec, const char *name)
 	return spec->values[OP_TAG_SESSION_EXCLUDE].count || !strcmp(name, "current");
 }
 
-static void add_sessions(struct op_selection *selection)
+static void add_from_session(struct op_selection *selection)
 {
 	const struct op_spec *spec = &selection->spec;
-	const char *samples = find_samples(archive_of(spec));
+	const char *samples = find_samples_dir(archive_of(spec));
 	struct dirent **entries = NULL;
 	int count = scandir(samples, &entries, NULL, alphasort);
 
@@ -61,7 +65,7 @@ static void add_sessions(struct op_selection *selection)
 		const char *name = entries[i]->d_name;
 		const char *path = op_keep(op_format("%s/%s/" OP_RECORDING_FILE, samples, name));
 
-		if (takes_session(spec, name) && op_exists(path))
+		if (takes_recording(spec, name) && op_exists(path))
 			op_push(&selection->paths) = path;
 		free(entries[i]);
 	}
@@ -84,12 +88,12 @@ static void find_recordings(struct op_selection *selection)
 	for (size_t i = 0; i < spec->values[OP_TAG_INPUT].count; i++)
 		op_push(&selection->paths) = spec->values[OP_TAG_INPUT].at[i].text;
 	if (spec->values[OP_TAG_SESSION].count || spec->values[OP_TAG_SESSION_EXCLUDE].count ||
-	    (archive_of(spec) && !selection->paths.count && !op_common.inputs.count))
-		add_sessions(selection);
+	    (archive_of(spec) && !selection->paths.count && !op_shared.inputs.count))
+		add_from_session(selection);
 	if (selection->paths.count)
 		return;
-	for (size_t i = 0; i < op_common.inputs.count; i++)
-		op_push(&selection->paths) = op_common.inputs.at[i];
+	for (size_t i = 0; i < op_shared.inputs.count; i++)
+		op_push(&selection->paths) = op_shared.inputs.at[i];
 	if (!selection->paths.count)
 		op_push(&selection->paths) = op_find_recording();
 }
@@ -134,7 +138,7 @@ static bool takes_image(struct op_selection *selection, const struct op_process 
 		if (process->executable)
 			op_image_load(&selection->profile->images, process->executable);
 		*verdict = op_spec_takes_image(&selection->spec, process, image) ? TAKEN :
-										   PASSED_OVER;
+										   SKIPPED;
 	}
 	return *verdict == TAKEN;
 }
@@ -147,7 +151,7 @@ static bool takes(struct op_selection *selection, const struct op_record *record
 	if (selection->spec.narrows && !op_spec_takes_sample(&selection->spec, record))
 		return false;
 	op_profile_leaf(selection->profile, record, leaf);
-	if (op_common.exclude_dependent && process->executable &&
+	if (op_shared.exclude_dependent && process->executable &&
 	    process->executable != leaf->image)
 		return false;
 	return !selection->spec.narrows || takes_image(selection, process, leaf->image);
@@ -162,12 +166,12 @@ bool op_next_selected(struct op_selection *selection, struct op_record *record,
 				selection->taken++;
 				return true;
 			}
-			selection->passed_over++;
+			selection->skipped++;
 		}
 	} while (open_next(selection));
-	if (selection->passed_over && !selection->taken)
+	if (selection->skipped && !selection->taken)
 		op_die("none of the %llu samples matches the profile specification%s",
-		       (unsigned long long)selection->passed_over,
+		       (unsigned long long)selection->skipped,
 		       selection->spec.values[OP_TAG_BARE].count ?
 		       "; a bare name is an image, and a recording goes after --input" : "");
 	return false;

@@ -9,8 +9,8 @@
  *	op_print_headers(out, &selection);
  *	op_end_selection(&selection, true);
  */
-#ifndef OPROFILE_HOST_SELECTION_H
-#define OPROFILE_HOST_SELECTION_H
+#ifndef OPROFILE_HOST_COMMON_SELECTION_H
+#define OPROFILE_HOST_COMMON_SELECTION_H
 
 #include <stdio.h>
 
@@ -23,7 +23,7 @@ struct op_selection {
 	OP_VEC(const char *) paths;		/* of the recordings; at least one */
 	OP_VEC(struct op_profile *) profiles;	/* those begun; all stay open */
 	struct op_profile *profile;		/* the last of them */
-	uint64_t taken, passed_over;		/* sample records */
+	uint64_t taken, skipped;		/* sample records */
 
 	struct op_tally verdicts;		/* private */
 };
@@ -46,4 +46,4 @@ void op_print_headers(FILE *out, const struct op_selection *selection);
 /* op_print_notices() for each recording, and then closes them. */
 void op_end_selection(struct op_selection *selection, bool headers_shown);
 
-#endif /* OPROFILE_HOST_SELECTION_H */
+#endif /* OPROFILE_HOST_COMMON_SELECTION_H */

@@ -3,17 +3,19 @@
 
 #include <sys/stat.h>
 
-#include "tools/host/common/command.h"
-#include "tools/host/common/folder.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/output_dir.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/base/words.h"
 
-static struct op_names search_dirs, base_dirs;
+static struct op_word_list search_dirs, base_dirs;
 
 void op_add_search_dirs(const char *list)
 {
 	size_t i = search_dirs.items.count;
 	struct stat status;
 
-	for (op_add_names(&search_dirs, list); i < search_dirs.items.count; i++) {
+	for (op_add_words(&search_dirs, list); i < search_dirs.items.count; i++) {
 		if (stat(search_dirs.items.at[i], &status) || !S_ISDIR(status.st_mode))
 			op_die("--search-dirs: %s is not a folder", search_dirs.items.at[i]);
 	}
@@ -21,7 +23,7 @@ void op_add_search_dirs(const char *list)
 
 void op_add_base_dirs(const char *list)
 {
-	op_add_names(&base_dirs, list);
+	op_add_words(&base_dirs, list);
 }
 
 static const char *if_regular(const char *path)
@@ -31,9 +33,9 @@ static const char *if_regular(const char *path)
 	return !stat(path, &status) && S_ISREG(status.st_mode) ? path : NULL;
 }
 
-static const char *file_in(const char *folder, const char *path)
+static const char *file_in(const char *dir, const char *path)
 {
-	return if_regular(op_keep(op_format("%s/%s", folder, path)));
+	return if_regular(op_keep(op_format("%s/%s", dir, path)));
 }
 
 static const char *in_search_dirs(const char *path)

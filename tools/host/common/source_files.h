@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Finds the source files that DWARF names, which may have moved since the build. */
-#ifndef OPROFILE_HOST_SOURCE_FILES_H
-#define OPROFILE_HOST_SOURCE_FILES_H
+#ifndef OPROFILE_HOST_COMMON_SOURCE_FILES_H
+#define OPROFILE_HOST_COMMON_SOURCE_FILES_H
 
 #include "tools/lib/symbols/image.h"
 
@@ -18,4 +18,4 @@ void op_add_base_dirs(const char *list);
 /* The path of a regular file on this machine, or NULL. */
 const char *op_find_source(const struct op_images *images, const char *path);
 
-#endif /* OPROFILE_HOST_SOURCE_FILES_H */
+#endif /* OPROFILE_HOST_COMMON_SOURCE_FILES_H */

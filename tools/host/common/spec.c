@@ -6,7 +6,8 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "tools/host/common/command.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/words.h"
 #include "tools/lib/base/file.h"
 
 #define TAG_LETTERS	"abcdefghijklmnopqrstuvwxyz-"
@@ -72,7 +73,7 @@ static void add_word(struct op_spec *spec, const char *word)
 {
 	size_t length = strspn(word, TAG_LETTERS);
 	enum op_tag tag = OP_TAG_IMAGE;
-	struct op_names list = {};
+	struct op_word_list list = {};
 
 	if (!length || word[length] != ':') {
 		add_value(spec, OP_TAG_BARE, word);
@@ -85,7 +86,7 @@ static void add_word(struct op_spec *spec, const char *word)
 	if (tag == OP_TAG_ARCHIVE || tag == OP_TAG_INPUT)
 		op_push(&list.items) = word + length + 1;
 	else
-		op_add_names(&list, word + length + 1);
+		op_add_words(&list, word + length + 1);
 	for (size_t i = 0; i < list.items.count; i++)
 		add_value(spec, tag, list.items.at[i]);
 	free(list.items.at);

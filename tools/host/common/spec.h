@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Profile specifications: the operands that say which samples a command takes. */
-#ifndef OPROFILE_HOST_SPEC_H
-#define OPROFILE_HOST_SPEC_H
+#ifndef OPROFILE_HOST_COMMON_SPEC_H
+#define OPROFILE_HOST_COMMON_SPEC_H
 
 #include "tools/lib/profile/profile.h"
 
@@ -46,4 +46,4 @@ bool op_spec_takes_sample(const struct op_spec *spec, const struct op_record *re
 bool op_spec_takes_image(const struct op_spec *spec, const struct op_process *process,
 			 const struct op_image *image);
 
-#endif /* OPROFILE_HOST_SPEC_H */
+#endif /* OPROFILE_HOST_COMMON_SPEC_H */

@@ -1,25 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/host/opannotate/annotation.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/host/common/command.h"
-#include "tools/host/common/folder.h"
-#include "tools/host/common/names.h"
-#include "tools/host/common/text.h"
+#include "tools/host/common/base/output_dir.h"
+#include "tools/host/common/symbol_names.h"
 #include "tools/host/opannotate/code.h"
 #include "tools/lib/perfdata/event.h"
-
-#define COUNT_WIDTH	6
-#define PERCENT_WIDTH	7
 
 struct count_key {
 	const void *owner;
 	uint64_t position, column;
 };
 
-static struct op_count *count_at(struct annotation *annotation, const void *owner,
+struct op_count *count_at(struct annotation *annotation, const void *owner,
 				 uint64_t position, const struct column *column)
 {
 	size_t row = op_tally_find(&annotation->counts,
@@ -282,34 +276,4 @@ void annotation_free(struct annotation *annotation)
 	free(annotation->binaries.at);
 	free(annotation->functions.at);
 	free(annotation->files.at);
-}
-
-void put_counts(FILE *out, struct annotation *annotation, const void *owner, uint64_t position)
-{
-	for_each_column(column, annotation) {
-		struct op_count count = *count_at(annotation, owner, position, column);
-		double percent = op_percent(count, column->total);
-
-		fprintf(out, "%s%*" PRIu64 " %*.*f", column == annotation->columns.at ? "" : " ",
-			COUNT_WIDTH, count.samples, PERCENT_WIDTH, percent < 99.99995 ? 4 : 3, percent);
-	}
-}
-
-void put_margin(FILE *out, struct annotation *annotation, const void *owner, uint64_t position)
-{
-	if (owner)
-		put_counts(out, annotation, owner, position);
-	else
-		fprintf(out, "%*s",
-			(int)annotation->columns.count * (COUNT_WIDTH + PERCENT_WIDTH + 2) - 1, "");
-	fputs(" :", out);
-}
-
-void put_total(FILE *out, struct annotation *annotation, const struct function *function)
-{
-	fputs(" /* ", out);
-	op_put_text(out, op_shown_name(function->symbol));
-	fputs(" total: ", out);
-	put_counts(out, annotation, function, TOTAL);
-	fputs(" */", out);
 }

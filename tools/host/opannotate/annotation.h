@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Samples added up by instruction, function, source line and source file. */
-#ifndef OPROFILE_OPANNOTATE_ANNOTATION_H
-#define OPROFILE_OPANNOTATE_ANNOTATION_H
+#ifndef OPROFILE_HOST_OPANNOTATE_ANNOTATION_H
+#define OPROFILE_HOST_OPANNOTATE_ANNOTATION_H
 
 #include "tools/host/common/selection.h"
 
@@ -74,6 +74,9 @@ void annotation_collect(struct annotation *annotation, struct op_selection *sele
 void annotation_credit_lines(struct annotation *annotation);
 void annotation_free(struct annotation *annotation);
 
+/* The count of one event at @position of @owner; see TOTAL. A new one starts at zero. */
+struct op_count *count_at(struct annotation *annotation, const void *owner,
+				 uint64_t position, const struct column *column);
 /* The file and line of an address; NULL if they are not known. */
 struct source_file *annotation_line(struct annotation *annotation, const struct binary *binary,
 				    uint64_t vaddr, unsigned int *line);
@@ -81,11 +84,4 @@ struct source_file *annotation_line(struct annotation *annotation, const struct 
 void annotation_move(struct annotation *annotation, const struct function *function,
 		     uint64_t from, uint64_t to);
 
-/* The count and percentage of each event. */
-void put_counts(FILE *out, struct annotation *annotation, const void *owner, uint64_t position);
-/* The same and a colon; with no @owner, blanks and a colon. */
-void put_margin(FILE *out, struct annotation *annotation, const void *owner, uint64_t position);
-/* A comment with a function's name and total. */
-void put_total(FILE *out, struct annotation *annotation, const struct function *function);
-
-#endif /* OPROFILE_OPANNOTATE_ANNOTATION_H */
+#endif /* OPROFILE_HOST_OPANNOTATE_ANNOTATION_H */

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A function's instructions, with the samples of each in the margin. */
+#include "tools/host/opannotate/assembly.h"
+
 #include <inttypes.h>
 
-#include "tools/host/common/command.h"
-#include "tools/host/common/names.h"
-#include "tools/host/common/text.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/text.h"
+#include "tools/host/common/symbol_names.h"
 #include "tools/host/opannotate/code.h"
-#include "tools/host/opannotate/listing.h"
+#include "tools/host/opannotate/margin.h"
+#include "tools/host/opannotate/source.h"
 
 #define RAW_BYTES_WIDTH	21
 
@@ -22,7 +25,7 @@ struct walk {
 	bool out_of_step;
 };
 
-static const char *cure_for_missing_code(const struct op_image *image)
+static const char *advice_for_missing_code(const struct op_image *image)
 {
 	if (image->kind == OP_IMAGE_KERNEL)
 		return "name the kernel's file with --vmlinux";
@@ -44,7 +47,7 @@ bool has_assembly(struct function *function)
 		if (!binary->code)
 			op_warn("warning: no assembly for %s: %s", binary->image->path,
 				file ? "only x86, ARM and AArch64 code can be disassembled" :
-				       cure_for_missing_code(binary->image));
+				       advice_for_missing_code(binary->image));
 	}
 	if (!binary->code)
 		return false;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Finds a function's bytes in its image's files, and tells which of them are what. */
-#ifndef OPROFILE_OPANNOTATE_CODE_H
-#define OPROFILE_OPANNOTATE_CODE_H
+#ifndef OPROFILE_HOST_OPANNOTATE_CODE_H
+#define OPROFILE_HOST_OPANNOTATE_CODE_H
 
 #include "tools/lib/symbols/disassemble.h"
 #include "tools/lib/symbols/image.h"
@@ -32,4 +32,4 @@ bool code_find(const struct code_index *index, const struct op_symbol *symbol, s
 /* What lies from @offset on, which is within the bytes. */
 struct code_run code_run_at(const struct code *code, uint64_t offset);
 
-#endif /* OPROFILE_OPANNOTATE_CODE_H */
+#endif /* OPROFILE_HOST_OPANNOTATE_CODE_H */

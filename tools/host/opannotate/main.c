@@ -4,11 +4,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tools/host/common/command.h"
-#include "tools/host/common/folder.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/output_dir.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/base/text.h"
+#include "tools/host/common/base/text_buffer.h"
+#include "tools/host/common/base/words.h"
+#include "tools/host/common/options.h"
+#include "tools/host/common/output.h"
+#include "tools/host/common/shared_options.h"
 #include "tools/host/common/source_files.h"
-#include "tools/host/common/text.h"
-#include "tools/host/opannotate/listing.h"
+#include "tools/host/opannotate/assembly.h"
+#include "tools/host/opannotate/source.h"
 #include "tools/lib/base/file.h"
 #include "tools/lib/symbols/disassemble.h"
 
@@ -16,18 +23,18 @@
 
 static bool wants_source, wants_assembly, intel_syntax;
 static const char *output_dir;
-static struct op_names included_files, excluded_files;
+static struct op_word_list included_files, excluded_files;
 static struct assembly_style style;
 static char **command_line;
 
 static void add_included_files(const char *list)
 {
-	op_add_names(&included_files, list);
+	op_add_words(&included_files, list);
 }
 
 static void add_excluded_files(const char *list)
 {
-	op_add_names(&excluded_files, list);
+	op_add_words(&excluded_files, list);
 }
 
 /* No objdump is run, but the options that people gave it most have their effect. */
@@ -75,7 +82,7 @@ static const struct op_command command = {
 	.filters = "ietxD",
 };
 
-static bool lists_file(const struct op_names *patterns, const struct source_file *file)
+static bool lists_file(const struct op_word_list *patterns, const struct source_file *file)
 {
 	for (size_t i = 0; i < patterns->items.count; i++) {
 		if (op_matches(patterns->items.at[i], file->path, 0) ||
@@ -120,10 +127,10 @@ static void put_header(FILE *out, const struct annotation *annotation,
 
 static FILE *create_output(const char *path)
 {
-	struct op_folder folder = op_open_folder(output_dir);
-	FILE *out = op_create_in(&folder, path);
+	struct op_output_dir dir = op_open_output_dir(output_dir);
+	FILE *out = op_create_in(&dir, path);
 
-	close(folder.fd);
+	close(dir.fd);
 	return out;
 }
 
@@ -151,7 +158,7 @@ static size_t annotate_source(struct annotation *annotation, const struct op_sel
 	for (size_t i = 0; i < annotation->files.count; i++) {
 		struct source_file *file = annotation->files.at[i];
 
-		if (file->rank.share < op_common.threshold || !is_wanted_file(file))
+		if (file->rank.share < op_shared.threshold || !is_wanted_file(file))
 			continue;
 		if (!shown++ && !output_dir)
 			put_header(stdout, annotation, selection);
@@ -174,7 +181,7 @@ static size_t annotate_assembly(struct annotation *annotation,
 	for (size_t i = 0; i < annotation->functions.count; i++) {
 		struct function *function = annotation->functions.at[i];
 
-		if (function->rank.share < op_common.threshold || !has_assembly(function))
+		if (function->rank.share < op_shared.threshold || !has_assembly(function))
 			continue;
 		if (!shown++) {
 			out = output_dir ? create_output(ASSEMBLY_FILE) : stdout;
@@ -193,7 +200,7 @@ static void warn_of_samples_not_shown(const struct annotation *annotation)
 	for (size_t i = 0; i < annotation->binaries.count; i++) {
 		const struct binary *binary = annotation->binaries.at[i];
 
-		if (binary->unnamed && !op_common.included.items.count)
+		if (binary->unnamed && !op_shared.included.items.count)
 			op_warn("warning: samples in %s not shown, for want of a symbol: %" PRIu64,
 				binary->image->path, binary->unnamed);
 		if (binary->lineless)

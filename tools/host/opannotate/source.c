@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A source file, with the samples of each line in its margin. */
+#include "tools/host/opannotate/source.h"
+
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "tools/host/common/command.h"
+#include "tools/common/utf8.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/text.h"
 #include "tools/host/common/source_files.h"
-#include "tools/host/common/text.h"
-#include "tools/host/opannotate/listing.h"
+#include "tools/host/opannotate/margin.h"
 #include "tools/lib/base/file.h"
 
 static void warn_if_newer(const struct source_file *file)
@@ -62,7 +65,7 @@ void read_source(struct source_file *file)
 void put_source_text(FILE *out, const char *text)
 {
 	while (*text) {
-		size_t length = *text == '\t' ? 1 : op_printable_length(text);
+		size_t length = *text == '\t' ? 1 : utf8_printable_length(text);
 
 		if (length)
 			fwrite(text, 1, length, out);

@@ -6,10 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/host/common/command.h"
-#include "tools/host/common/folder.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/output_dir.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/base/text_buffer.h"
+#include "tools/host/common/input.h"
+#include "tools/host/common/shared_options.h"
 #include "tools/host/common/source_files.h"
-#include "tools/host/common/text.h"
 #include "tools/lib/pt/bundle.h"
 #include "tools/lib/symbols/image_files.h"
 
@@ -25,9 +28,9 @@ struct place {
 };
 
 struct gathering {
-	struct bundle *bundle;
+	struct archive *archive;
 	struct op_selection *selection;
-	const char **folders;		/* of each recording, in the archive */
+	const char **dirs;		/* of each recording, in the archive */
 	struct op_tally uses, places;
 };
 
@@ -50,7 +53,7 @@ static void note_sample(struct gathering *gathering, const struct op_record *rec
 	use.image = record->thread->process->executable;
 	if (use.image)
 		op_tally_find(&gathering->uses, &use);
-	if (use.image && op_common.exclude_dependent)
+	if (use.image && op_shared.exclude_dependent)
 		return;
 	for (size_t i = 1; i < stack->frames.count; i++) {
 		use.image = stack->frames.at[i].image;
@@ -69,15 +72,15 @@ static void refuse_link(const char *path)
 
 static bool is_in_session(const char *path)
 {
-	const char *folder = op_keep(op_dirname(path));
+	const char *dir = op_keep(op_dirname(path));
 
 	return !strcmp(op_basename(path), OP_RECORDING_FILE) &&
-	       !strcmp(op_basename(op_keep(op_dirname(folder))), "samples");
+	       !strcmp(op_basename(op_keep(op_dirname(dir))), "samples");
 }
 
 static void check_recording(const char *path)
 {
-	const char *folder = op_keep(op_dirname(path));
+	const char *dir = op_keep(op_dirname(path));
 	struct stat status;
 
 	if (op_pt_is_bundle(path))
@@ -86,31 +89,31 @@ static void check_recording(const char *path)
 		op_die("%s is not a regular file; save the recording in one first",
 		       strcmp(path, "-") ? path : "standard input");
 	if (is_in_session(path)) {
-		refuse_link(op_keep(op_dirname(folder)));
-		refuse_link(folder);
+		refuse_link(op_keep(op_dirname(dir)));
+		refuse_link(dir);
 		refuse_link(path);
 	}
 }
 
 /* Returns its folder. A session keeps its name; another recording is "current" if it can be. */
-static const char *add_recording(struct bundle *bundle, const char *path)
+static const char *add_recording(struct archive *archive, const char *path)
 {
-	const char *name = is_in_session(path) && !op_common.inputs.count ?
+	const char *name = is_in_session(path) && !op_shared.inputs.count ?
 			   op_basename(op_keep(op_dirname(path))) : "current";
-	const char *folder = op_keep(op_format("samples/%s", name));
+	const char *dir = op_keep(op_format("samples/%s", name));
 	struct member recording = { .origin = path };
 
 	for (unsigned int number = 2;; number++) {
-		recording.name = op_keep(op_format("%s/" OP_RECORDING_FILE, folder));
-		if (bundle_add(bundle, recording))
+		recording.name = op_keep(op_format("%s/" OP_RECORDING_FILE, dir));
+		if (archive_add(archive, recording))
 			break;
-		folder = op_keep(op_format("samples/%s.%u", name, number));
+		dir = op_keep(op_format("samples/%s.%u", name, number));
 	}
-	bundle_add(bundle, (struct member){
-		.name = op_keep(op_format("%s/" OP_ARCHIVE_MARK, folder)),
+	archive_add(archive, (struct member){
+		.name = op_keep(op_format("%s/" OP_ARCHIVE_MARK, dir)),
 		.text = "The binaries of this recording are below ../..\n",
 	});
-	return folder;
+	return dir;
 }
 
 static void add_beside(struct gathering *gathering, size_t recording, const char *name,
@@ -120,8 +123,8 @@ static void add_beside(struct gathering *gathering, size_t recording, const char
 
 	if (session)
 		refuse_link(op_keep(op_format("%s/%s", session, name)));
-	member.name = op_keep(op_format("%s/%s", gathering->folders[recording], name));
-	bundle_add(gathering->bundle, member);
+	member.name = op_keep(op_format("%s/%s", gathering->dirs[recording], name));
+	archive_add(gathering->archive, member);
 }
 
 static struct member elf_member(const char *name, const struct op_elf *file)
@@ -130,29 +133,29 @@ static struct member elf_member(const char *name, const struct op_elf *file)
 }
 
 /* Any other path would not lead to the same place below the archive's root. */
-static bool add_at_path(struct bundle *bundle, const char *path, struct member member)
+static bool add_at_path(struct archive *archive, const char *path, struct member member)
 {
 	member.name = path;
 	return !strcmp(op_confined_path(path), path + (path[0] == '/')) &&
-	       !op_starts_with(op_confined_path(path), "samples/") && bundle_add(bundle, member);
+	       !op_starts_with(op_confined_path(path), "samples/") && archive_add(archive, member);
 }
 
-static void add_by_build_id(struct bundle *bundle, const struct op_elf *file, const char *ending)
+static void add_by_build_id(struct archive *archive, const struct op_elf *file, const char *ending)
 {
 	struct op_build_id_text id = op_build_id_text(&file->build_id);
 	char *name = op_format(OP_DEBUG_FOLDER "/.build-id/%.2s/%s%s", id.hex, id.hex + 2, ending);
 
 	/* If the name is taken, it is by the same build. */
-	bundle_add(bundle, elf_member(op_keep(name), file));
+	archive_add(archive, elf_member(op_keep(name), file));
 }
 
-static bool add_by_debug_link(struct bundle *bundle, const char *path, const struct op_image *image)
+static bool add_by_debug_link(struct archive *archive, const char *path, const struct op_image *image)
 {
 	GElf_Word checksum;
 	const char *link = dwelf_elf_gnu_debuglink(image->binary->elf, &checksum);
-	const char *folder = op_keep(op_dirname(path));
+	const char *dir = op_keep(op_dirname(path));
 
-	return link && add_at_path(bundle, op_keep(op_format("%s/.debug/%s", folder, link)),
+	return link && add_at_path(archive, op_keep(op_format("%s/.debug/%s", dir, link)),
 				   elf_member(NULL, image->debug));
 }
 
@@ -165,15 +168,15 @@ static const struct op_elf *debug_file(const struct op_image *image)
 }
 
 /* @best is the debug file, or else the binary. */
-static void add_binaries(struct bundle *bundle, const char *path, const struct op_image *image,
+static void add_binaries(struct archive *archive, const char *path, const struct op_image *image,
 			 const struct op_elf *best)
 {
 	/* An unstripped copy has all that the stripped one has. */
 	const struct op_elf *first = best->has_code ? best : image->binary ?: best;
 
-	if (!add_at_path(bundle, path, elf_member(NULL, first))) {
+	if (!add_at_path(archive, path, elf_member(NULL, first))) {
 		if (image->build_id.size)
-			add_by_build_id(bundle, first, "");
+			add_by_build_id(archive, first, "");
 		else
 			op_warn("warning: %s is left out: its path cannot be kept, and no build id was recorded",
 				image->path);
@@ -181,8 +184,8 @@ static void add_binaries(struct bundle *bundle, const char *path, const struct o
 	if (best == first)
 		return;
 	if (best->build_id.size)
-		add_by_build_id(bundle, best, ".debug");
-	else if (!add_by_debug_link(bundle, path, image))
+		add_by_build_id(archive, best, ".debug");
+	else if (!add_by_debug_link(archive, path, image))
 		op_warn("warning: %s is left out: nothing ties it to %s", best->path, image->path);
 }
 
@@ -217,13 +220,13 @@ static void add_image(struct gathering *gathering, const struct use *use)
 	} else if (image->kind == OP_IMAGE_VDSO) {
 		add_beside(gathering, use->recording, OP_VDSO_FILE, elf_member(NULL, code ?: best));
 		if (best != code && best->build_id.size)
-			add_by_build_id(gathering->bundle, best, ".debug");
+			add_by_build_id(gathering->archive, best, ".debug");
 	} else {
-		add_binaries(gathering->bundle, op_image_file_path(images, image), image, best);
+		add_binaries(gathering->archive, op_image_file_path(images, image), image, best);
 	}
 }
 
-static void refuse_part_of_folder(const struct op_recording *recording)
+static void refuse_partial_recording(const struct op_recording *recording)
 {
 	if (recording->features[OP_FEATURE_DIR_FORMAT].at)
 		op_die("%s is only a part of what perf record --threads wrote, and cannot be archived",
@@ -273,10 +276,10 @@ static void add_sources(struct gathering *gathering)
 				file.origin, place->use.image->path);
 			continue;
 		}
-		if (file.origin && add_at_path(gathering->bundle, op_confined_path(line.file), file))
+		if (file.origin && add_at_path(gathering->archive, op_confined_path(line.file), file))
 			continue;
 		missing++;
-		if (op_common.verbose)
+		if (op_shared.verbose)
 			op_warn("no source: %s", line.file);
 	}
 	if (missing)
@@ -285,10 +288,10 @@ static void add_sources(struct gathering *gathering)
 	op_hash_clear(&seen, NULL);
 }
 
-void gather_contents(struct bundle *bundle, struct op_selection *selection, bool with_sources)
+void gather_contents(struct archive *archive, struct op_selection *selection, bool with_sources)
 {
 	struct gathering gathering = {
-		bundle, selection, op_alloc(selection->paths.count, sizeof(const char *)),
+		archive, selection, op_alloc(selection->paths.count, sizeof(const char *)),
 		.uses = OP_TALLY(struct use), .places = OP_TALLY(struct place),
 	};
 	struct op_stack stack = {};
@@ -297,7 +300,7 @@ void gather_contents(struct bundle *bundle, struct op_selection *selection, bool
 
 	for (size_t i = 0; i < selection->paths.count; i++) {
 		check_recording(selection->paths.at[i]);
-		gathering.folders[i] = add_recording(bundle, selection->paths.at[i]);
+		gathering.dirs[i] = add_recording(archive, selection->paths.at[i]);
 	}
 	while (op_next_selected(selection, &record, &leaf)) {
 		op_profile_stack(selection->profile, &record, &stack);
@@ -313,14 +316,14 @@ void gather_contents(struct bundle *bundle, struct op_selection *selection, bool
 		}
 	}
 	for (size_t i = 0; i < selection->profiles.count; i++) {
-		refuse_part_of_folder(&selection->profiles.at[i]->recording);
+		refuse_partial_recording(&selection->profiles.at[i]->recording);
 		add_kallsyms(&gathering, i);
 	}
 	if (with_sources)
 		add_sources(&gathering);
 
 	free(stack.frames.at);
-	free(gathering.folders);
+	free(gathering.dirs);
 	op_tally_free(&gathering.uses);
 	op_tally_free(&gathering.places);
 }

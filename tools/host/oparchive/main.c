@@ -3,8 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/host/common/command.h"
-#include "tools/host/common/folder.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/output_dir.h"
+#include "tools/host/common/options.h"
+#include "tools/host/common/output.h"
 #include "tools/host/common/source_files.h"
 #include "tools/host/oparchive/contents.h"
 
@@ -34,27 +36,27 @@ int main(int argc, char **argv)
 {
 	int operand = op_parse_options(&command, argc, argv);
 	struct op_selection selection;
-	struct bundle bundle = {};
+	struct archive archive = {};
 
 	if (!list_only && !output_path)
 		op_die_usage("name the archive with --output-directory, or give --list-files");
 	if (!list_only)
 		op_require_empty(output_path);
 	op_select(&selection, 1, argc - operand, argv + operand);
-	gather_contents(&bundle, &selection, !no_sources);
+	gather_contents(&archive, &selection, !no_sources);
 
 	if (list_only) {
-		bundle_list(&bundle, stdout);
+		archive_list(&archive, stdout);
 	} else {
 		/* The first recording goes in last, so a failure leaves no archive that opens. */
-		uint64_t bytes = bundle_write(&bundle, output_path);
+		uint64_t bytes = archive_write(&archive, output_path);
 
-		op_warn("%zu files, %" PRIu64 " KiB, in %s%s", bundle.members.count,
+		op_warn("%zu files, %" PRIu64 " KiB, in %s%s", archive.members.count,
 			(bytes + 1023) / 1024, output_path,
 			no_sources ? "" : "; source files are included, unless --no-sources");
 	}
 	op_close_output(stdout);
-	bundle_free(&bundle);
+	archive_free(&archive);
 	op_end_selection(&selection, false);
 	return EXIT_SUCCESS;
 }

@@ -3,42 +3,31 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tools/host/common/text.h"
-#include "tools/host/opreport/report.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/words.h"
+#include "tools/host/common/options.h"
+#include "tools/host/common/output.h"
+#include "tools/host/common/shared_options.h"
+#include "tools/host/opreport/formats/format_list.h"
+#include "tools/host/opreport/model/collect.h"
+#include "tools/host/opreport/model/describe.h"
+#include "tools/host/opreport/model/report.h"
 
-enum { TEXT, CSV, JSON, FOLDED, PPROF, HTML };
-
-struct format {
-	const char *name;
-	void (*print)(FILE *out, const struct report *report);
-	const char *ignores;		/* the letters of options */
-	bool stacks;
-};
-
-static const struct format formats[] = {
-	[TEXT] = { "text", print_text, "" },
-	[CSV] = { "csv", print_csv, "an" },
-	[JSON] = { "json", print_json, "an" },
-	[FOLDED] = { "folded", print_folded, "adgnrsw", true },
-	[PPROF] = { "pprof", print_pprof, "%adnrstw", true },
-	[HTML] = { "html", print_html, "%adgnrstw", true },
-};
-
-static const struct format *format = &formats[TEXT];
+static const struct report_format *format;
 static struct report report = { .options.follow_recording = true };
 static const char *output_path;
-static bool no_header;
+static char format_help[128];
 
 static void parse_format(const char *name)
 {
-	format = &formats[op_choose("format", name, "text, csv, json, folded, pprof, html")];
+	format = find_format(name);
 }
 
 static void parse_sort(const char *list)
 {
-	struct op_names words = {};
+	struct op_word_list words = {};
 
-	op_add_names(&words, list);
+	op_add_words(&words, list);
 	for (size_t i = 0; i < words.items.count; i++)
 		op_push(&report.options.sort) = op_choose("sort", words.items.at[i],
 			"sample, image, app-name, symbol, debug, vma");
@@ -50,9 +39,9 @@ static void parse_separate(const char *list)
 	static const unsigned int axes[] = {
 		0, OP_AXIS_CPU, OP_AXIS_TID | OP_AXIS_TGID, OP_AXIS_TGID,
 	};
-	struct op_names words = {};
+	struct op_word_list words = {};
 
-	op_add_names(&words, list);
+	op_add_words(&words, list);
 	for (size_t i = 0; i < words.items.count; i++)
 		report.options.separated |=
 			axes[op_choose("separate", words.items.at[i], "none, cpu, thread, process")];
@@ -84,8 +73,8 @@ static const struct op_option options[] = {
 	{ "sort", 's', "LIST", "by sample, image, app-name, symbol, debug or vma",
 	  .parse = parse_sort },
 	{ "reverse-sort", 'r', NULL, "reverse the order", .flag = &report.options.reverse },
-	{ "no-header", 'n', NULL, "leave out the header", .flag = &no_header },
-	{ "format", 0, "FORMAT", "text, csv, json, folded, pprof or html", .parse = parse_format },
+	{ "no-header", 'n', NULL, "leave out the header", .flag = &report.options.no_header },
+	{ "format", 0, "FORMAT", format_help, .parse = parse_format },
 	{ "output-file", 'o', "FILE", "write to FILE", .text = &output_path },
 	{ "xml", 'X', NULL, "refused; use --format=json", .parse = refuse_xml },
 	{}
@@ -101,24 +90,29 @@ static const struct op_command command = {
 	.filters = "ietmxD",
 };
 
+static bool format_ignores(char letter)
+{
+	return strchr(format->ignored_options, letter);
+}
+
 static void drop_ignored_options(void)
 {
 	for (const struct op_option *option = options; option->name; option++) {
-		if (!option->flag || !*option->flag || !strchr(format->ignores, option->letter))
+		if (!option->flag || !*option->flag || !format_ignores(option->letter))
 			continue;
 		op_warn("--%s has no effect on %s output", option->name, format->name);
 		*option->flag = false;
 	}
-	if (report.options.sort.count && strchr(format->ignores, 's'))
+	if (report.options.sort.count && format_ignores('s'))
 		op_warn("--sort has no effect on %s output", format->name);
-	if (op_common.threshold > 0 && strchr(format->ignores, 't'))
+	if (op_shared.threshold > 0 && format_ignores('t'))
 		op_warn("--threshold has no effect on %s output", format->name);
 }
 
 static void settle_options(struct report_options *chosen)
 {
 	drop_ignored_options();
-	chosen->stacks = format->stacks;
+	chosen->stacks = format->needs_stacks;
 	chosen->callgraph &= !chosen->stacks;
 	if (chosen->callgraph && chosen->details)
 		op_die_usage("give --callgraph or --details, not both");
@@ -127,11 +121,10 @@ static void settle_options(struct report_options *chosen)
 	chosen->show_address |= chosen->details;
 	chosen->symbols |= chosen->callgraph || chosen->debug_info || chosen->show_address ||
 			   chosen->accumulated || report.compares ||
-			   op_common.included.items.count || op_common.excluded.items.count;
-	/* The rows that programs read do not depend on how the recording was made. */
-	chosen->follow_recording &= format == &formats[TEXT] && !report.compares;
-	if (format == &formats[PPROF] && isatty(STDOUT_FILENO) && !output_path)
-		op_die_usage("pprof output is binary; name a file with --output-file");
+			   op_shared.included.items.count || op_shared.excluded.items.count;
+	chosen->follow_recording &= format->is_for_people && !report.compares;
+	if (format->is_binary && isatty(STDOUT_FILENO) && !output_path)
+		op_die_usage("%s output is binary; name a file with --output-file", format->name);
 }
 
 static void select_samples(int count, char **operands)
@@ -141,15 +134,6 @@ static void select_samples(int count, char **operands)
 	report.compares = op_select(selections, SIDES, count, operands) == SIDES;
 	report.selections[NEW] = selections[report.compares];
 	report.selections[OLD] = selections[!report.compares];
-}
-
-static void print_header(FILE *out)
-{
-	char *header = report_header(&report), *rest = header, *line;
-
-	while ((line = strsep(&rest, "\n")) && *line)
-		op_put_wrapped(out, line);
-	free(header);
 }
 
 static bool has_rows(void)
@@ -177,22 +161,25 @@ static void print_remarks(bool header_shown)
 
 int main(int argc, char **argv)
 {
-	int operand = op_parse_options(&command, argc, argv);
-	bool header = format == &formats[TEXT] && !no_header;
+	bool header_shown;
+	int operand;
 	FILE *out;
 
+	format = default_format();
+	snprintf(format_help, sizeof(format_help), "%s", format_names(" or "));
+	operand = op_parse_options(&command, argc, argv);
 	select_samples(argc - operand, argv + operand);
 	settle_options(&report.options);
 	report_collect(&report);
 
 	out = op_open_output(output_path);
-	if (header)
-		print_header(out);
 	format->print(out, &report);
 	op_close_output(out);
-	op_end_selection(&report.selections[OLD], header);
-	op_end_selection(&report.selections[NEW], header);
-	print_remarks(header);
+
+	header_shown = format->is_for_people && !report.options.no_header;
+	op_end_selection(&report.selections[OLD], header_shown);
+	op_end_selection(&report.selections[NEW], header_shown);
+	print_remarks(header_shown);
 	report_free(&report);
 	return EXIT_SUCCESS;
 }

@@ -1,56 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* optrace dump info */
+/* Keeps the counts of dump info, and derives shares and lists from them. */
 #include "tools/host/optrace/info.h"
 
 #include <stdlib.h>
-
-#include "tools/common/json.h"
-#include "tools/host/optrace/optrace.h"
-#include "tools/lib/base/stopwatch.h"
-
-#define EXIT_CHECK_FAILED	3
-
-static bool wants_json, wants_check;
-static double max_lost, max_unresolved;
-
-static double parse_share(const char *text, char **end)
-{
-	double share = strtod(text, end);
-	bool is_number = *end != text;
-
-	if (**end == '%') {
-		share /= 100;
-		++*end;
-	}
-	return is_number && share >= 0 && share <= 1 ? share : -1;
-}
-
-static void parse_check(const char *text)
-{
-	char *end;
-
-	wants_check = true;
-	max_lost = parse_share(text, &end);
-	max_unresolved = *end == ',' ? parse_share(end + 1, &end) : max_lost;
-	if (*end || max_lost < 0 || max_unresolved < 0)
-		op_die_usage("--check takes one share or two, as 0.05 or 1%%,20%%, not '%s'", text);
-}
-
-static const struct op_option options[] = {
-	{ "json", 'j', NULL, "write JSON", .flag = &wants_json },
-	{ "verbose", 'v', NULL, "list executions or events, and the files used",
-	  .flag = &op_common.verbose },
-	{ "check", 0, "SHARE[,SHARE]",
-	  "exit with 3 if more is lost, or unresolved, than this, as 0.05 or 5%",
-	  .parse = parse_check },
-	{}
-};
-
-static const struct op_command command = {
-	.usage = "dump info [OPTION]... [TID... | all]",
-	.summary = "Counts the items, events and errors of threads in a recording or a bundle.",
-	.options = options,
-};
 
 struct thread_info *info_thread(struct info *info, uint32_t tid)
 {
@@ -83,102 +35,6 @@ void count_item(struct kinds *kinds, const char *name)
 	kinds->total++;
 }
 
-static void list_bundle(struct info *info)
-{
-	const struct op_pt_bundle *bundle = info->profile->bundle;
-
-	for (size_t i = 0; i < bundle->threads.count; i++) {
-		struct thread_info *thread = info_thread(info, bundle->threads.at[i]->tid);
-
-		thread->thread = bundle->threads.at[i];
-		thread->pid = thread->thread->process->pid;
-		thread->traced = op_pt_is_traced(bundle, thread->thread);
-	}
-}
-
-static void decode(const struct op_pt_bundle *bundle, struct thread_info *thread)
-{
-	double start = op_seconds();
-	struct op_pt_decoder *decoder = op_pt_decoder_open(bundle, thread->thread);
-	struct op_pt_item item;
-
-	while (op_pt_next(decoder, &item)) {
-		if (item.kind == OP_PT_INSTRUCTION)
-			thread->instructions++;
-		else
-			count_item(item.kind == OP_PT_EVENT ? &thread->events : &thread->errors,
-				   item.text);
-	}
-	thread->decoding = op_pt_decoder_stats(decoder);
-	thread->bytes = thread->decoding.peak_bytes;
-	thread->seconds = op_seconds() - start;
-	op_pt_decoder_close(decoder);
-}
-
-/* Of a bundle the first, as in LLDB; of a recording the one with the most samples. */
-static uint32_t default_thread(const struct info *info)
-{
-	const struct thread_info *best;
-
-	if (!info->threads.count)
-		op_die("%s lists no threads", info->profile->recording.name);
-	best = info->threads.at[0];
-	for (size_t i = 1; i < info->threads.count; i++) {
-		if (info->threads.at[i]->counts.samples > best->counts.samples)
-			best = info->threads.at[i];
-	}
-	if (info->threads.count > 1)
-		op_warn("showing one of %zu threads; name TIDs, or all", info->threads.count);
-	return best->tid;
-}
-
-/* False if a thread that was named is not traced. */
-static bool print_threads(struct info *info, const struct thread_choice *choice)
-{
-	bool is_array = wants_json && (choice->all || choice->tids.count > 1), complete = true;
-	size_t count = choice->all ? info->threads.count : choice->tids.count;
-	struct json json = { stdout, .indented_levels = JSON_ALL_LEVELS };
-
-	if (is_array)
-		json_open(&json, NULL, '[');
-	for (size_t i = 0; i < count; i++) {
-		uint32_t tid = choice->all ? info->threads.at[i]->tid : choice->tids.at[i];
-		struct thread_info unknown = { .tid = tid };
-		struct thread_info *thread = op_hash_get(&info->by_tid, tid) ?: &unknown;
-
-		if (thread->thread && !items_of(thread))
-			decode(info->profile->bundle, thread);
-		if (!wants_json)
-			print_info_text(stdout, info, thread);
-		else if (thread->traced || !choice->all)
-			print_info_json(&json, info, thread);
-		if (!thread->traced && !choice->all) {
-			op_warn("error: thread " NO_SUCH_THREAD ": %d", (int)tid);
-			complete = false;
-		}
-	}
-	if (is_array)
-		json_close(&json, ']');
-	return complete;
-}
-
-static bool is_within(double share, double limit, const char *what)
-{
-	if (share > limit)
-		op_warn("check failed: %.4g%% of the %s, and the limit is %.4g%%", 100 * share,
-			what, 100 * limit);
-	return share <= limit;
-}
-
-static bool passes_check(const struct info *info)
-{
-	bool good = is_within(lost_share(info), max_lost, "samples were lost");
-
-	good &= is_within(lost_records_share(info), max_lost, "side-band records were lost");
-	good &= is_within(unresolved_share(info), max_unresolved, "samples are unresolved");
-	return good;
-}
-
 static void free_thread(void *memory)
 {
 	struct thread_info *thread = memory;
@@ -188,31 +44,75 @@ static void free_thread(void *memory)
 	free(thread);
 }
 
-int dump_info(int argc, char **argv)
+void info_free(struct info *info)
 {
-	int operand = op_parse_options(&command, argc, argv), status = EXIT_SUCCESS;
-	struct thread_choice choice = choose_threads(argc - operand, argv + operand);
-	struct info info = { .verbose = op_common.verbose };
+	op_hash_clear(&info->by_tid, free_thread);
+	free(info->threads.at);
+}
 
-	/* A sample is one item, however many counters it read. */
-	op_common.profile.leader_only = true;
-	info.profile = op_open_profile(op_find_recording());
-	if (info.profile->bundle && wants_check)
-		op_die_usage("--check is for samples; of a bundle, read errorItems with --json");
-	if (info.profile->bundle)
-		list_bundle(&info);
-	else
-		survey_recording(&info);
-	if (!choice.all && !choice.tids.count)
-		op_push(&choice.tids) = default_thread(&info);
+static double share(uint64_t part, uint64_t rest)
+{
+	return part ? (double)part / ((double)part + (double)rest) : 0;
+}
 
-	if (!print_threads(&info, &choice))
-		status = EXIT_FAILURE;
-	else if (wants_check && !passes_check(&info))
-		status = EXIT_CHECK_FAILED;
-	finish(info.profile, stdout);
-	op_hash_clear(&info.by_tid, free_thread);
-	free(info.threads.at);
-	free(choice.tids.at);
-	return status;
+/* The module's LOST records tell only of side-band. perf's may tell of anything. */
+static bool counts_losses_apart(const struct info *info)
+{
+	return op_recording_note(&info->profile->recording, OP_NOTE_BACKEND);
+}
+
+double lost_share(const struct info *info)
+{
+	uint64_t lost = info->counts.lost_samples;
+
+	/* Not the sum: perf can report one loss in both ways. */
+	if (!counts_losses_apart(info) && info->counts.lost_records > lost)
+		lost = info->counts.lost_records;
+	return share(lost, info->counts.samples);
+}
+
+double lost_records_share(const struct info *info)
+{
+	return counts_losses_apart(info) ? share(info->counts.lost_records, info->other_records) : 0;
+}
+
+double unresolved_share(const struct info *info)
+{
+	return share(info->counts.unresolved, info->counts.samples - info->counts.unresolved);
+}
+
+static void add_string(struct string_set *set, const char *string)
+{
+	for (size_t i = 0; i < set->list.count; i++) {
+		if (set->list.at[i] == string)
+			return;
+	}
+	op_push(&set->list) = string;
+}
+
+struct string_set notes_of(const struct info *info, const char *key)
+{
+	const struct op_recording *recording = &info->profile->recording;
+	struct string_set values = {};
+
+	for (size_t i = 0; i < recording->notes.count; i++) {
+		if (!strcmp(recording->notes.at[i].key, key))
+			add_string(&values, recording->notes.at[i].value);
+	}
+	return values;
+}
+
+struct string_set images_in_state(const struct info *info, enum op_image_state state)
+{
+	const struct op_images *images = &info->profile->images;
+	struct string_set paths = {};
+
+	for (size_t i = 0; i < images->all.count; i++) {
+		const struct op_image *image = images->all.at[i];
+
+		if (image->state == state && image->kind != OP_IMAGE_ANONYMOUS &&
+		    image->kind != OP_IMAGE_SPECIAL)
+			add_string(&paths, image->path);
+	}
+	return paths;
 }

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What dump info finds in a bundle or a recording, and its two forms. */
-#ifndef OPROFILE_OPTRACE_INFO_H
-#define OPROFILE_OPTRACE_INFO_H
-
-#include <stdio.h>
+#ifndef OPROFILE_HOST_OPTRACE_INFO_H
+#define OPROFILE_HOST_OPTRACE_INFO_H
 
 #include "tools/lib/profile/profile.h"
 #include "tools/lib/pt/decode.h"
@@ -63,6 +61,7 @@ struct info {
 /* Adds the thread if it is new. */
 struct thread_info *info_thread(struct info *info, uint32_t tid);
 void count_item(struct kinds *kinds, const char *name);
+void info_free(struct info *info);
 
 static inline uint64_t items_of(const struct thread_info *thread)
 {
@@ -75,23 +74,17 @@ static inline const char *technology_of(const struct info *info)
 	return info->profile->bundle ? OP_PT_TYPE : "sampling";
 }
 
-/* Reads the whole recording. */
-void survey_recording(struct info *info);
 /* Shares from 0 to 1, of the whole recording. */
 double lost_share(const struct info *info);
 double lost_records_share(const struct info *info);
 double unresolved_share(const struct info *info);
 
 /* Distinct strings in the recording's pool; free(at) releases the list. */
-struct words {
+struct string_set {
 	OP_VEC(const char *) list;
 };
 
-struct words notes_of(const struct info *info, const char *key);
-struct words images_in_state(const struct info *info, enum op_image_state state);
+struct string_set notes_of(const struct info *info, const char *key);
+struct string_set images_in_state(const struct info *info, enum op_image_state state);
 
-void print_info_text(FILE *out, const struct info *info, const struct thread_info *thread);
-struct json;
-void print_info_json(struct json *json, const struct info *info, const struct thread_info *thread);
-
-#endif /* OPROFILE_OPTRACE_INFO_H */
+#endif /* OPROFILE_HOST_OPTRACE_INFO_H */

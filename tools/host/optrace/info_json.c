@@ -3,11 +3,13 @@
  * The keys, types and nesting of LLDB's "thread trace dump info --json". For a
  * bundle there are no others; for samples, more follow.
  */
+#include "tools/host/optrace/info_json.h"
+
 #include <stdlib.h>
 
-#include "tools/host/optrace/info.h"
 #include "tools/common/json.h"
-#include "tools/host/optrace/optrace.h"
+#include "tools/host/optrace/info.h"
+#include "tools/host/optrace/operands.h"
 
 static void print_kinds(struct json *json, const char *key, const char *total_key,
 			const char *list_key, const struct kinds *kinds)
@@ -50,13 +52,13 @@ static void print_counts(struct json *json, const struct sample_counts *counts)
 	json_uint(json, "lostRecords", counts->lost_records);
 }
 
-static void print_words(struct json *json, const char *key, struct words words)
+static void print_strings(struct json *json, const char *key, struct string_set set)
 {
 	json_open(json, key, '[');
-	for (size_t i = 0; i < words.list.count; i++)
-		json_string(json, NULL, words.list.at[i]);
+	for (size_t i = 0; i < set.list.count; i++)
+		json_string(json, NULL, set.list.at[i]);
 	json_close(json, ']');
-	free(words.list.at);
+	free(set.list.at);
 }
 
 static void print_thread(struct json *json, const struct info *info,
@@ -101,19 +103,19 @@ static void print_recording(struct json *json, const struct info *info)
 
 	print_timing(json, READING_TASK, info->seconds);
 	json_string(json, "backend", op_recording_note(recording, OP_NOTE_BACKEND));
-	print_words(json, "substitutions", notes_of(info, OP_NOTE_SUBSTITUTION));
-	print_words(json, "warnings", notes_of(info, OP_NOTE_WARNING));
+	print_strings(json, "substitutions", notes_of(info, OP_NOTE_SUBSTITUTION));
+	print_strings(json, "warnings", notes_of(info, OP_NOTE_WARNING));
 	print_counts(json, &info->counts);
 	json_printf(json, "lostShare", "%.12g", lost_share(info));
 	json_printf(json, "lostRecordsShare", "%.12g", lost_records_share(info));
 	json_printf(json, "unresolvedShare", "%.12g", unresolved_share(info));
 	json_uint(json, "throttles", recording->throttles);
 	json_bool(json, "truncated", recording->truncated);
-	print_words(json, "mismatchedBinaries", images_in_state(info, OP_IMAGE_MISMATCHED));
+	print_strings(json, "mismatchedBinaries", images_in_state(info, OP_IMAGE_MISMATCHED));
 	if (!info->verbose)
 		return;
-	print_words(json, "missingBinaries", images_in_state(info, OP_IMAGE_MISSING));
-	print_words(json, "unverifiedBinaries", images_in_state(info, OP_IMAGE_UNVERIFIED));
+	print_strings(json, "missingBinaries", images_in_state(info, OP_IMAGE_MISSING));
+	print_strings(json, "unverifiedBinaries", images_in_state(info, OP_IMAGE_UNVERIFIED));
 }
 
 void print_info_json(struct json *json, const struct info *info, const struct thread_info *thread)

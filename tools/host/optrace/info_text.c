@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The layout of LLDB's "thread trace dump info". What it lacks comes at the end. */
+#include "tools/host/optrace/info_text.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/host/common/text.h"
+#include "tools/host/common/base/text.h"
 #include "tools/host/optrace/info.h"
-#include "tools/host/optrace/optrace.h"
+#include "tools/host/optrace/operands.h"
 
 static void print_count(FILE *out, const char *label, uint64_t count)
 {
@@ -21,14 +23,14 @@ static void print_kinds(FILE *out, const char *label, const struct kinds *kinds)
 	}
 }
 
-static void print_words(FILE *out, const char *label, struct words words)
+static void print_strings(FILE *out, const char *label, struct string_set set)
 {
-	for (size_t i = 0; i < words.list.count; i++) {
+	for (size_t i = 0; i < set.list.count; i++) {
 		fprintf(out, "    %s: ", label);
-		op_put_text(out, words.list.at[i]);
+		op_put_text(out, set.list.at[i]);
 		fputc('\n', out);
 	}
-	free(words.list.at);
+	free(set.list.at);
 }
 
 static void print_memory(FILE *out, const struct thread_info *thread)
@@ -94,8 +96,8 @@ static void print_sampling(FILE *out, const struct info *info, const struct thre
 	print_count(out, "Unresolved samples", thread->counts.unresolved);
 
 	fputs("\n  Whole recording:\n", out);
-	print_words(out, "Back end", notes_of(info, OP_NOTE_BACKEND));
-	print_words(out, "Substitution", notes_of(info, OP_NOTE_SUBSTITUTION));
+	print_strings(out, "Back end", notes_of(info, OP_NOTE_BACKEND));
+	print_strings(out, "Substitution", notes_of(info, OP_NOTE_SUBSTITUTION));
 	print_count(out, "Samples", info->counts.samples);
 	for (size_t i = 0; info->verbose && i < recording->columns.count; i++) {
 		fputs("      ", out);
@@ -106,7 +108,7 @@ static void print_sampling(FILE *out, const struct info *info, const struct thre
 	print_count(out, "Lost records", info->counts.lost_records);
 	fprintf(out, "    Lost share: %.2f%%\n", 100 * lost_share(info));
 	fprintf(out, "    Unresolved share: %.2f%%\n", 100 * unresolved_share(info));
-	print_words(out, "Mismatched binary", images_in_state(info, OP_IMAGE_MISMATCHED));
+	print_strings(out, "Mismatched binary", images_in_state(info, OP_IMAGE_MISMATCHED));
 	if (recording->truncated)
 		fputs("    The recording is truncated.\n", out);
 }

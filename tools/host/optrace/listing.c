@@ -3,8 +3,9 @@
 
 #include <inttypes.h>
 
-#include "tools/host/common/command.h"
-#include "tools/host/common/text.h"
+#include "tools/common/json.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/base/text.h"
 #include "tools/lib/symbols/demangle.h"
 
 /* The search through DWARF is slow, and a trace comes back to the same addresses. */

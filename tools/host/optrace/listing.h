@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Prints the items of a trace, as LLDB's "thread trace dump instructions" does. */
-#ifndef OPROFILE_OPTRACE_LISTING_H
-#define OPROFILE_OPTRACE_LISTING_H
+#ifndef OPROFILE_HOST_OPTRACE_LISTING_H
+#define OPROFILE_HOST_OPTRACE_LISTING_H
 
 #include "tools/common/json.h"
 #include "tools/lib/profile/profile.h"
@@ -32,4 +32,4 @@ void listing_add(struct listing *listing, const struct op_pt_item *item);
 /* @exhausted: the trace has nothing more in this direction. */
 void listing_end(struct listing *listing, bool exhausted);
 
-#endif /* OPROFILE_OPTRACE_LISTING_H */
+#endif /* OPROFILE_HOST_OPTRACE_LISTING_H */

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* optrace: what a recording or a trace holds, and what went wrong in it. */
-#include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "tools/host/common/header.h"
-#include "tools/host/optrace/optrace.h"
+#include "driver/uapi/abi.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/output.h"
+#include "tools/host/optrace/subcommands.h"
 
 static const struct subcommand {
 	const char *group;		/* the word before its name, or NULL */
@@ -19,46 +20,6 @@ static const struct subcommand {
 	{ NULL, "save", save_bundle, "write a self-contained Intel PT bundle" },
 	{ NULL, "ports", summarise_ports, "summarise a port I/O trace by port and caller" },
 };
-
-uint64_t parse_number(const char *what, const char *text, uint64_t limit)
-{
-	uint64_t number;
-	char *end;
-
-	errno = 0;
-	number = strtoull(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
-	if (!isdigit((unsigned char)text[0]) || *end || errno || number > limit)
-		op_die_usage("%s must be a number from 0 to %llu, not '%s'", what,
-			     (unsigned long long)limit, text);
-	return number;
-}
-
-struct thread_choice choose_threads(int count, char **operands)
-{
-	struct thread_choice choice = { .all = count == 1 && !strcmp(operands[0], "all") };
-
-	for (int i = 0; i < count && !choice.all; i++)
-		op_push(&choice.tids) = strcmp(operands[i], "-1") ?
-					parse_number("a TID", operands[i], UINT32_MAX) : OP_NO_TASK;
-	return choice;
-}
-
-struct op_profile *open_bundle(const char *cure)
-{
-	struct op_profile *profile = op_open_profile(op_find_recording());
-
-	if (!profile->bundle)
-		op_die("%s holds samples, and is no Intel PT bundle; %s", profile->recording.name,
-		       cure);
-	return profile;
-}
-
-void finish(struct op_profile *profile, FILE *out)
-{
-	op_close_output(out);
-	op_print_notices(profile, false);
-	op_profile_close(profile);
-}
 
 static int print_help(void)
 {

@@ -3,9 +3,12 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "tools/host/optrace/optrace.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/string_pool.h"
 #include "tools/lib/base/file.h"
 
 #define BLANKS		" \t"

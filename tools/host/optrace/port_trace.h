@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The text of a port I/O trace and of /proc/ioports, read and summed. */
-#ifndef OPROFILE_OPTRACE_PORT_TRACE_H
-#define OPROFILE_OPTRACE_PORT_TRACE_H
+#ifndef OPROFILE_HOST_OPTRACE_PORT_TRACE_H
+#define OPROFILE_HOST_OPTRACE_PORT_TRACE_H
 
 #include "tools/lib/base/hash.h"
 #include "tools/lib/profile/tally.h"
@@ -38,4 +38,4 @@ struct port_map read_port_map(const char *path);
 /* The innermost range that holds @port, or NULL. */
 const struct port_range *find_port(const struct port_map *map, unsigned int port);
 
-#endif /* OPROFILE_OPTRACE_PORT_TRACE_H */
+#endif /* OPROFILE_HOST_OPTRACE_PORT_TRACE_H */

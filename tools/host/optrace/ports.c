@@ -3,10 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/host/common/text.h"
 #include "tools/common/json.h"
-#include "tools/host/optrace/optrace.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/text.h"
+#include "tools/host/common/options.h"
+#include "tools/host/common/output.h"
+#include "tools/host/common/shared_options.h"
 #include "tools/host/optrace/port_trace.h"
+#include "tools/host/optrace/subcommands.h"
 
 #define DEVICE_WIDTH	20
 
@@ -200,9 +204,9 @@ int summarise_ports(int argc, char **argv)
 	struct port_trace trace;
 	const char *path;
 
-	if (op_common.session_dir || op_common.inputs.count + (argc - operand) > 1)
+	if (op_shared.session_dir || op_shared.inputs.count + (argc - operand) > 1)
 		op_die_usage("name one file of trace text, or none for standard input");
-	path = op_common.inputs.count ? op_common.inputs.at[0] : argv[operand] ?: "-";
+	path = op_shared.inputs.count ? op_shared.inputs.at[0] : argv[operand] ?: "-";
 	if (map_path && !strcmp(map_path, "-") && !strcmp(path, "-"))
 		op_die_usage("the trace and --ioports cannot both be standard input");
 	if (map_path)

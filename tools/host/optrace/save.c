@@ -5,15 +5,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tools/host/common/folder.h"
-#include "tools/host/optrace/optrace.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/output_dir.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/options.h"
+#include "tools/host/optrace/profile_io.h"
+#include "tools/host/optrace/subcommands.h"
 #include "tools/lib/pt/bundle.h"
 
 #define MAX_NAME	200
 
 struct saver {
 	const struct op_pt_bundle *bundle;
-	struct op_folder folder;
+	struct op_output_dir dir;
 	bool compact;
 	struct op_hash saved_images;	/* to their names */
 };
@@ -50,12 +54,12 @@ static struct json_object *append_object(struct json_object *array)
 	return object;
 }
 
-static bool is_ours(const struct op_pt_bundle *bundle, const struct op_pt_execution *execution)
+static bool is_of_listed_thread(const struct op_pt_bundle *bundle, const struct op_pt_execution *execution)
 {
 	return execution && op_hash_get(&bundle->threads_by_tid, execution->tid);
 }
 
-static void put_our_blocks(const struct op_pt_bundle *bundle, const struct op_pt_trace *trace,
+static void put_listed_blocks(const struct op_pt_bundle *bundle, const struct op_pt_trace *trace,
 			   FILE *out)
 {
 	/* A PAD packet, since libipt takes no empty trace. */
@@ -63,28 +67,28 @@ static void put_our_blocks(const struct op_pt_bundle *bundle, const struct op_pt
 	for (size_t i = 0; i < trace->blocks.count; i++) {
 		const struct op_pt_block *block = &trace->blocks.at[i];
 
-		if (!bundle->per_cpu || is_ours(bundle, block->owner))
+		if (!bundle->per_cpu || is_of_listed_thread(bundle, block->owner))
 			put(out, trace->file.data + block->offset, block->size);
 	}
 }
 
 /* Returns its name. */
 static const char *save_trace(struct saver *saver, const struct op_pt_trace *trace,
-			      const char *folder, uint32_t number)
+			      const char *dir, uint32_t number)
 {
-	const char *name = op_keep(op_format("%s/%u.intelpt_trace", folder, number));
-	FILE *out = op_create_in(&saver->folder, name);
+	const char *name = op_keep(op_format("%s/%u.intelpt_trace", dir, number));
+	FILE *out = op_create_in(&saver->dir, name);
 
 	if (saver->compact && !saver->bundle->kernel)
-		put_our_blocks(saver->bundle, trace, out);
+		put_listed_blocks(saver->bundle, trace, out);
 	else
 		put(out, trace->file.data, trace->file.size);
-	op_close_in(&saver->folder, name, out);
+	op_close_in(&saver->dir, name, out);
 	return name;
 }
 
 /* Another process's switch stays where it stands in for a missing one of ours. */
-static void put_our_switches(const struct op_pt_bundle *bundle, const struct op_pt_cpu *cpu,
+static void put_listed_switches(const struct op_pt_bundle *bundle, const struct op_pt_cpu *cpu,
 			     FILE *out)
 {
 	size_t next = 0;
@@ -92,7 +96,7 @@ static void put_our_switches(const struct op_pt_bundle *bundle, const struct op_
 	for (size_t i = 0; i < cpu->executions.count; i++) {
 		const struct op_pt_execution *execution = &cpu->executions.at[i];
 
-		if (!is_ours(bundle, execution))
+		if (!is_of_listed_thread(bundle, execution))
 			continue;
 		if (next < execution->first_switch)
 			next = execution->first_switch;
@@ -102,10 +106,10 @@ static void put_our_switches(const struct op_pt_bundle *bundle, const struct op_
 	}
 }
 
-static bool ran_ours(const struct op_pt_bundle *bundle, const struct op_pt_cpu *cpu)
+static bool ran_listed_thread(const struct op_pt_bundle *bundle, const struct op_pt_cpu *cpu)
 {
 	for (size_t i = 0; i < cpu->executions.count; i++) {
-		if (is_ours(bundle, &cpu->executions.at[i]))
+		if (is_of_listed_thread(bundle, &cpu->executions.at[i]))
 			return true;
 	}
 	return false;
@@ -118,21 +122,21 @@ static void save_cpu(struct saver *saver, const struct op_pt_cpu *cpu, struct js
 	struct json_object *object;
 	FILE *out;
 
-	if (filtered && !ran_ours(saver->bundle, cpu))
+	if (filtered && !ran_listed_thread(saver->bundle, cpu))
 		return;
 	object = append_object(cpus);
 	set_number(object, "id", cpu->id);
 	set_text(object, "iptTrace", save_trace(saver, &cpu->trace, "cpus", cpu->id));
-	out = op_create_in(&saver->folder, name);
+	out = op_create_in(&saver->dir, name);
 	if (filtered)
-		put_our_switches(saver->bundle, cpu, out);
+		put_listed_switches(saver->bundle, cpu, out);
 	else
 		put(out, cpu->switch_file.data, cpu->switch_file.size);
-	op_close_in(&saver->folder, name, out);
+	op_close_in(&saver->dir, name, out);
 	set_text(object, "contextSwitchTrace", name);
 }
 
-/* Each image has a folder of its own, so that it can keep its name. */
+/* Each image has a dir of its own, so that it can keep its name. */
 static const char *save_image(struct saver *saver, const struct op_image *image)
 {
 	const char *saved = op_hash_get(&saver->saved_images, image->index);
@@ -153,9 +157,9 @@ static const char *save_image(struct saver *saver, const struct op_image *image)
 	op_hash_put(&saver->saved_images, image->index, (void *)saved);
 
 	data = elf_rawfile(image->binary->elf, &size);
-	out = op_create_in(&saver->folder, saved);
+	out = op_create_in(&saver->dir, saved);
 	put(out, data, size);
-	op_close_in(&saver->folder, saved, out);
+	op_close_in(&saver->dir, saved, out);
 	return saved;
 }
 
@@ -235,7 +239,7 @@ static void save_contents(struct saver *saver, struct json_object *root)
 		save_process(saver, bundle->processes.at[i], append_object(array));
 }
 
-/* The description comes last, so a folder that has one is complete. */
+/* The description comes last, so a dir that has one is complete. */
 static void save(struct saver *saver)
 {
 	struct json_object *root = json_object_new_object();
@@ -248,10 +252,10 @@ static void save(struct saver *saver)
 	text = json_object_to_json_string_ext(root, JSON_C_TO_STRING_PRETTY |
 						    JSON_C_TO_STRING_SPACED |
 						    JSON_C_TO_STRING_NOSLASHESCAPE);
-	out = op_create_in(&saver->folder, OP_PT_DESCRIPTION);
+	out = op_create_in(&saver->dir, OP_PT_DESCRIPTION);
 	put(out, text, strlen(text));
 	put(out, "\n", 1);
-	op_close_in(&saver->folder, OP_PT_DESCRIPTION, out);
+	op_close_in(&saver->dir, OP_PT_DESCRIPTION, out);
 	json_object_put(root);
 }
 
@@ -265,21 +269,21 @@ int save_bundle(int argc, char **argv)
 	};
 	const struct op_command command = {
 		.usage = "save --input=BUNDLE [OPTION]... FOLDER",
-		.summary = "Copies a bundle, with its binaries, into a new or empty folder.",
+		.summary = "Copies a bundle, with its binaries, into a new or empty dir.",
 		.options = options,
 	};
 	int operand = op_parse_options(&command, argc, argv);
 	struct op_profile *profile;
 
 	if (operand + 1 != argc)
-		op_die_usage("name one folder to save into");
+		op_die_usage("name one dir to save into");
 	profile = open_bundle("oparchive saves recordings");
 	op_require_empty(argv[operand]);
 	saver.bundle = profile->bundle;
-	saver.folder = op_open_folder(argv[operand]);
+	saver.dir = op_open_output_dir(argv[operand]);
 	save(&saver);
-	close(saver.folder.fd);
+	close(saver.dir.fd);
 	op_hash_clear(&saver.saved_images, NULL);
-	finish(profile, stdout);
+	close_output_and_profile(profile, stdout);
 	return EXIT_SUCCESS;
 }

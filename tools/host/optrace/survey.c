@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A sampled recording as items: each thread's samples, events and errors. */
+#include "tools/host/optrace/survey.h"
+
 #include <malloc.h>
 #include <stdlib.h>
 
+#include "tools/host/common/base/messages.h"
 #include "tools/host/optrace/info.h"
-#include "tools/host/optrace/optrace.h"
 #include "tools/lib/base/stopwatch.h"
 
 static struct thread_info *thread_of(struct info *info, const struct op_record *record)
@@ -110,69 +112,34 @@ void survey_recording(struct info *info)
 	info->seconds = op_seconds() - start;
 }
 
-static double share(uint64_t part, uint64_t rest)
+void survey_bundle(struct info *info)
 {
-	return part ? (double)part / ((double)part + (double)rest) : 0;
-}
+	const struct op_pt_bundle *bundle = info->profile->bundle;
 
-/* The module's LOST records tell only of side-band. perf's may tell of anything. */
-static bool counts_losses_apart(const struct info *info)
-{
-	return op_recording_note(&info->profile->recording, OP_NOTE_BACKEND);
-}
+	for (size_t i = 0; i < bundle->threads.count; i++) {
+		struct thread_info *thread = info_thread(info, bundle->threads.at[i]->tid);
 
-double lost_share(const struct info *info)
-{
-	uint64_t lost = info->counts.lost_samples;
-
-	/* Not the sum: perf can report one loss in both ways. */
-	if (!counts_losses_apart(info) && info->counts.lost_records > lost)
-		lost = info->counts.lost_records;
-	return share(lost, info->counts.samples);
-}
-
-double lost_records_share(const struct info *info)
-{
-	return counts_losses_apart(info) ? share(info->counts.lost_records, info->other_records) : 0;
-}
-
-double unresolved_share(const struct info *info)
-{
-	return share(info->counts.unresolved, info->counts.samples - info->counts.unresolved);
-}
-
-static void add_word(struct words *words, const char *word)
-{
-	for (size_t i = 0; i < words->list.count; i++) {
-		if (words->list.at[i] == word)
-			return;
+		thread->thread = bundle->threads.at[i];
+		thread->pid = thread->thread->process->pid;
+		thread->traced = op_pt_is_traced(bundle, thread->thread);
 	}
-	op_push(&words->list) = word;
 }
 
-struct words notes_of(const struct info *info, const char *key)
+void survey_thread(const struct op_pt_bundle *bundle, struct thread_info *thread)
 {
-	const struct op_recording *recording = &info->profile->recording;
-	struct words values = {};
+	double start = op_seconds();
+	struct op_pt_decoder *decoder = op_pt_decoder_open(bundle, thread->thread);
+	struct op_pt_item item;
 
-	for (size_t i = 0; i < recording->notes.count; i++) {
-		if (!strcmp(recording->notes.at[i].key, key))
-			add_word(&values, recording->notes.at[i].value);
+	while (op_pt_next(decoder, &item)) {
+		if (item.kind == OP_PT_INSTRUCTION)
+			thread->instructions++;
+		else
+			count_item(item.kind == OP_PT_EVENT ? &thread->events : &thread->errors,
+				   item.text);
 	}
-	return values;
-}
-
-struct words images_in_state(const struct info *info, enum op_image_state state)
-{
-	const struct op_images *images = &info->profile->images;
-	struct words paths = {};
-
-	for (size_t i = 0; i < images->all.count; i++) {
-		const struct op_image *image = images->all.at[i];
-
-		if (image->state == state && image->kind != OP_IMAGE_ANONYMOUS &&
-		    image->kind != OP_IMAGE_SPECIAL)
-			add_word(&paths, image->path);
-	}
-	return paths;
+	thread->decoding = op_pt_decoder_stats(decoder);
+	thread->bytes = thread->decoding.peak_bytes;
+	thread->seconds = op_seconds() - start;
+	op_pt_decoder_close(decoder);
 }

@@ -2,8 +2,10 @@
 /* The first seven fields are always the same. Options add others after them. */
 #include <inttypes.h>
 
-#include "tools/host/common/text.h"
-#include "tools/host/opreport/table.h"
+#include "tools/host/common/base/text.h"
+#include "tools/host/common/shared_options.h"
+#include "tools/host/opreport/formats/format.h"
+#include "tools/host/opreport/model/table.h"
 
 static void print_heading(FILE *out, const struct report *report)
 {
@@ -68,7 +70,7 @@ static void print_row(FILE *out, const struct table *table, const struct row *ro
 	fputc('\n', out);
 }
 
-void print_csv(FILE *out, const struct report *report)
+static void print_csv(FILE *out, const struct report *report)
 {
 	print_heading(out, report);
 	for (size_t column = 0; column < report->columns.count; column++) {
@@ -87,3 +89,9 @@ void print_csv(FILE *out, const struct report *report)
 		table_free(&table);
 	}
 }
+
+const struct report_format csv_format = {
+	.name = "csv",
+	.print = print_csv,
+	.ignored_options = "an",
+};

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Builds a file of this folder into the program, as a string. */
-#ifndef OPROFILE_HOST_EMBED_H
-#define OPROFILE_HOST_EMBED_H
+#ifndef OPROFILE_HOST_OPREPORT_FORMATS_EMBED_H
+#define OPROFILE_HOST_OPREPORT_FORMATS_EMBED_H
 
 /* The assembler finds the files through the compiler's -I. */
 #define EMBED(symbol, file)								\
@@ -9,4 +9,4 @@
 		"\"\n.byte 0\n.popsection");						\
 	extern const char (symbol)[] __attribute__((visibility("hidden")))
 
-#endif /* OPROFILE_HOST_EMBED_H */
+#endif /* OPROFILE_HOST_OPREPORT_FORMATS_EMBED_H */

@@ -3,8 +3,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/host/common/text.h"
-#include "tools/host/opreport/report.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/base/text_buffer.h"
+#include "tools/host/common/shared_options.h"
+#include "tools/host/opreport/formats/format.h"
+#include "tools/host/opreport/model/describe.h"
+#include "tools/host/opreport/model/report.h"
 
 /* The format has no escapes, so a semicolon in a name becomes a colon. */
 static const char *folded_name(const char *name)
@@ -44,7 +49,7 @@ static void print_column(FILE *out, const struct report *report, const struct co
 		struct op_count count = op_tally_row(&tree, i)->count;
 
 		if (!count.samples ||
-		    op_percent(count, report_total(report, column, NEW)) < op_common.threshold)
+		    op_percent(count, report_total(report, column, NEW)) < op_shared.threshold)
 			continue;
 		for (uint64_t node = i + 1; node; node = op_tally_row(&tree, node - 1)->key[0])
 			op_push(&path) = (const char *)(uintptr_t)op_tally_row(&tree, node - 1)->key[1];
@@ -60,7 +65,7 @@ static void print_column(FILE *out, const struct report *report, const struct co
 	op_tally_free(&tree);
 }
 
-void print_folded(FILE *out, const struct report *report)
+static void print_folded(FILE *out, const struct report *report)
 {
 	const char **names = op_alloc(report->functions.all.count, sizeof(*names));
 
@@ -75,3 +80,10 @@ void print_folded(FILE *out, const struct report *report)
 		op_warn("warning: folded stacks hold one event, here %s; choose another as in event:%s",
 			report->events.at[0]->first->name, report->events.at[1]->first->name);
 }
+
+const struct report_format folded_format = {
+	.name = "folded",
+	.print = print_folded,
+	.ignored_options = "adgnrsw",
+	.needs_stacks = true,
+};

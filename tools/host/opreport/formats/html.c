@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One page that needs no other file. Names reach it only as JSON, and page.js shows them. */
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/host/common/text.h"
+#include "tools/common/json.h"
 #include "tools/host/opreport/formats/embed.h"
-#include "tools/host/opreport/report.h"
+#include "tools/host/opreport/formats/format.h"
+#include "tools/host/opreport/model/describe.h"
+#include "tools/host/opreport/model/report.h"
 #include "tools/lib/base/file.h"
 
 EMBED(page_markup, "page.html");
@@ -23,84 +24,105 @@ static const char *kind_of(const struct function *function)
 	return strstr(function->image->name, ".so") ? "library" : "program";
 }
 
-static void print_functions(FILE *out, const struct functions *functions)
+/* Starts one of the arrays of the page's data, on a new line. */
+static void open_array(struct json *json, const char *key)
 {
-	fputs(",\n\"functions\":[", out);
+	json_break_line(json, 0);
+	json_open(json, key, '[');
+}
+
+static void print_functions(struct json *json, const struct functions *functions)
+{
+	open_array(json, "functions");
 	for (size_t i = 0; i < functions->all.count; i++) {
 		const struct function *function = functions->all.at[i];
 
-		fputs(i ? ",\n[" : "[", out);
-		op_put_json(out, frame_name(function));
-		fputc(',', out);
-		op_put_json(out, function->image_name);
-		fprintf(out, ",\"%s\"]", kind_of(function));
+		if (i)
+			json_break_line(json, 0);
+		json_open(json, NULL, '[');
+		json_string(json, NULL, frame_name(function));
+		json_string(json, NULL, function->image_name);
+		json_string(json, NULL, kind_of(function));
+		json_close(json, ']');
 	}
-	fputc(']', out);
+	json_close(json, ']');
 }
 
-/* Four numbers for each node: its parent, function, samples and period. */
-static void print_column(FILE *out, const struct report *report, const struct column *column)
+/* The tree is one flat array, with four numbers a node: parent, function, samples, period. */
+static void print_column(struct json *json, const struct report *report,
+			 const struct column *column)
 {
-	fputs("\n{\"title\":", out);
-	op_put_json(out, column_title(report, column));
-	fputs(",\"nodes\":[", out);
+	json_break_line(json, 0);
+	json_open(json, NULL, '{');
+	json_string(json, "title", column_title(report, column));
+	json_open(json, "nodes", '[');
 	for (size_t i = 0; i < column->tree.count; i++) {
 		const struct node *node = op_tally_key(&column->tree, i);
 		struct op_count count = op_tally_row(&column->tree, i)->count;
 
-		fprintf(out, "%s%" PRIu64 ",%zu,%" PRIu64 ",%" PRIu64, i ? "," : "", node->parent,
-			node->function->index, count.samples, count.period);
+		json_uint(json, NULL, node->parent);
+		json_uint(json, NULL, node->function->index);
+		json_uint(json, NULL, count.samples);
+		json_uint(json, NULL, count.period);
 	}
-	fputs("]}", out);
+	json_close(json, ']');
+	json_close(json, '}');
 }
 
-static void print_header(FILE *out, const struct report *report)
+static void print_header(struct json *json, const struct report *report)
 {
 	char *header = report_header(report), *rest = header, *line;
 
-	fputs(",\n\"header\":[", out);
-	while ((line = op_next_line(&rest)) && *line) {
-		fputs(line == header ? "" : ",", out);
-		op_put_json(out, line);
-	}
-	fputc(']', out);
+	open_array(json, "header");
+	while ((line = op_next_line(&rest)) && *line)
+		json_string(json, NULL, line);
+	json_close(json, ']');
 	free(header);
 }
 
-static void print_warnings(FILE *out, const struct op_selection *selection)
+static void print_warnings(struct json *json, const struct op_selection *selection)
 {
-	const char *comma = "";
-
-	fputs(",\n\"warnings\":[", out);
+	open_array(json, "warnings");
 	for (size_t i = 0; i < selection->profiles.count; i++) {
 		const struct op_recording *recording = &selection->profiles.at[i]->recording;
 
 		for (size_t j = 0; j < recording->notices.count; j++) {
-			if (recording->notices.at[j].kind == OP_NOTICE_RUN)
-				continue;
-			fputs(comma, out);
-			op_put_json(out, recording->notices.at[j].text);
-			comma = ",";
+			if (recording->notices.at[j].kind != OP_NOTICE_RUN)
+				json_string(json, NULL, recording->notices.at[j].text);
 		}
 	}
-	fputc(']', out);
+	json_close(json, ']');
 }
 
-void print_html(FILE *out, const struct report *report)
+static void print_data(FILE *out, const struct report *report)
 {
 	const struct op_selection *selection = &report->selections[NEW];
 	const struct op_recording *first = &selection->profiles.at[0]->recording;
+	struct json json = { out, .compact = true, .embedded = true };
 
-	fprintf(out, "<!DOCTYPE html>\n%s<style>\n%s</style>\n", page_markup, page_style);
-	fputs("<script type=\"application/json\" id=\"data\">{\"source\":", out);
-	op_put_json(out, first->command_line ?: first->name);
-	print_header(out, report);
-	print_warnings(out, selection);
-	print_functions(out, &report->functions);
-	fputs(",\n\"columns\":[", out);
-	for (size_t i = 0; i < report->columns.count; i++) {
-		fputs(i ? "," : "", out);
-		print_column(out, report, report->columns.at[i]);
-	}
-	fprintf(out, "]}</script>\n<script>\n%s</script>\n", page_script);
+	json_open(&json, NULL, '{');
+	json_string(&json, "source", first->command_line ?: first->name);
+	print_header(&json, report);
+	print_warnings(&json, selection);
+	print_functions(&json, &report->functions);
+	open_array(&json, "columns");
+	for (size_t i = 0; i < report->columns.count; i++)
+		print_column(&json, report, report->columns.at[i]);
+	json_close(&json, ']');
+	json_close(&json, '}');
 }
+
+static void print_html(FILE *out, const struct report *report)
+{
+	fprintf(out, "<!DOCTYPE html>\n%s<style>\n%s</style>\n", page_markup, page_style);
+	fputs("<script type=\"application/json\" id=\"data\">", out);
+	print_data(out, report);
+	fprintf(out, "</script>\n<script>\n%s</script>\n", page_script);
+}
+
+const struct report_format html_format = {
+	.name = "html",
+	.print = print_html,
+	.ignored_options = "%adgnrstw",
+	.needs_stacks = true,
+};

@@ -8,8 +8,12 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "tools/host/common/text.h"
-#include "tools/host/opreport/report.h"
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/base/text_buffer.h"
+#include "tools/host/opreport/formats/format.h"
+#include "tools/host/opreport/model/describe.h"
+#include "tools/host/opreport/model/report.h"
 #include "tools/lib/base/file.h"
 
 enum profile_field {
@@ -248,7 +252,7 @@ static void write_profile(struct writer *writer)
 	}
 }
 
-void print_pprof(FILE *out, const struct report *report)
+static void print_pprof(FILE *out, const struct report *report)
 {
 	const struct op_tally ids = OP_TALLY(uint64_t[2]);
 	struct writer writer = { report, gzdopen(dup(fileno(out)), "wb"), ids, ids, ids, ids };
@@ -265,3 +269,11 @@ void print_pprof(FILE *out, const struct report *report)
 	op_tally_free(&writer.functions);
 	op_tally_free(&writer.locations);
 }
+
+const struct report_format pprof_format = {
+	.name = "pprof",
+	.print = print_pprof,
+	.ignored_options = "%adnrstw",
+	.needs_stacks = true,
+	.is_binary = true,
+};

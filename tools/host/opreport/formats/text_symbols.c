@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The list of symbols, with its details, call graph and comparison. */
+#include "tools/host/opreport/formats/text_symbols.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/host/common/text.h"
-#include "tools/host/opreport/formats/text_images.h"
+#include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/base/text.h"
+#include "tools/host/opreport/formats/text_columns.h"
 
 #define SUM_WIDTH		14
 #define SUM_PERCENT_WIDTH	11

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/host/common/base/text.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+
+#include "tools/common/utf8.h"
+#include "tools/lib/base/util.h"
+
+#define ESCAPE_WIDTH	4
+#define ELLIPSIS	"..."
+
+/* Steps over one character and returns its width. With no @out, it only measures. */
+static size_t put_character(FILE *out, const char **text)
+{
+	size_t length = utf8_printable_length(*text);
+
+	if (out && length)
+		fwrite_unlocked(*text, 1, length, out);
+	else if (out)
+		fprintf(out, "\\x%02x", (unsigned char)**text);
+	*text += length ?: 1;
+	return length ? 1 : ESCAPE_WIDTH;
+}
+
+size_t op_put_text(FILE *out, const char *text)
+{
+	size_t width = 0;
+
+	while (*text)
+		width += put_character(out, &text);
+	return width;
+}
+
+void op_put_padded(FILE *out, const char *text, size_t width)
+{
+	size_t used = op_put_text(out, text);
+
+	fprintf(out, "%*s", used < width ? (int)(width - used) : 1, "");
+}
+
+void op_put_clipped(FILE *out, const char *text, size_t width)
+{
+	size_t used = strlen(ELLIPSIS);
+
+	if (op_put_text(NULL, text) <= width) {
+		op_put_text(out, text);
+		return;
+	}
+	for (const char *next = text; *next && (used += put_character(NULL, &next)) <= width;)
+		put_character(out, &text);
+	fprintf(out, "%.*s", (int)op_min(width, strlen(ELLIPSIS)), ELLIPSIS);
+}
+
+void op_put_csv(FILE *out, const char *text)
+{
+	bool quoted = strpbrk(text, ",\"");
+
+	if (quoted)
+		fputc('"', out);
+	if (*text && strchr("=+-@", *text))
+		fputc('\'', out);
+	while (*text) {
+		if (*text == '"')
+			fputc('"', out);
+		put_character(out, &text);
+	}
+	if (quoted)
+		fputc('"', out);
+}
+
+/* Where the first line of at most @width columns ends: at a blank, if it has one. */
+static const char *line_end(const char *text, size_t width)
+{
+	const char *blank = NULL, *next = text;
+
+	for (size_t used = 0; *next;) {
+		const char *at = next;
+
+		if (*at == ' ' && at > text)
+			blank = at;
+		used += put_character(NULL, &next);
+		if (used > width && at > text)
+			return blank ?: at;
+	}
+	return next;
+}
+
+void op_put_wrapped(FILE *out, const char *text)
+{
+	size_t width = op_output_width(out);
+
+	do {
+		for (const char *end = line_end(text, width); text < end;)
+			put_character(out, &text);
+		fputc('\n', out);
+		text += *text == ' ';
+	} while (*text);
+}
+
+size_t op_output_width(FILE *out)
+{
+	struct winsize size;
+
+	return !ioctl(fileno(out), TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : SIZE_MAX;
+}

@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads the samples into a report. Memory follows what is distinct, not how many there are. */
+#include "tools/host/opreport/model/collect.h"
+
+#include <stdlib.h>
+
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/shared_options.h"
+#include "tools/host/opreport/model/report.h"
+
+#define CUT_MARK	"[cut]"
+
+struct column_key {
+	const void *event;		/* a struct event, or the struct op_column of one */
+	uint32_t cpu, tgid;
+	uint64_t tid;
+};
+
+struct collector {
+	struct report *report;
+	enum side side;
+	struct op_profile *profile;
+	struct op_tally columns;	/* a row's stamp is a struct column */
+	struct column_key last_key;
+	struct column *last_column;
+	struct op_stack stack;
+	uint64_t stamp;
+};
+
+static bool is_same_event(const struct report *report, const struct op_event *a,
+			  const struct op_event *b)
+{
+	bool same_name = !strcmp(a->name, b->name);
+	bool same_code = a->attr.type == b->attr.type && a->attr.config == b->attr.config;
+
+	if (a->attr.exclude_kernel != b->attr.exclude_kernel ||
+	    a->attr.exclude_user != b->attr.exclude_user)
+		return false;
+	if (same_name && a->unit_mask != b->unit_mask)
+		return op_shared.merged & OP_AXIS_UNIT_MASK;
+	/* Another machine or back end has another code for what is being compared. */
+	return same_name && (same_code || report->compares);
+}
+
+static struct event *event_of(struct report *report, const struct op_event *recorded)
+{
+	struct event *event;
+
+	for (size_t i = 0; i < report->events.count; i++) {
+		if (is_same_event(report, report->events.at[i]->first, recorded))
+			return report->events.at[i];
+	}
+	event = op_alloc(1, sizeof(*event));
+	event->first = recorded;
+	op_push(&report->events) = event;
+	return event;
+}
+
+static uint64_t *column_slot(struct collector *collector, const struct column_key *key)
+{
+	size_t number = op_tally_find(&collector->columns, key);
+
+	return &op_tally_row(&collector->columns, number)->stamp;
+}
+
+static struct column *add_column(struct collector *collector, struct column_key key,
+				 const struct op_record *record)
+{
+	struct event *event = event_of(collector->report, record->event->column->event);
+	struct column *column;
+	uint64_t *slot;
+
+	key.event = event;
+	slot = column_slot(collector, &key);
+	if (*slot)
+		return (struct column *)(uintptr_t)*slot;
+	column = op_alloc(1, sizeof(*column));
+	*column = (struct column){
+		.event = event, .cpu = key.cpu, .tgid = key.tgid, .tid = key.tid,
+		.places = { OP_TALLY(struct place), OP_TALLY(struct place) },
+		.calls = OP_TALLY(struct call),
+		.tree = OP_TALLY(struct node),
+	};
+	*slot = (uintptr_t)column;
+	op_push(&collector->report->columns) = column;
+	return column;
+}
+
+static struct column *column_of(struct collector *collector, const struct op_record *record)
+{
+	unsigned int separated = collector->report->options.separated;
+	const struct column_key *last = &collector->last_key;
+	struct column_key key = {
+		.event = record->event->column,
+		.cpu = separated & OP_AXIS_CPU ? record->cpu : 0,
+		.tgid = separated & OP_AXIS_TGID ? record->pid : 0,
+		.tid = separated & OP_AXIS_TID ? record->tid : 0,
+	};
+	struct column *column;
+
+	if (collector->last_column && key.event == last->event && key.cpu == last->cpu &&
+	    key.tgid == last->tgid && key.tid == last->tid)
+		return collector->last_column;
+	column = (struct column *)(uintptr_t)*column_slot(collector, &key);
+	if (!column) {
+		column = add_column(collector, key, record);
+		*column_slot(collector, &key) = (uintptr_t)column;
+	}
+	collector->last_key = key;
+	collector->last_column = column;
+	return column;
+}
+
+static struct function *function_at(struct collector *collector, size_t depth)
+{
+	return function_of(&collector->report->functions, &collector->profile->images,
+			   &collector->stack.frames.at[depth]);
+}
+
+static void add_calls(struct collector *collector, struct column *column,
+		      const struct place *place, struct op_count count)
+{
+	const struct op_stack *stack = &collector->stack;
+	struct call call = { place->app, place->function };
+
+	collector->stamp++;
+	for (size_t depth = 1; depth < stack->frames.count + stack->cut; depth++) {
+		call.callee = call.caller;
+		call.caller = depth < stack->frames.count ? function_at(collector, depth) :
+			      label_of(&collector->report->functions, CUT_MARK);
+		op_tally_add_once(&column->calls, &call, count, collector->stamp);
+	}
+}
+
+static uint64_t descend(struct column *column, uint64_t parent, struct function *function,
+			uint64_t vaddr)
+{
+	return op_tally_find(&column->tree, &(struct node){ parent, function, vaddr }) + 1;
+}
+
+static void add_stack(struct collector *collector, struct column *column, const char *app,
+		      struct op_count count)
+{
+	struct report *report = collector->report;
+	const struct op_stack *stack = &collector->stack;
+	uint64_t node = descend(column, 0, label_of(&report->functions, app ?: "all"), 0);
+
+	if (stack->cut)
+		node = descend(column, node, label_of(&report->functions, CUT_MARK), 0);
+	for (size_t depth = stack->frames.count; depth--;)
+		node = descend(column, node, function_at(collector, depth),
+			       report->options.debug_info ? stack->frames.at[depth].vaddr : 0);
+	op_count_add(&op_tally_row(&column->tree, node - 1)->count, count);
+}
+
+static void add_callers(struct collector *collector, struct column *column,
+			const struct place *place, const struct op_record *record)
+{
+	struct report *report = collector->report;
+	struct op_count count = op_count_of(record);
+
+	op_profile_stack(collector->profile, record, &collector->stack);
+	report->stacks += count.samples;
+	report->cut_stacks += collector->stack.cut ? count.samples : 0;
+	report->deep_stacks += collector->stack.frames.count > 1 ? count.samples : 0;
+	report->cuts_marked |= record->event->backend || record->sample.stack.left;
+	if (report->options.stacks)
+		add_stack(collector, column, place->app, count);
+	else
+		add_calls(collector, column, place, count);
+}
+
+static void add_sample(struct collector *collector, const struct op_record *record,
+		       const struct op_frame *leaf)
+{
+	struct report *report = collector->report;
+	const struct report_options *options = &report->options;
+	const struct op_process *process = record->thread->process;
+	struct column *column = column_of(collector, record);
+	struct op_count count = op_count_of(record);
+	struct place place = {
+		.function = function_of(&report->functions, &collector->profile->images, leaf),
+		.vaddr = options->details ? leaf->vaddr : 0,
+	};
+
+	op_count_add(&column->event->total[collector->side], count);
+	/* In a call graph, -i and -e choose among the blocks instead. */
+	if (!place.function->wanted && !options->callgraph)
+		return;
+	if (!(op_shared.merged & OP_AXIS_LIB))
+		place.app = op_process_app(process, options->long_filenames);
+	if (place.app && report->functions.by_name)
+		place.app = label_of(&report->functions, place.app)->name;
+	column->task_name = options->separated & OP_AXIS_TID ? record->thread->comm : process->comm;
+	op_count_add(&column->total[collector->side], count);
+	op_tally_add(&column->places[collector->side], &place, count);
+	if (options->stacks || options->callgraph)
+		add_callers(collector, column, &place, record);
+}
+
+/* The recorder's --separate is known once the first sample is. */
+static void choose_axes(struct report_options *options, const struct op_selection *selection)
+{
+	const char *noted = op_recording_note(&selection->profile->recording, OP_NOTE_SEPARATE);
+
+	if (options->follow_recording && noted && strstr(noted, "cpu"))
+		options->separated |= OP_AXIS_CPU;
+	if (options->follow_recording && noted && strstr(noted, "thread"))
+		options->separated |= OP_AXIS_TID | OP_AXIS_TGID;
+	if (op_spec_lists(&selection->spec, OP_TAG_CPU, "all", 0))
+		options->separated |= OP_AXIS_CPU;
+	if (op_spec_lists(&selection->spec, OP_TAG_TGID, "all", 0))
+		options->separated |= OP_AXIS_TGID;
+	if (op_spec_lists(&selection->spec, OP_TAG_TID, "all", 0))
+		options->separated |= OP_AXIS_TID | OP_AXIS_TGID;
+	options->separated &= ~op_shared.merged;
+}
+
+static void collect_side(struct collector *collector, enum side side)
+{
+	struct op_selection *selection = &collector->report->selections[side];
+	struct op_record record;
+	struct op_frame leaf;
+
+	collector->side = side;
+	while (op_next_selected(selection, &record, &leaf)) {
+		if (!collector->profile)
+			choose_axes(&collector->report->options, selection);
+		collector->profile = selection->profile;
+		add_sample(collector, &record, &leaf);
+	}
+}
+
+/* In the order of the recording's events, not of their first samples. */
+static int compare_events(const void *first, const void *second)
+{
+	const struct event *a = *(struct event *const *)first, *b = *(struct event *const *)second;
+
+	return op_compare(a->first->index, b->first->index) ?:
+	       strcmp(a->first->name, b->first->name);
+}
+
+static int compare_columns(const void *first, const void *second)
+{
+	const struct column *a = *(struct column *const *)first;
+	const struct column *b = *(struct column *const *)second;
+
+	return op_compare(a->event->index, b->event->index) ?: op_compare(a->tgid, b->tgid) ?:
+	       op_compare(a->tid, b->tid) ?: op_compare(a->cpu, b->cpu);
+}
+
+static void check_comparable(const struct report *report)
+{
+	for (size_t i = 0; i < report->events.count; i++) {
+		const struct event *event = report->events.at[i];
+
+		if (event->total[OLD].samples && event->total[NEW].samples)
+			return;
+	}
+	op_die("the two profiles cannot be compared: no event has samples in both");
+}
+
+void report_collect(struct report *report)
+{
+	struct collector collector = { report, .columns = OP_TALLY(struct column_key) };
+	const struct report_options *options = &report->options;
+
+	report->functions.long_filenames = options->long_filenames;
+	report->functions.by_name = report->compares || report->selections[NEW].paths.count > 1;
+	report->functions.by_build = options->details || (options->stacks && options->debug_info);
+	collect_side(&collector, NEW);
+	if (report->compares) {
+		collect_side(&collector, OLD);
+		check_comparable(report);
+	}
+	op_tally_free(&collector.columns);
+	free(collector.stack.frames.at);
+
+	op_sort(report->events.at, report->events.count, sizeof(struct event *), compare_events);
+	for (size_t i = 0; i < report->events.count; i++)
+		report->events.at[i]->index = i;
+	op_sort(report->columns.at, report->columns.count, sizeof(struct column *),
+		compare_columns);
+}
+
+void report_free(struct report *report)
+{
+	for (size_t i = 0; i < report->columns.count; i++) {
+		struct column *column = report->columns.at[i];
+
+		op_tally_free(&column->places[NEW]);
+		op_tally_free(&column->places[OLD]);
+		op_tally_free(&column->calls);
+		op_tally_free(&column->tree);
+		free(column);
+	}
+	while (report->events.count)
+		free(report->events.at[--report->events.count]);
+	free(report->columns.at);
+	free(report->events.at);
+	free(report->options.sort.at);
+	functions_free(&report->functions);
+}

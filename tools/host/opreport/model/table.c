@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tools/host/opreport/model/table.h"
+
+#include <stdlib.h>
+
+#include "tools/host/common/shared_options.h"
+
+struct row_key {
+	const struct rows *rows;
+	struct place place;
+	uint64_t is_self;
+};
+
+static bool needs_lines(const struct report_options *options)
+{
+	for (size_t i = 0; i < options->sort.count; i++) {
+		if (options->sort.at[i] == SORT_DEBUG)
+			return true;
+	}
+	return options->debug_info;
+}
+
+static struct row *new_row(const struct table *table, const struct row_key *key)
+{
+	struct row *row = op_alloc(1, sizeof(*row) + table->width * sizeof(row->counts[0]));
+	const struct function *function = key->place.function;
+
+	row->place = key->place;
+	row->is_self = key->is_self;
+	row->image = function ? function->image_name : key->place.app;
+	row->app = key->place.app ?: row->image;
+	row->symbol = function ? function->name : "";
+	if (!function)
+		return row;
+	row->vma = key->place.vaddr ?: function->symbol ? function->symbol->start : 0;
+	if (needs_lines(&table->report->options))
+		row->line = line_of(function, key->place.vaddr);
+	return row;
+}
+
+static struct row *find_row(struct table *table, struct rows *rows, struct place place,
+			    bool is_self)
+{
+	struct row_key key = { rows, place, is_self };
+	size_t number = op_tally_find(&table->index, &key);
+	uint64_t *slot = &op_tally_row(&table->index, number)->stamp;
+
+	if (!*slot) {
+		op_push(&rows->list) = new_row(table, &key);
+		*slot = (uintptr_t)rows->list.at[rows->list.count - 1];
+	}
+	return (struct row *)(uintptr_t)*slot;
+}
+
+static void add_places(struct table *table, enum grouping grouping, size_t column, enum side side)
+{
+	const struct report_options *options = &table->report->options;
+	const struct op_tally *places = &table->columns[column]->places[side];
+
+	for (size_t i = 0; i < places->count; i++) {
+		struct place part = *(const struct place *)op_tally_key(places, i);
+		struct op_count count = op_tally_row(places, i)->count;
+		struct place place = { part.app };
+		struct row *row;
+
+		if (grouping != BY_SYMBOL)
+			part.function = part.function->unnamed;
+		if (grouping != BY_APP)
+			place.function = part.function;
+		row = find_row(table, &table->rows, place, false);
+		op_count_add(&row->counts[column][side], count);
+		if (grouping == BY_APP || options->details)
+			op_count_add(&find_row(table, &row->parts, part, false)->counts[column][side],
+				     count);
+	}
+}
+
+static void add_calls(struct table *table, size_t column)
+{
+	const struct op_tally *calls = &table->columns[column]->calls;
+
+	for (size_t i = 0; i < calls->count; i++) {
+		const struct call *call = op_tally_key(calls, i);
+		struct place caller = { call->app, call->caller };
+		struct place callee = { call->app, call->callee };
+		struct op_count count = op_tally_row(calls, i)->count;
+		struct row *row = find_row(table, &table->rows, callee, false);
+
+		find_row(table, &row->callers, caller, false)->counts[column][NEW] = count;
+		row = find_row(table, &table->rows, caller, false);
+		find_row(table, &row->callees, callee, false)->counts[column][NEW] = count;
+	}
+}
+
+static int compare_samples(const struct table *table, const struct row *a, const struct row *b)
+{
+	int order = 0;
+
+	for (enum side side = NEW; side < SIDES; side++) {
+		for (size_t i = 0; i < table->width && !order; i++)
+			order = op_compare(b->counts[i][side].period, a->counts[i][side].period) ?:
+				op_compare(b->counts[i][side].samples, a->counts[i][side].samples);
+	}
+	return order;
+}
+
+static int compare_by(const struct table *table, enum sort_key key, const struct row *a,
+		      const struct row *b)
+{
+	switch (key) {
+	case SORT_SAMPLE:
+		return compare_samples(table, a, b);
+	case SORT_IMAGE:
+		return strcmp(a->image, b->image);
+	case SORT_APP:
+		return strcmp(a->app, b->app);
+	case SORT_SYMBOL:
+		return strcmp(a->symbol, b->symbol);
+	case SORT_DEBUG:
+		return strcmp(a->line.file ?: "", b->line.file ?: "") ?:
+		       op_compare(a->line.line, b->line.line);
+	default:
+		return op_compare(a->vma, b->vma);
+	}
+}
+
+struct ordering {
+	const struct table *table;
+	const enum sort_key *keys;	/* the others follow, as the enum lists them */
+	size_t count;
+	bool reverse;
+};
+
+static int compare_rows(const void *first, const void *second, void *context)
+{
+	const struct row *a = *(struct row *const *)first, *b = *(struct row *const *)second;
+	const struct ordering *ordering = context;
+	int order = 0;
+
+	for (size_t i = 0; i < ordering->count + SORT_KEYS && !order; i++)
+		order = compare_by(ordering->table,
+				   i < ordering->count ? ordering->keys[i] : i - ordering->count,
+				   a, b);
+	return ordering->reverse ? -order : order;
+}
+
+double old_percent(const struct table *table, const struct row *row, size_t column)
+{
+	return op_percent(row->counts[column][OLD],
+			  report_total(table->report, table->columns[column], OLD));
+}
+
+static bool reaches_threshold(const struct table *table, const struct rows *rows,
+			      const struct row *row)
+{
+	for (size_t i = 0; i < table->width; i++) {
+		if (row_percent(rows, row, i) >= op_shared.threshold ||
+		    old_percent(table, row, i) >= op_shared.threshold)
+			return true;
+	}
+	return row->is_self;
+}
+
+/* Only the top rows, or all with --global-percent, are shares of the whole. */
+static void set_totals(const struct table *table, struct rows *rows)
+{
+	bool of_whole = rows == &table->rows || table->report->options.global_percent;
+
+	rows->totals = op_alloc(table->width, sizeof(*rows->totals));
+	for (size_t column = 0; column < table->width; column++) {
+		if (of_whole)
+			rows->totals[column] =
+				report_total(table->report, table->columns[column], NEW);
+		for (size_t i = 0; !of_whole && i < rows->list.count; i++)
+			op_count_add(&rows->totals[column], rows->list.at[i]->counts[column][NEW]);
+	}
+}
+
+static void finish(struct rows *rows, struct ordering ordering)
+{
+	const struct table *table = ordering.table;
+	bool is_block = rows == &table->rows && table->report->options.callgraph;
+	size_t kept = 0;
+
+	if (!rows->list.count)
+		return;
+	set_totals(table, rows);
+	for (size_t i = 0; i < rows->list.count; i++) {
+		struct row *row = rows->list.at[i];
+
+		if (reaches_threshold(table, rows, row) &&
+		    (!is_block || row->place.function->wanted))
+			rows->list.at[kept++] = row;
+	}
+	rows->list.count = kept;
+	qsort_r(rows->list.at, kept, sizeof(struct row *), compare_rows, &ordering);
+}
+
+void table_fill(struct table *table, enum grouping grouping)
+{
+	const struct report_options *options = &table->report->options;
+	struct ordering chosen = { table, options->sort.at, options->sort.count, options->reverse };
+	struct ordering by_address = { table, &(enum sort_key){ SORT_VMA }, 1 };
+
+	table->index = OP_TALLY(struct row_key);
+	for (size_t column = 0; column < table->width; column++) {
+		add_places(table, grouping, column, NEW);
+		add_places(table, grouping, column, OLD);
+		add_calls(table, column);
+	}
+	finish(&table->rows, chosen);
+	for (size_t i = 0; i < table->rows.list.count; i++) {
+		struct row *row = table->rows.list.at[i];
+
+		if (options->callgraph)
+			memcpy(find_row(table, &row->callees, row->place, true)->counts,
+			       row->counts, table->width * sizeof(row->counts[0]));
+		finish(&row->parts, grouping == BY_APP ? chosen : by_address);
+		finish(&row->callers, (struct ordering){ table, .reverse = true });
+		finish(&row->callees, (struct ordering){ table });
+	}
+}
+
+struct table table_of_column(const struct report *report, size_t column)
+{
+	struct table table = { report, &report->columns.at[column], 1 };
+
+	table_fill(&table, report->options.symbols ? BY_SYMBOL : BY_IMAGE);
+	return table;
+}
+
+static void free_rows(struct rows *rows)
+{
+	free(rows->list.at);
+	free(rows->totals);
+}
+
+void table_free(struct table *table)
+{
+	for (size_t i = 0; i < table->index.count; i++) {
+		struct row *row = (struct row *)(uintptr_t)op_tally_row(&table->index, i)->stamp;
+
+		free_rows(&row->parts);
+		free_rows(&row->callers);
+		free_rows(&row->callees);
+		free(row);
+	}
+	free_rows(&table->rows);
+	op_tally_free(&table->index);
+}

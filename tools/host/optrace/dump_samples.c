@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * optrace dump samples. Every sample has the form that perf script gives one
+ * with a call chain, since importers pass over the one-line form.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "tools/host/common/base/messages.h"
+#include "tools/host/common/base/text.h"
+#include "tools/host/common/input.h"
+#include "tools/host/common/options.h"
+#include "tools/host/common/output.h"
+#include "tools/host/optrace/operands.h"
+#include "tools/host/optrace/profile_io.h"
+#include "tools/host/optrace/subcommands.h"
+
+#define NANOSECONDS	1000000000
+
+static const char *output_path;
+
+static const struct op_option options[] = {
+	{ "file", 'F', "FILE", "write to FILE", .text = &output_path },
+	{}
+};
+
+static const struct op_command command = {
+	.usage = "dump samples [OPTION]... [TID... | all]",
+	.summary = "Lists samples with their callers, in the text form of perf script.",
+	.options = options,
+};
+
+static void print_heading(FILE *out, const struct op_record *record)
+{
+	const char *comm = record->thread->comm;
+
+	if (comm && comm[0])
+		op_put_text(out, comm);
+	else
+		fprintf(out, ":%d", (int)record->tid);
+	fprintf(out, " %5d ", (int)record->tid);
+	if (record->cpu != OP_NO_CPU)
+		fprintf(out, "[%03u] ", record->cpu);
+	fprintf(out, "%5" PRIu64 ".%06" PRIu64 ": %10" PRIu64 " ", record->time / NANOSECONDS,
+		record->time % NANOSECONDS / 1000, record->sample.period);
+	op_put_text(out, record->event->name);
+	fputs(": ", out);
+	fputc('\n', out);
+}
+
+static void print_frame(FILE *out, const struct op_frame *frame)
+{
+	uint64_t vaddr = frame->vaddr;
+
+	fprintf(out, "\t%16" PRIx64 " ", frame->ip);
+	if (frame->symbol) {
+		/* A caller was looked up within its call, and perf counts to the return address. */
+		if (frame->map)
+			op_map_vaddr(frame->map, frame->ip, &vaddr);
+		op_put_text(out, op_symbol_name(frame->symbol));
+		fprintf(out, "+0x%" PRIx64 " (", vaddr - frame->symbol->start);
+	} else {
+		fputs("[unknown] (", out);
+	}
+	op_put_text(out, frame->image->path[0] ? frame->image->path : frame->image->name);
+	fputs(")\n", out);
+}
+
+static size_t find_tid(const struct thread_choice *choice, uint32_t tid)
+{
+	size_t i = 0;
+
+	while (i < choice->tids.count && choice->tids.at[i] != tid)
+		i++;
+	return i;
+}
+
+int dump_samples(int argc, char **argv)
+{
+	int operand = op_parse_options(&command, argc, argv), status = EXIT_SUCCESS;
+	struct thread_choice choice = choose_threads(argc - operand, argv + operand);
+	struct op_profile *profile = op_open_profile(op_find_recording());
+	bool *seen = op_alloc(choice.tids.count + 1, sizeof(*seen));
+	FILE *out = op_open_output(output_path);
+	struct op_stack stack = {};
+	struct op_record record;
+
+	while (op_next_sample(profile, &record)) {
+		size_t place = find_tid(&choice, record.tid);
+
+		if (choice.tids.count && place == choice.tids.count)
+			continue;
+		seen[place] = true;
+		op_profile_stack(profile, &record, &stack);
+		print_heading(out, &record);
+		for (size_t i = 0; i < stack.frames.count; i++)
+			print_frame(out, &stack.frames.at[i]);
+		fputc('\n', out);
+	}
+	for (size_t i = 0; i < choice.tids.count; i++) {
+		if (!seen[find_tid(&choice, choice.tids.at[i])]) {
+			op_warn("error: thread " NO_SUCH_THREAD ": %d", (int)choice.tids.at[i]);
+			status = EXIT_FAILURE;
+		}
+	}
+	free(stack.frames.at);
+	free(choice.tids.at);
+	free(seen);
+	close_output_and_profile(profile, out);
+	return status;
+}
