@@ -11,7 +11,7 @@ include ../../tools/host/Makefile
 
 FUZZERS	:= $(patsubst fuzz_%.c,%,$(wildcard fuzz_*.c))
 TABLES	:= driver/uapi/event_table arch/arm/events arch/x86/events
-DEVICE	:= $(addprefix tools/device/os/,files message text)
+DEVICE	:= $(addprefix tools/device/os/,files message text) tools/common/write_fully
 
 # $(call parts,SOURCES): their objects.
 parts	= $(patsubst %,$(OUT)/obj/%.o,$(1))
@@ -22,8 +22,8 @@ fuzzers: $(FUZZERS)
 $(FUZZERS): %: $(OUT)/bin/%
 
 $(OUT)/bin/events: $(call parts,$(DEVICE) $(TABLES) tools/device/module/event_spec \
-		   tools/device/module/model_events)
-$(OUT)/bin/settings: $(call parts,$(DEVICE) tools/device/module/choices \
+		   tools/device/module/cpu_types tools/device/module/model_events)
+$(OUT)/bin/settings: $(call parts,$(DEVICE) tools/device/module/user_settings \
 		     tools/device/session/settings_file)
 $(OUT)/bin/x86: $(call parts,arch/x86/portio/decode)
 $(OUT)/bin/recording: $(call objects,$(DROP_IN_SOURCE)) $(LIBRARY)

@@ -9,7 +9,8 @@ include ../../kselftest.mk
 
 VM := $(ROOT)/selftests/vm/run --target $(ISA) --print
 MUSL_CC = $(if $(filter x86_64,$(ISA)),musl-gcc,$(shell $(VM) musl-cc))
-DEVICE := $(wildcard $(ROOT)/tools/device/*/*.[ch] $(ROOT)/arch/*/events.c)
+DEVICE := $(wildcard $(ROOT)/tools/device/*/*.[ch] $(ROOT)/tools/common/*.[ch] \
+	  $(ROOT)/arch/*/events.c)
 
 $(OUTPUT)/musl-tools: $(DEVICE) $(LOCAL_HDRS)
 	env -u CFLAGS -u LDFLAGS make -C $(ROOT)/tools/device O=$(OUTPUT)/musl CC='$(MUSL_CC)'

@@ -70,7 +70,7 @@ test_no_planted_link_is_followed() {
 	yes precious | head -n 10 | tee victims/file victims/folder/.unfinished >victims/folder/perf.data
 	before=$(fingerprint)
 	for link in "ln -s $PWD/victims/file" "ln -s $PWD/victims/new" "ln victims/file"; do
-		for names in 'lock .lock.new complete_dump event_names .event_names.new' \
+		for names in 'lock .lock.new complete_dump' \
 			samples/oprofiled.log samples/current/perf.data; do
 			mkdir -p s/samples/current
 			: >s/samples/current/.unfinished

@@ -1,15 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0
-TEST_GEN_PROGS := aggregate files filter parsers unfinished zstd_frame
+TEST_GEN_PROGS := aggregate files filter parsers repair zstd_frame
 include ../../kselftest.mk
 
-DEVICE := $(ROOT)/tools/device
-$(OUTPUT)/parsers: $(addprefix $(DEVICE)/,module/event_spec.c os/files.c os/message.c module/model_events.c module/choices.c \
-		   session/settings_file.c os/text.c) \
+device = $(patsubst %,$(ROOT)/tools/device/%.c,$(1))
+common = $(patsubst %,$(ROOT)/tools/common/%.c,$(1))
+OS := $(call device,os/files os/message os/text) $(call common,write_fully)
+RECORDS := $(call common,record_build record_walk record_write zstd_frame)
+
+$(OUTPUT)/parsers: $(OS) $(call device,module/cpu_types module/event_spec module/model_events \
+		   module/user_settings session/settings_file) \
 		   $(ROOT)/driver/uapi/event_table.c $(ROOT)/arch/arm/events.c $(ROOT)/arch/x86/events.c
-$(OUTPUT)/files: $(DEVICE)/os/files.c $(DEVICE)/os/text.c
-$(OUTPUT)/filter: $(DEVICE)/stages/filter.c
-$(OUTPUT)/aggregate: $(addprefix $(DEVICE)/,stages/aggregate.c os/files.c os/message.c record/writer.c record/tool_records.c os/text.c \
-		     stages/zstd_frame.c)
-$(OUTPUT)/unfinished: $(addprefix $(DEVICE)/,os/files.c record/tool_records.c os/text.c session/repair.c stages/zstd_frame.c)
-$(OUTPUT)/zstd_frame: $(DEVICE)/stages/zstd_frame.c
+$(OUTPUT)/files: $(OS)
+$(OUTPUT)/filter: $(OS) $(call device,os/process stages/filter)
+$(OUTPUT)/aggregate: $(OS) $(RECORDS) $(call device,output/output stages/aggregate)
+$(OUTPUT)/repair: $(OS) $(RECORDS) $(call device,session/repair)
+$(OUTPUT)/zstd_frame: $(call common,zstd_frame)
 $(OUTPUT)/aggregate $(OUTPUT)/zstd_frame: LDLIBS += -lzstd

@@ -5,8 +5,8 @@
 
 #include "kselftest_harness.h"
 
+#include "tools/common/zstd_frame.h"
 #include "tools/device/stages/aggregate.h"
-#include "tools/device/stages/zstd_frame.h"
 
 #define PERIOD	1000
 

@@ -4,7 +4,7 @@
 
 #include "kselftest_harness.h"
 
-#include "tools/device/stages/zstd_frame.h"
+#include "tools/common/zstd_frame.h"
 
 static uint8_t input[ZSTD_FRAME_MAX_INPUT], output[ZSTD_FRAME_MAX_INPUT];
 static uint8_t frame[ZSTD_FRAME_MAX_INPUT + ZSTD_FRAME_OVERHEAD];

@@ -8,7 +8,6 @@
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/session/daemon_control.h"
-#include "tools/device/session/event_names.h"
 #include "tools/device/session/session.h"
 #include "tools/device/session/session_lock.h"
 
@@ -17,16 +16,16 @@
 
 static int start_with_daemon(const struct settings *settings, bool sampling, bool verbose)
 {
-	const char *folder = settings->session_dir;
-	bool had_current = session_has_current(folder);
-	pid_t daemon = daemon_find(folder);
+	const char *dir = settings->session_dir;
+	bool had_current = session_has_current(dir);
+	pid_t daemon = daemon_find(dir);
 
 	if (daemon < 0 || (!daemon && daemon_launch(settings, verbose)))
 		return -1;
 	if (!sampling || !fs_start())
 		return 0;
-	if (!daemon && !daemon_end(folder))
-		session_undo_current(folder, had_current);
+	if (!daemon && !daemon_end(dir))
+		session_undo_current(dir, had_current);
 	return -1;
 }
 
@@ -55,8 +54,7 @@ int action_start(const struct settings *settings, const struct setup *setup, boo
 			inform("sampling runs; the new settings apply from the next --start");
 		return daemon ? start_with_daemon(settings, false, verbose) : 0;
 	}
-	if (setup_write(setup) || event_names_save(setup, settings->session_dir) ||
-	    (daemon && start_with_daemon(settings, sampling, verbose))) {
+	if (setup_write(setup) || (daemon && start_with_daemon(settings, sampling, verbose))) {
 		if (!fs_is_sampling())
 			setup_write(&before);
 		return -1;
@@ -88,7 +86,7 @@ int action_dump(const char *session_dir)
 	if (daemon < 0 || daemon_dump(session_dir))
 		return -1;
 	/* A daemon that dies ends the wait too. */
-	if (daemon_mend(session_dir))
+	if (daemon_repair(session_dir))
 		daemon = 0;
 	if (daemon_show_problems(session_dir))
 		return -1;
@@ -105,7 +103,7 @@ int action_stop(const char *session_dir)
 			return -1;
 		show_losses();
 	}
-	if (daemon_dump(session_dir) || daemon_mend(session_dir) < 0)
+	if (daemon_dump(session_dir) || daemon_repair(session_dir) < 0)
 		return -1;
 	return daemon_show_problems(session_dir);
 }
@@ -115,7 +113,7 @@ int action_shutdown(const char *session_dir)
 	pid_t daemon = daemon_find(session_dir);
 	bool was_sampling = fs_is_sampling();
 
-	if (daemon < 0 || daemon_end(session_dir) || daemon_mend(session_dir) < 0)
+	if (daemon < 0 || daemon_end(session_dir) || daemon_repair(session_dir) < 0)
 		return -1;
 	if (!daemon && was_sampling)
 		return fail("sampling runs, but no daemon records in %s; give the daemon's --session-dir, or use --stop",
@@ -151,7 +149,7 @@ int action_reset(const char *session_dir)
 	return result < 0 ? -1 : daemon_dump(session_dir);
 }
 
-bool is_session_name(const char *name)
+bool is_recording_name(const char *name)
 {
 	return *name && *name != '.' && !strchr(name, '/') && strlen(name) <= NAME_MAX &&
 	       strcmp(name, SESSION_CURRENT) != 0 && strcmp(name, SESSION_LOG) != 0;
@@ -164,7 +162,7 @@ int action_save(const char *session_dir, const char *name)
 
 	if (result < 0)
 		return -1;
-	session_mend(&session);
+	session_repair(&session);
 	if (!name_exists(session.samples, SESSION_CURRENT))
 		result = fail("%s has no recording to save; make one with \"opcontrol --start\"",
 			      session_dir);

@@ -13,6 +13,6 @@ int action_stop(const char *session_dir);
 int action_shutdown(const char *session_dir);
 int action_reset(const char *session_dir);
 int action_save(const char *session_dir, const char *name);
-bool is_session_name(const char *name);
+bool is_recording_name(const char *name);
 
 #endif /* OPROFILE_DEVICE_ACTIONS_H */

@@ -88,41 +88,41 @@ static void check_counters(const struct op_cpu_desc *cpu)
 		     "in a virtual machine, turn the virtual PMU on (KVM: -cpu host,pmu=on); on a PC, build the kernel with CONFIG_PERF_EVENTS");
 }
 
-static bool ran_on(const struct trial *trial, const char *backend)
+static bool ran_on(const struct dry_run *run, const char *backend)
 {
-	return !strcmp(trial->backend, backend);
+	return !strcmp(run->backend, backend);
 }
 
-static void check_backend(const struct op_cpu_desc *cpu, struct trial *trial)
+static void check_backend(const struct op_cpu_desc *cpu, struct dry_run *run)
 {
 	char sentences[FS_STATUS_MAX];
 	const char *sentence;
 	char *rest = sentences;
 
-	if (trial->outcome == TRIAL_NOT_MADE)
-		finding(NOTE, "Back end", "%s; no trial was made, so as not to disturb a run",
-			trial->backend);
-	else if (!trial->stats.received)
-		lack("Back end", "a trial run took no samples",
+	if (run->outcome == DRY_RUN_NOT_MADE)
+		finding(NOTE, "Back end", "%s; no dry run was made, so as not to disturb a run",
+			run->backend);
+	else if (!run->stats.received)
+		lack("Back end", "a dry run took no samples",
 		     "see the module's reasons below, or try --backend=timer");
-	else if (ran_on(trial, "perf") && !cpu_is_x86(cpu))
+	else if (ran_on(run, "perf") && !cpu_is_x86(cpu))
 		lack("Back end", "perf, whose samples cost more than native ones",
 		     "keep the kernel's PMU driver off: build without CONFIG_ARM_PMU, or on ARMv7 boot with initcall_blacklist=armv7_pmu_driver_init");
 	else
-		finding(OK, "Back end", "%s; a trial run took %" PRIu64 " samples", trial->backend,
-			trial->stats.received);
-	copy_text(sentences, sizeof(sentences), trial->status);
+		finding(OK, "Back end", "%s; a dry run took %" PRIu64 " samples", run->backend,
+			run->stats.received);
+	copy_text(sentences, sizeof(sentences), run->status);
 	/* The first sentence only says whether sampling is on. */
 	next_field(&rest, "\n");
 	while ((sentence = next_field(&rest, "\n")))
 		printf(INDENT "%s\n", sentence);
 }
 
-static void check_interrupt(const struct op_cpu_desc *cpu, const struct trial *trial)
+static void check_interrupt(const struct op_cpu_desc *cpu, const struct dry_run *run)
 {
-	if (ran_on(trial, "native") || ran_on(trial, "perf"))
+	if (ran_on(run, "native") || ran_on(run, "perf"))
 		finding(OK, "Interrupt", "overflows interrupt the CPU");
-	else if (ran_on(trial, "poll"))
+	else if (ran_on(run, "poll"))
 		lack("Interrupt", "none arrives, so counters are polled and profiles approximate",
 		     cpu_is_x86(cpu) ? "boot without nolapic" :
 		     "give the device tree a pmu node with the interrupts of the SoC's manual; where none is wired, as on a Raspberry Pi 1, record for longer");
@@ -139,24 +139,24 @@ static void check_watchdog(const struct op_cpu_desc *cpu)
 		finding(OK, "NMI watchdog", "off, so it holds no counter");
 }
 
-static void check_mappings(const struct trial *trial)
+static void check_mappings(const struct dry_run *run)
 {
-	if (strstr(trial->status, "cannot report new processes"))
+	if (strstr(run->status, "cannot report new processes"))
 		lack("Mappings", "short-lived processes get no symbols",
 		     "build the kernel with CONFIG_KPROBES, CONFIG_PERF_EVENTS, CONFIG_FTRACE and CONFIG_KPROBE_EVENTS, and boot it without lockdown=confidentiality");
-	else if (trial->outcome == TRIAL_RAN)
+	else if (run->outcome == DRY_RUN_MADE)
 		finding(OK, "Mappings", "every process and mapping is reported");
 }
 
-static void check_call_graphs(const struct op_cpu_desc *cpu, const struct trial *trial)
+static void check_call_graphs(const struct op_cpu_desc *cpu, const struct dry_run *run)
 {
-	if (trial->outcome != TRIAL_RAN)
+	if (run->outcome != DRY_RUN_MADE)
 		return;
 	finding(OK, "Call graphs", "for programs built with %s", cpu_is_x86(cpu) ?
 		"frame pointers; for others, give --unwind=stack" : "-funwind-tables or -g");
-	if (!trial->kernel_samples)
+	if (!run->kernel_samples)
 		return;
-	if (trial->kernel_chains_cut == trial->kernel_samples)
+	if (run->kernel_chains_cut == run->kernel_samples)
 		lack("Kernel stacks", "the kernel's own callers cannot be found",
 		     cpu_is_x86(cpu) ? "build the kernel with CONFIG_UNWINDER_FRAME_POINTER" :
 				       "build the kernel with CONFIG_UNWINDER_ARM");
@@ -208,21 +208,21 @@ static void check_event_names(const struct op_cpu_desc *cpu)
 static int examine(void)
 {
 	const struct op_cpu_desc *cpu = setup_cpu();
-	static struct trial trial;
+	static struct dry_run run;
 
 	if (!cpu)
 		return -1;
-	trial_run(&trial);
+	dry_run_make(&run);
 	check_counters(cpu);
-	check_backend(cpu, &trial);
-	check_interrupt(cpu, &trial);
+	check_backend(cpu, &run);
+	check_interrupt(cpu, &run);
 	check_watchdog(cpu);
-	check_mappings(&trial);
-	check_call_graphs(cpu, &trial);
+	check_mappings(&run);
+	check_call_graphs(cpu, &run);
 	check_kernel_symbols();
 	check_port_io(cpu);
 	check_event_names(cpu);
-	return trial.outcome == TRIAL_NOT_MADE || trial.stats.received ? 0 : -1;
+	return run.outcome == DRY_RUN_NOT_MADE || run.stats.received ? 0 : -1;
 }
 
 int doctor(void)

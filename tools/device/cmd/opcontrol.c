@@ -64,7 +64,7 @@ static const char help[] =
 	"\n"
 	"Actions:\n"
 	"      --init                load the module and mount it\n"
-	"      --setup               also make the session folder and set the counters\n"
+	"      --setup               also make the session directory and set the counters\n"
 	"      --quick               --setup --event=" QUICK_EVENT "\n"
 	"      --start-daemon        also start oprofiled\n"
 	"  -s, --start               also start sampling\n"
@@ -181,7 +181,7 @@ static void parse(int argc, char **argv)
 		usage_error("no action was given; --help lists them");
 	if ((request.start || request.start_daemon) && ends_sampling())
 		usage_error("one call cannot both start and stop; use two");
-	if (request.save && !is_session_name(request.save))
+	if (request.save && !is_recording_name(request.save))
 		usage_error("\"%s\" cannot name a saved recording; give a plain name such as \"before\", of at most %d bytes",
 			    request.save, NAME_MAX);
 	if (is_chosen(SET_TIMER) && is_chosen(SET_EVENT))
@@ -199,7 +199,7 @@ static int check_against_daemon(const struct settings *stored, const struct sett
 	if (daemon <= 0)
 		return 0;
 	if (strcmp(stored->session_dir, wanted->session_dir) != 0)
-		return fail("a daemon is already running in %s; end it with \"opcontrol --shutdown\" before changing the session folder",
+		return fail("a daemon is already running in %s; end it with \"opcontrol --shutdown\" before changing the session directory",
 			    stored->session_dir);
 	if (strcmp(stored->images, wanted->images) != 0 ||
 	    strcmp(stored->vmlinux, wanted->vmlinux) != 0 ||
@@ -232,24 +232,24 @@ static int set_up(const struct settings *stored, const struct settings *wanted,
 static int act(const struct settings *stored, const struct settings *wanted,
 	       const struct setup *setup)
 {
-	const char *folder = wanted->session_dir;
+	const char *dir = wanted->session_dir;
 	bool ends_daemon = request.shutdown || request.deinit;
 	int result = 0;
 
 	if (ends_sampling())
-		result = ends_daemon ? action_shutdown(folder) : action_stop(folder);
+		result = ends_daemon ? action_shutdown(dir) : action_stop(dir);
 	/* A daemon that failed earlier, as on a full disk, must not block the cleaning up. */
-	if (result && (fs_is_sampling() || daemon_find(folder)))
+	if (result && (fs_is_sampling() || daemon_find(dir)))
 		return -1;
-	if (!ends_sampling() && request.dump && action_dump(folder))
+	if (!ends_sampling() && request.dump && action_dump(dir))
 		return -1;
-	if ((request.save && action_save(folder, request.save)) ||
-	    (request.reset && action_reset(folder)) ||
+	if ((request.save && action_save(dir, request.save)) ||
+	    (request.reset && action_reset(dir)) ||
 	    (request.init && fs_mount()) ||
 	    (sets_up() && set_up(stored, wanted, setup)) ||
 	    (request.deinit && (fs_unmount() || fs_unload())))
 		return -1;
-	if ((request.status || request.verbose) && print_status(folder, request.json))
+	if ((request.status || request.verbose) && print_status(dir, request.json))
 		return -1;
 	return result;
 }

@@ -13,10 +13,9 @@
 #include "tools/device/os/signals.h"
 #include "tools/device/os/text.h"
 #include "tools/device/record/recorder.h"
-#include "tools/device/session/event_names.h"
 #include "tools/device/session/session.h"
 
-#define DEFAULT_FOLDER		"oprofile_data"
+#define DEFAULT_DIR		"oprofile_data"
 #define DEFAULT_DEPTH		127
 #define PID_CHECK_MS		100
 #define FINISH_PATIENCE_MS	60000
@@ -45,7 +44,7 @@ static const char help[] =
 	"\n"
 	"  -s, -a, --system-wide     keep the samples of every process\n"
 	"  -p, --pid=PID             keep those of PID and the children that it starts\n"
-	"  -d, --session-dir=DIR     record under DIR (./" DEFAULT_FOLDER ")\n"
+	"  -d, --session-dir=DIR     record under DIR (./" DEFAULT_DIR ")\n"
 	"  -o, --output=FILE         write only the stream, to FILE; - is standard output\n"
 	"  -g                        record call graphs, as --callgraph=127\n"
 	SAMPLING_HELP
@@ -59,7 +58,7 @@ static const char help[] =
 	"  ssh board operf -o - --system-wide sleep 5 > perf.data\n";
 
 static struct settings settings;
-static struct recorder_options recording = { .settings = &settings };
+static struct recorder_options recorder = { .settings = &settings };
 static struct child child;
 static bool system_wide;
 static pid_t watched_pid;
@@ -85,7 +84,7 @@ static int take_option(int option)
 	case 'p':
 		return take_pid(optarg);
 	case 'o':
-		recording.file = optarg;
+		recorder.file = optarg;
 		return 0;
 	case 'g':
 		if (!settings.callgraph)
@@ -110,7 +109,7 @@ static int take_option(int option)
 
 static bool writes_to_stdout(void)
 {
-	return recording.file && !strcmp(recording.file, "-");
+	return recorder.file && !strcmp(recorder.file, "-");
 }
 
 static int check_request(bool has_command)
@@ -119,7 +118,7 @@ static int check_request(bool has_command)
 		return fail("--system-wide and --pid exclude each other; give one");
 	if (!has_command && !system_wide && !watched_pid)
 		return fail("nothing to profile; give a command, --pid or --system-wide");
-	if (recording.file && *settings.session_dir)
+	if (recorder.file && *settings.session_dir)
 		return fail("--output and --session-dir exclude each other; give one");
 	if (writes_to_stdout() && isatty(STDOUT_FILENO))
 		return fail("a recording is not text; redirect standard output to a file or a pipe");
@@ -127,7 +126,7 @@ static int check_request(bool has_command)
 		inform(KERNEL_RANGE_REMARK);
 	if (!settings.callgraph && (*settings.unwind || settings.stack_size))
 		settings.callgraph = DEFAULT_DEPTH;
-	if (!*settings.session_dir && settings_set(&settings, SET_SESSION_DIR, DEFAULT_FOLDER))
+	if (!*settings.session_dir && settings_set(&settings, SET_SESSION_DIR, DEFAULT_DIR))
 		return -1;
 	return settings_check(&settings);
 }
@@ -140,14 +139,14 @@ static int start(const struct setup *setup)
 {
 	bool had_current = session_has_current(settings.session_dir);
 
-	if (setup_write(setup) || (!recording.file && recorder_begin()))
+	if (setup_write(setup) || (!recorder.file && recorder_begin()))
 		return -1;
 	if (!fs_start()) {
-		if ((!recording.file || !recorder_begin()) && (!child.pid || !child_release(&child)))
+		if ((!recorder.file || !recorder_begin()) && (!child.pid || !child_release(&child)))
 			return 0;
 		recorder_cancel();
 	}
-	if (!recording.file)
+	if (!recorder.file)
 		session_undo_current(settings.session_dir, had_current);
 	return -1;
 }
@@ -183,8 +182,8 @@ static enum recorder_state record(void)
 	if (!child.pid)
 		inform("recording; press Ctrl-C to finish");
 	while (recorder_work() == RECORDER_RUNNING && !is_over()) {
-		if (on_terminal && stream_totals()->samples != shown) {
-			shown = stream_totals()->samples;
+		if (on_terminal && pipeline_totals()->samples != shown) {
+			shown = pipeline_totals()->samples;
 			fprintf(stderr, "operf: %" PRIu64 " samples\033[K\r", shown);
 		}
 		recorder_wait(watched_pid && !child.pid ? PID_CHECK_MS : RECORDER_IDLE_MS);
@@ -196,7 +195,7 @@ static enum recorder_state record(void)
 
 static void summarise(void)
 {
-	const struct stream_totals *totals = stream_totals();
+	const struct recording_totals *totals = pipeline_totals();
 	char backend[FS_WORD_MAX];
 
 	inform("%" PRIu64 " samples, %" PRIu64 " lost, %s back end; %" PRIu64 " KiB written to %s",
@@ -224,12 +223,11 @@ static int profile(char **command)
 	setup = before;
 	if (setup_apply_settings(&setup, &settings))
 		return EXIT_USAGE;
-	event_names_take(&setup);
 	if (*command && child_spawn(&child, command, writes_to_stdout()))
 		return EXIT_FAILURE;
 	if (!system_wide)
-		recording.pid = watched_pid ? watched_pid : child.pid;
-	if (signals_catch() || recorder_open(&recording))
+		recorder.pid = watched_pid ? watched_pid : child.pid;
+	if (signals_catch() || recorder_open(&recorder))
 		return EXIT_FAILURE;
 	if (start(&setup)) {
 		setup_write(&before);
@@ -266,6 +264,6 @@ int operf_main(int argc, char **argv)
 		fail("another profiler is already sampling; end it first, with \"opcontrol --shutdown\" if it is oprofiled");
 		return EXIT_FAILURE;
 	}
-	recording.command_line = argv;
+	recorder.command_line = argv;
 	return profile(argv + optind);
 }

@@ -16,7 +16,7 @@
 #include "tools/device/os/text.h"
 #include "tools/device/record/recorder.h"
 #include "tools/device/session/daemon_log.h"
-#include "tools/device/session/event_names.h"
+#include "tools/device/session/session.h"
 #include "tools/device/session/session_lock.h"
 
 /* Android's opcontrol sends KILL one second after TERM. */
@@ -95,7 +95,7 @@ static int take_option(int option)
 	}
 }
 
-/* Makes the folder, the lock and the log anew if someone removed them. */
+/* Makes the directory, the lock and the log anew if someone removed them. */
 static int claim_session(void)
 {
 	char path[PATH_MAX + 32];
@@ -135,7 +135,7 @@ static void note_new_recording(void)
 static int announce_dump(void)
 {
 	int fd = create_file(session.root, SESSION_COMPLETE_DUMP, 0600);
-	/* ENOENT: the folder was removed just now. */
+	/* ENOENT: the directory was removed just now. */
 	bool failed = fd < 0 ? errno != ENOENT : write_fully(fd, "1\n", 2) != 2;
 
 	close_fd(&fd);
@@ -143,7 +143,7 @@ static int announce_dump(void)
 		return fail("cannot write %s/" SESSION_COMPLETE_DUMP ": %s", session.path,
 			    strerror(errno));
 	if (verbose)
-		log_remark("dumped; %" PRIu64 " samples so far", stream_totals()->samples);
+		log_remark("dumped; %" PRIu64 " samples so far", pipeline_totals()->samples);
 	return 0;
 }
 
@@ -182,7 +182,7 @@ static int serve(void)
 	if (recorder_finish(EXIT_PATIENCE_MS) == RECORDER_FAILED)
 		state = RECORDER_FAILED;
 	log_remark("ended; %" PRIu64 " samples recorded, %" PRIu64 " lost",
-		   stream_totals()->samples, stream_totals()->lost);
+		   pipeline_totals()->samples, pipeline_totals()->lost);
 	release_session();
 	return state == RECORDER_FAILED ? EXIT_FAILURE : EXIT_SUCCESS;
 }
@@ -206,7 +206,7 @@ static int detach(void)
 /* The buffer admits one reader, so a second daemon fails before it changes anything. */
 static int prepare(char **argv, const struct setup *setup)
 {
-	struct recorder_options recording = {
+	struct recorder_options recorder = {
 		.settings = &settings,
 		.command_line = argv,
 		.on_new_recording = note_new_recording,
@@ -214,11 +214,10 @@ static int prepare(char **argv, const struct setup *setup)
 	bool had_current = session_has_current(settings.session_dir);
 
 	prctl(PR_SET_NAME, "oprofiled");
-	if (signals_catch() || recorder_open(&recording) ||
+	if (signals_catch() || recorder_open(&recorder) ||
 	    (setup && !fs_is_sampling() && setup_write(setup)) || claim_session())
 		return -1;
-	event_names_follow(settings.session_dir);
-	if (!(setup && event_names_save(setup, settings.session_dir)) && !recorder_begin()) {
+	if (!recorder_begin()) {
 		if (!detach())
 			return 0;
 		session_undo_current(settings.session_dir, had_current);

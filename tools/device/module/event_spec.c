@@ -14,66 +14,6 @@
 #define MAX_CODE	0xffff
 #define MAX_UNIT_MASK	0xff
 
-/* This machine's list comes first, since both have a "timer". */
-static const struct op_cpu_desc *const cpu_lists[] = {
-#ifdef __arm__
-	op_arm_cpus, op_x86_cpus,
-#else
-	op_x86_cpus, op_arm_cpus,
-#endif
-};
-
-const struct op_cpu_desc *cpu_find(const char *cpu_type)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(cpu_lists); i++) {
-		const struct op_cpu_desc *cpu = op_cpu_desc_find(cpu_lists[i], cpu_type);
-
-		if (cpu)
-			return cpu;
-	}
-	fail("unknown CPU type \"%s\"; \"ophelp --list-cpu-types\" shows the known ones", cpu_type);
-	return NULL;
-}
-
-bool cpu_is_x86(const struct op_cpu_desc *cpu)
-{
-	return op_cpu_desc_find(op_x86_cpus, cpu->cpu_type) == cpu;
-}
-
-bool cpu_has_counters(const struct op_cpu_desc *cpu)
-{
-	return strcmp(cpu->cpu_type, "timer") != 0;
-}
-
-/* The tables of a CPU as one list; NULL past its end. */
-static const struct op_event_desc *event_at(const struct op_cpu_desc *cpu, unsigned int index)
-{
-	for (const struct op_event_desc *const *table = cpu->tables; *table; table++)
-		for (const struct op_event_desc *event = *table; event->name; event++)
-			if (!index--)
-				return event;
-	return NULL;
-}
-
-const struct op_event_desc *cpu_cycles_event(const struct op_cpu_desc *cpu)
-{
-	const struct op_event_desc *event;
-	unsigned int i = 0;
-
-	do {
-		event = event_at(cpu, i++);
-	} while (event->kind != OP_KIND_CYCLES);
-	return event;
-}
-
-void print_cpu_types(void)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(cpu_lists); i++)
-		for (const struct op_cpu_desc *cpu = cpu_lists[i]; cpu->cpu_type; cpu++)
-			if (!i || cpu_has_counters(cpu))
-				printf("%-20s %s\n", cpu->cpu_type, cpu->title);
-}
-
 static unsigned int minimum_count(const struct op_cpu_desc *cpu, const struct op_event_desc *event)
 {
 	if (!cpu_has_counters(cpu))
@@ -87,7 +27,7 @@ static const struct op_event_desc *find_by_name(const struct op_cpu_desc *cpu, c
 
 	if (!strcasecmp(name, "default"))
 		return cpu_cycles_event(cpu);
-	for (unsigned int i = 0; (event = event_at(cpu, i)); i++)
+	for (unsigned int i = 0; (event = cpu_event_at(cpu, i)); i++)
 		if (!strcasecmp(event->name, name))
 			break;
 	return event;
@@ -124,7 +64,7 @@ void print_event_list(const struct op_cpu_desc *cpu)
 
 	printf("Events of CPU type %s (%s)\n\n", cpu->cpu_type, cpu->title);
 	printf("%-30s %-5s %-5s %7s  %s\n", "name", "code", "mask", "minimum", "counts");
-	for (unsigned int i = 0; (event = event_at(cpu, i)); i++)
+	for (unsigned int i = 0; (event = cpu_event_at(cpu, i)); i++)
 		printf("%-30s 0x%02x  0x%02x  %7u  %s\n", event->name, event->code,
 		       event->unit_mask, minimum_count(cpu, event), event->text);
 	print_model_events(cpu);
@@ -157,7 +97,7 @@ static int fail_unknown(const struct op_cpu_desc *cpu, const char *name)
 	struct model_events list;
 	struct model_event model;
 
-	for (unsigned int i = 0; (event = event_at(cpu, i)); i++)
+	for (unsigned int i = 0; (event = cpu_event_at(cpu, i)); i++)
 		consider(&nearest, name, event->name);
 	for (model_events_open(&list, cpu, NULL); model_events_next(&list, &model);)
 		consider(&nearest, name, model.name);

@@ -11,7 +11,7 @@
 #include "tools/device/os/message.h"
 #include "tools/device/os/text.h"
 
-/* From the folder of our own binary: root runs this, so PATH has no say. */
+/* From the directory of our own binary: root runs this, so PATH has no say. */
 #define HELPER	"../libexec/oprofilefs/oppfm"
 
 static const struct op_cpu_desc *described_cpu;

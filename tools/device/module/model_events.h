@@ -11,10 +11,11 @@
 #ifndef OPROFILE_DEVICE_MODEL_EVENTS_H
 #define OPROFILE_DEVICE_MODEL_EVENTS_H
 
+#include <stdint.h>
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "tools/device/module/event_spec.h"
+#include "tools/device/module/cpu_types.h"
 
 struct model_event {
 	const char *name, *text;

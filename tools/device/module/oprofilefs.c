@@ -67,7 +67,7 @@ int fs_mount(void)
 	return fail("cannot mount oprofilefs on " FS_ROOT ": %s", strerror(error));
 }
 
-/* The folder goes too, since Android's opcontrol fails where it exists. */
+/* The directory goes too, since Android's opcontrol fails where it exists. */
 int fs_unmount(void)
 {
 	if (fs_is_mounted() && umount(FS_ROOT))
@@ -158,7 +158,7 @@ static uint64_t cpu_stat(const char *cpu, const char *name)
 
 void fs_read_stats(struct fs_stats *stats)
 {
-	DIR *list = list_folder(AT_FDCWD, path_of("stats"));
+	DIR *list = list_dir(AT_FDCWD, path_of("stats"));
 	const struct dirent *entry;
 
 	*stats = (struct fs_stats){ .sideband_lost = fs_number("stats/event_lost_overflow") };

@@ -3,8 +3,8 @@
 #ifndef OPROFILE_DEVICE_SETUP_H
 #define OPROFILE_DEVICE_SETUP_H
 
-#include "tools/device/module/choices.h"
 #include "tools/device/module/oprofilefs.h"
+#include "tools/device/module/user_settings.h"
 
 struct setup {
 	struct event slots[OP_MAX_SLOTS];

@@ -21,7 +21,7 @@
 /* As execvp(), but that hands a file which is no program to the shell. Returns an errno. */
 static int execute(char **argv)
 {
-	const char *folders = getenv("PATH");
+	const char *dirs = getenv("PATH");
 	char path[PATH_MAX];
 	int error = ENOENT;
 
@@ -29,7 +29,7 @@ static int execute(char **argv)
 		execv(argv[0], argv);
 		return errno;
 	}
-	for (const char *next = folders ? folders : DEFAULT_PATH; next;) {
+	for (const char *next = dirs ? dirs : DEFAULT_PATH; next;) {
 		int length = (int)strcspn(next, ":");
 
 		if (snprintf(path, sizeof(path), "%.*s%s%s", length, next, length ? "/" : "",

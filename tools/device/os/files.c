@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -25,26 +24,9 @@ void close_fd(int *fd)
 	errno = error;
 }
 
-size_t write_fully(int fd, const void *data, size_t size)
+ssize_t read_file(int dir, const char *name, void *data, size_t size)
 {
-	size_t done = 0;
-
-	while (done < size) {
-		ssize_t written = write(fd, (const char *)data + done, size - done);
-
-		if (written > 0)
-			done += written;
-		else if (written && errno == EAGAIN)	/* the caller's pipe may not block */
-			poll(&(struct pollfd){ .fd = fd, .events = POLLOUT }, 1, -1);
-		else if (!written || errno != EINTR)
-			break;
-	}
-	return done;
-}
-
-ssize_t read_file(int folder, const char *name, void *data, size_t size)
-{
-	int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	int fd = openat(dir, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	char *text = data;
 	size_t done = 0;
 	ssize_t got = 0;
@@ -63,9 +45,9 @@ ssize_t read_file(int folder, const char *name, void *data, size_t size)
 	return got < 0 ? -1 : (ssize_t)done;
 }
 
-int open_plain_file(int folder, const char *name, int flags)
+int open_plain_file(int dir, const char *name, int flags)
 {
-	int fd = openat(folder, name, flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+	int fd = openat(dir, name, flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
 	struct stat status;
 
 	if (fd >= 0 && (fstat(fd, &status) || !S_ISREG(status.st_mode) || status.st_nlink > 1)) {
@@ -75,38 +57,38 @@ int open_plain_file(int folder, const char *name, int flags)
 	return fd;
 }
 
-int create_file(int folder, const char *name, mode_t mode)
+int create_file(int dir, const char *name, mode_t mode)
 {
-	unlinkat(folder, name, 0);
-	return openat(folder, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+	unlinkat(dir, name, 0);
+	return openat(dir, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }
 
 int sync_file(int fd)
 {
-	/* Pipes, devices and the folders of some file systems have nothing to sync. */
+	/* Pipes, devices and the directories of some file systems have nothing to sync. */
 	return fsync(fd) && errno != EINVAL ? -1 : 0;
 }
 
 void sync_name(const char *path)
 {
 	char parent[PATH_MAX];
-	int folder;
+	int dir;
 
 	snprintf(parent, sizeof(parent), "%.*s.", (int)(base_name(path) - path), path);
-	folder = open_folder(AT_FDCWD, parent);
-	sync_file(folder);
-	close_fd(&folder);
+	dir = open_dir(AT_FDCWD, parent);
+	sync_file(dir);
+	close_fd(&dir);
 }
 
-int draft_begin(int folder, const char *name)
+int draft_begin(int dir, const char *name)
 {
 	char draft[NAME_MAX + 1];
 
 	snprintf(draft, sizeof(draft), DRAFT_NAME, name);
-	return create_file(folder, draft, 0600);
+	return create_file(dir, draft, 0600);
 }
 
-int draft_end(int folder, const char *name, int fd, bool keep)
+int draft_end(int dir, const char *name, int fd, bool keep)
 {
 	char draft[NAME_MAX + 1];
 	int error;
@@ -114,24 +96,24 @@ int draft_end(int folder, const char *name, int fd, bool keep)
 	snprintf(draft, sizeof(draft), DRAFT_NAME, name);
 	keep = keep && !sync_file(fd);
 	close_fd(&fd);
-	if (keep && !renameat(folder, draft, folder, name))
-		return sync_file(folder);
+	if (keep && !renameat(dir, draft, dir, name))
+		return sync_file(dir);
 	error = errno;
-	unlinkat(folder, draft, 0);
+	unlinkat(dir, draft, 0);
 	errno = error;
 	return -1;
 }
 
-int publish_file(int folder, const char *name, const void *data, size_t size)
+int publish_file(int dir, const char *name, const void *data, size_t size)
 {
-	int fd = draft_begin(folder, name);
+	int fd = draft_begin(dir, name);
 
-	return fd < 0 ? -1 : draft_end(folder, name, fd, write_fully(fd, data, size) == size);
+	return fd < 0 ? -1 : draft_end(dir, name, fd, write_fully(fd, data, size) == size);
 }
 
-int publish_copy(int folder, const char *name, int source, off_t size)
+int publish_copy(int dir, const char *name, int source, off_t size)
 {
-	int fd = draft_begin(folder, name);
+	int fd = draft_begin(dir, name);
 	char block[16384];
 	ssize_t got;
 
@@ -140,33 +122,33 @@ int publish_copy(int folder, const char *name, int source, off_t size)
 	for (off_t done = 0; ; done += got) {
 		got = pread(source, block, MIN(size - done, (off_t)sizeof(block)), done);
 		if (got <= 0 || write_fully(fd, block, got) != (size_t)got)
-			return draft_end(folder, name, fd, !got);
+			return draft_end(dir, name, fd, !got);
 	}
 }
 
-bool name_exists(int folder, const char *name)
+bool name_exists(int dir, const char *name)
 {
 	struct stat status;
 
-	return !fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW);
+	return !fstatat(dir, name, &status, AT_SYMLINK_NOFOLLOW);
 }
 
-bool name_refers_to(int folder, const char *name, int fd)
+bool name_refers_to(int dir, const char *name, int fd)
 {
 	struct stat named, opened;
 
-	return !fstatat(folder, name, &named, AT_SYMLINK_NOFOLLOW) && !fstat(fd, &opened) &&
+	return !fstatat(dir, name, &named, AT_SYMLINK_NOFOLLOW) && !fstat(fd, &opened) &&
 	       named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
 }
 
-int open_folder(int parent, const char *name)
+int open_dir(int parent, const char *name)
 {
 	return openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-DIR *list_folder(int parent, const char *name)
+DIR *list_dir(int parent, const char *name)
 {
-	int fd = open_folder(parent, name);
+	int fd = open_dir(parent, name);
 	DIR *list = fd < 0 ? NULL : fdopendir(fd);
 
 	if (!list)
@@ -174,7 +156,7 @@ DIR *list_folder(int parent, const char *name)
 	return list;
 }
 
-static int make_folder(const char *path)
+static int make_dir(const char *path)
 {
 	if (mkdir(path, 0755))
 		return errno == EEXIST ? 0 : -1;
@@ -182,7 +164,7 @@ static int make_folder(const char *path)
 	return 0;
 }
 
-int make_folders(const char *path)
+int make_dirs(const char *path)
 {
 	char parent[PATH_MAX];
 
@@ -192,10 +174,10 @@ int make_folders(const char *path)
 	}
 	for (char *slash = strchr(parent + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
 		*slash = '\0';
-		make_folder(parent);
+		make_dir(parent);
 		*slash = '/';
 	}
-	return make_folder(path);
+	return make_dir(path);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, and no deeper than open files go */
@@ -206,7 +188,7 @@ int remove_tree(int parent, const char *name)
 
 	if (!unlinkat(parent, name, 0) || errno == ENOENT)
 		return 0;
-	list = errno == EISDIR ? list_folder(parent, name) : NULL;
+	list = errno == EISDIR ? list_dir(parent, name) : NULL;
 	if (!list)
 		return -1;
 	while ((entry = readdir(list)))

@@ -10,32 +10,32 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Returns how much was written; errno tells why if that is not all. */
-size_t write_fully(int fd, const void *data, size_t size);
+#include "tools/common/write_fully.h"
+
 /* Reads up to size - 1 bytes and ends them with a NUL. */
-ssize_t read_file(int folder, const char *name, void *data, size_t size);
+ssize_t read_file(int dir, const char *name, void *data, size_t size);
 /* Opens a regular file that has no other name. */
-int open_plain_file(int folder, const char *name, int flags);
+int open_plain_file(int dir, const char *name, int flags);
 /* Creates a new file, removing whatever had the name. */
-int create_file(int folder, const char *name, mode_t mode);
-/* Waits until a file or a folder would survive a power cut. */
+int create_file(int dir, const char *name, mode_t mode);
+/* Waits until a file or a directory would survive a power cut. */
 int sync_file(int fd);
-/* The same for a new name, as far as its folder can be read. */
+/* The same for a new name, as far as its directory can be read. */
 void sync_name(const char *path);
 /* These two give the file its name only once it is whole and on the disk. */
-int publish_file(int folder, const char *name, const void *data, size_t size);
-int publish_copy(int folder, const char *name, int source, off_t size);
+int publish_file(int dir, const char *name, const void *data, size_t size);
+int publish_copy(int dir, const char *name, int source, off_t size);
 /* For files written piecemeal: begin, then end, which closes the descriptor. */
-int draft_begin(int folder, const char *name);
-int draft_end(int folder, const char *name, int fd, bool keep);
+int draft_begin(int dir, const char *name);
+int draft_end(int dir, const char *name, int fd, bool keep);
 
-bool name_exists(int folder, const char *name);
-bool name_refers_to(int folder, const char *name, int fd);
+bool name_exists(int dir, const char *name);
+bool name_refers_to(int dir, const char *name, int fd);
 
-int open_folder(int parent, const char *name);
-DIR *list_folder(int parent, const char *name);
-/* Creates the folder and any that are missing above it. */
-int make_folders(const char *path);
+int open_dir(int parent, const char *name);
+DIR *list_dir(int parent, const char *name);
+/* Creates the directory and any that are missing above it. */
+int make_dirs(const char *path);
 /* Succeeds if there is no such name. */
 int remove_tree(int parent, const char *name);
 /* Closes it if it is open, keeps errno, and leaves -1 behind. */

@@ -12,10 +12,10 @@
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/os/signals.h"
-#include "tools/device/record/destination.h"
-#include "tools/device/record/kallsyms_copy.h"
+#include "tools/device/output/destination.h"
+#include "tools/device/output/kallsyms_copy.h"
+#include "tools/device/output/symbol_files.h"
 #include "tools/device/record/recorder.h"
-#include "tools/device/record/symbol_files.h"
 #include "tools/device/session/session.h"
 
 /* So that a stream which never runs dry cannot keep signals waiting. */
@@ -27,32 +27,32 @@
 
 static struct {
 	struct recorder_options options;
-	struct recording recording;
+	struct destination destination;
 	int buffer, watch;
 	unsigned int dump_ticket;	/* the kernel symbols that the last dump needs */
 	bool broken, restart_is_requested;
-} recorder = { .recording = RECORDING_INIT, .buffer = -1, .watch = -1 };
+} recorder = { .destination = DESTINATION_INIT, .buffer = -1, .watch = -1 };
 
 /* The data is a whole stream of its own, so its bytes are a recording. */
 static int save_unread(char *block, size_t size, ssize_t got)
 {
 	const char *path = recorder.options.settings->session_dir;
 	struct session session;
-	int folder, fd;
+	int dir, fd;
 	bool is_saved;
 
 	if (session_create(&session, path))
 		return -1;
-	folder = session_new_recording(&session, SESSION_UNREAD);
+	dir = session_new_recording(&session, SESSION_UNREAD);
 	session_close(&session);
-	if (folder < 0)
+	if (dir < 0)
 		return -1;
-	fd = create_file(folder, OP_RECORDING_FILE, 0600);
+	fd = create_file(dir, OP_RECORDING_FILE, 0600);
 	while (fd >= 0 && got > 0 && write_fully(fd, block, got) == (size_t)got)
 		got = read(recorder.buffer, block, size);
-	is_saved = (!got || (got < 0 && errno == EAGAIN)) && !sync_file(fd) && !sync_file(folder);
+	is_saved = (!got || (got < 0 && errno == EAGAIN)) && !sync_file(fd) && !sync_file(dir);
 	close_fd(&fd);
-	close_fd(&folder);
+	close_fd(&dir);
 	if (!is_saved)
 		return fail("cannot save the unread samples of an earlier run in %s: %s; take them with \"cat " FS_ROOT "/buffer\"",
 			    path, strerror(errno));
@@ -67,7 +67,8 @@ int recorder_open(const struct recorder_options *options)
 	ssize_t got;
 
 	recorder.options = *options;
-	if (stream_init(&recorder.recording.output, options->settings, options->pid))
+	if (pipeline_open(&recorder.destination.output, options->settings, options->command_line,
+			  options->pid))
 		return -1;
 	recorder.buffer = fs_open_buffer();
 	if (recorder.buffer < 0)
@@ -77,19 +78,19 @@ int recorder_open(const struct recorder_options *options)
 }
 
 /* Without inotify, a reset is noticed at the next wake-up instead. */
-static void watch_samples_folder(void)
+static void watch_samples_dir(void)
 {
 	char path[32];
 
 	close_fd(&recorder.watch);
 	recorder.watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-	snprintf(path, sizeof(path), "/proc/self/fd/%d/..", recorder.recording.folder);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d/..", recorder.destination.dir);
 	inotify_add_watch(recorder.watch, path, IN_DELETE | IN_MOVED_FROM);
 }
 
 static enum recorder_state state(void)
 {
-	enum output_state output = recorder.recording.output.state;
+	enum output_state output = recorder.destination.output.state;
 
 	if (recorder.broken || output == OUTPUT_FAILED)
 		return RECORDER_FAILED;
@@ -99,18 +100,18 @@ static enum recorder_state state(void)
 int recorder_begin(void)
 {
 	const struct recorder_options *options = &recorder.options;
-	struct recording *recording = &recorder.recording;
+	struct destination *destination = &recorder.destination;
 
-	if (options->file ? recording_begin_file(recording, options->settings, options->file) :
-			    recording_begin_in_session(recording, options->settings))
+	if (options->file ? destination_begin_file(destination, options->settings, options->file) :
+			    destination_begin_in_session(destination, options->settings))
 		return -1;
 	if (options->on_new_recording)
 		options->on_new_recording();
-	stream_begin(options->command_line);
+	pipeline_begin();
 	if (!options->file) {
-		watch_samples_folder();
-		symbol_files_begin(recording->folder);
-		kallsyms_begin(recording->folder);
+		watch_samples_dir();
+		symbol_files_begin(destination->dir);
+		kallsyms_begin(destination->dir);
 	}
 	recorder.restart_is_requested = false;
 	return 0;
@@ -118,23 +119,23 @@ int recorder_begin(void)
 
 const struct output *recorder_output(void)
 {
-	return &recorder.recording.output;
+	return &recorder.destination.output;
 }
 
 static void write_through(void)
 {
 	/* There is none if a new one could not be made. */
-	if (recorder.recording.output.fd < 0)
+	if (recorder.destination.output.fd < 0)
 		return;
-	stream_flush(true);
-	recording_sync(&recorder.recording);
+	pipeline_flush(true);
+	destination_sync(&recorder.destination);
 	copy_jit_maps();
 }
 
 static void end_recording(void)
 {
 	kallsyms_end();
-	recording_end(&recorder.recording, state() != RECORDER_FAILED);
+	destination_end(&recorder.destination, state() != RECORDER_FAILED);
 }
 
 static void begin_anew(void)
@@ -151,18 +152,18 @@ static void begin_anew(void)
 /* Returns whether there may be more to read. */
 static bool read_once(void)
 {
-	enum stream_status status = stream_pump(recorder.buffer);
+	enum pipeline_status status = pipeline_pump(recorder.buffer);
 
 	/* The new stream's start is already read, so poll() would not tell. */
-	while (status == STREAM_RESTARTED) {
+	while (status == PIPELINE_RESTARTED) {
 		begin_anew();
-		status = state() == RECORDER_RUNNING ? stream_pump(recorder.buffer) : STREAM_EMPTY;
+		status = state() == RECORDER_RUNNING ? pipeline_pump(recorder.buffer) : PIPELINE_EMPTY;
 	}
-	if (status == STREAM_STOPPED)
+	if (status == PIPELINE_STOPPED)
 		write_through();
-	if (status == STREAM_BROKEN)
+	if (status == PIPELINE_BROKEN)
 		recorder.broken = true;
-	return status != STREAM_EMPTY;
+	return status != PIPELINE_EMPTY;
 }
 
 static void drain(unsigned int reads)
@@ -175,9 +176,9 @@ static void drain(unsigned int reads)
 static void notice_reset(void)
 {
 	if (recorder.options.file || recorder.restart_is_requested || state() != RECORDER_RUNNING ||
-	    name_refers_to(AT_FDCWD, recorder.recording.path, recorder.recording.output.fd))
+	    name_refers_to(AT_FDCWD, recorder.destination.path, recorder.destination.output.fd))
 		return;
-	recorder.restart_is_requested = stream_has_begun();
+	recorder.restart_is_requested = pipeline_has_stream();
 	if (recorder.restart_is_requested)
 		recorder.broken = fs_write("restart", "1");
 	poll(NULL, 0, SETTLE_MS);
@@ -192,7 +193,7 @@ void recorder_wait(int timeout_ms)
 		{ .fd = signals_fd(), .events = POLLIN },
 		{ .fd = recorder.watch, .events = POLLIN },
 	};
-	bool hurries = stream_maps_are_partial() && fs_is_sampling();
+	bool hurries = pipeline_maps_are_partial() && fs_is_sampling();
 	char events[sizeof(struct inotify_event) + NAME_MAX + 1];
 
 	if (hurries && timeout_ms > HURRY_MS)
@@ -212,7 +213,7 @@ enum recorder_state recorder_work(void)
 	notice_reset();
 	drain(READS_PER_TURN);
 	if (state() == RECORDER_RUNNING) {
-		stream_flush(false);
+		pipeline_flush(false);
 		kallsyms_step();
 	}
 	return state();
@@ -227,7 +228,7 @@ enum recorder_state recorder_dump(void)
 		recorder.broken = true;
 	/* If samples come faster than the disk takes them, the stream never runs dry. */
 	while (state() == RECORDER_RUNNING && read_once())
-		if (!recorder.restart_is_requested && stream_has_passed(asked))
+		if (!recorder.restart_is_requested && pipeline_has_passed(asked))
 			break;
 	write_through();
 	recorder.dump_ticket = kallsyms_ticket();

@@ -13,7 +13,7 @@
 struct recorder_options {
 	const struct settings *settings;
 	char *const *command_line;
-	const char *file;	/* instead of the session folder; "-" is standard output */
+	const char *file;	/* instead of the session directory; "-" is standard output */
 	pid_t pid;		/* keep only this process and its descendants */
 	void (*on_new_recording)(void);
 };
@@ -28,7 +28,7 @@ enum recorder_state {
 int recorder_open(const struct recorder_options *options);
 /* Creates the recording, moving an earlier one aside. */
 int recorder_begin(void);
-/* Sleeps until there is data, a signal or a change in the session folder. */
+/* Sleeps until there is data, a signal or a change in the session directory. */
 void recorder_wait(int timeout_ms);
 /* Writes out what is readable. */
 enum recorder_state recorder_work(void);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How opcontrol starts, asks and ends the daemon of a session folder. */
+/* How opcontrol starts, asks and ends the daemon of a session directory. */
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
@@ -136,14 +136,14 @@ int daemon_end(const char *session_dir)
 	return with_session(session_dir, request_end);
 }
 
-static int mend(const struct session *session)
+static int repair(const struct session *session)
 {
-	return session_mend(session);
+	return session_repair(session);
 }
 
-int daemon_mend(const char *session_dir)
+int daemon_repair(const char *session_dir)
 {
-	return with_session(session_dir, mend);
+	return with_session(session_dir, repair);
 }
 
 int daemon_show_problems(const char *session_dir)

@@ -6,11 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tools/common/record_build.h"
+#include "tools/common/record_walk.h"
+#include "tools/common/record_write.h"
+#include "tools/common/zstd_frame.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/text.h"
-#include "tools/device/record/tool_records.h"
 #include "tools/device/session/repair.h"
-#include "tools/device/stages/zstd_frame.h"
 
 #define MARK_FILE	".unfinished"
 #define MARK_DIGITS	20
@@ -32,9 +34,9 @@ static int write_size(int mark, uint64_t size)
 	return pwrite(mark, text, MARK_DIGITS, 0) == MARK_DIGITS ? 0 : -1;
 }
 
-int unfinished_mark(int folder)
+int repair_mark_create(int dir)
 {
-	int mark = create_file(folder, MARK_FILE, 0600);
+	int mark = create_file(dir, MARK_FILE, 0600);
 
 	if (mark >= 0 && (lock(mark) || write_size(mark, FIRST_RECORD)))
 		close_fd(&mark);
@@ -42,16 +44,16 @@ int unfinished_mark(int folder)
 }
 
 /* With an older size, a mending could take the last record before it for a torn one. */
-void unfinished_advance(int mark, uint64_t synced_size)
+void repair_mark_advance(int mark, uint64_t synced_size)
 {
 	if (!write_size(mark, synced_size))
 		sync_file(mark);
 }
 
-void unfinished_clear(int folder)
+void repair_mark_remove(int dir)
 {
-	unlinkat(folder, MARK_FILE, 0);
-	sync_file(folder);
+	unlinkat(dir, MARK_FILE, 0);
+	sync_file(dir);
 }
 
 static off_t read_size(int mark, off_t file_size)
@@ -65,83 +67,87 @@ static off_t read_size(int mark, off_t file_size)
 	return FIRST_RECORD;
 }
 
-static bool is_plausible(const struct perf_event_header *header)
+static bool has_known_type(const struct perf_event_header *header)
 {
 	bool is_kernels = header->type && header->type < PERF_RECORD_MAX;
 	bool is_tools = header->type >= OP_RECORD_ATTR && header->type <= RECORD_COMPRESSED;
 
-	return (is_kernels || is_tools) && header->size && header->size % sizeof(__u64) == 0;
+	return is_kernels || is_tools;
 }
 
 /* Returns where the sound records end, or -1 if the file cannot be read. */
-static off_t find_end(FILE *data, off_t start)
+static off_t find_end(int fd, off_t start)
 {
-	static uint8_t body[UINT16_MAX];
-	struct perf_event_header header;
+	static __u64 buffer[RECORD_SIZE_LIMIT / sizeof(__u64)];
+	struct record_walk walk = record_walk_over(buffer, 0);
 	off_t last = start, end = start;
-	size_t size;
 
-	if (fseeko(data, start, SEEK_SET))
+	if (lseek(fd, start, SEEK_SET) < 0)
 		return -1;
-	while (fread(&header, sizeof(header), 1, data)) {
+	for (;;) {
+		struct perf_event_header *record;
+		enum walk_step step = record_walk_next(&walk, &record);
+
 		/* A block that never reached the disk can begin inside the record before. */
-		if (!is_plausible(&header))
+		if (step == WALK_DAMAGED || (record && !has_known_type(record)))
 			return last;
-		size = header.size - sizeof(header);
-		if (fread(body, 1, size, data) != size ||
-		    (header.type == RECORD_COMPRESSED && !zstd_frame_looks_whole(body, size)))
-			break;
+		if (step == WALK_INCOMPLETE) {
+			ssize_t got = record_walk_refill(&walk, fd, buffer, sizeof(buffer));
+
+			if (got <= 0)
+				return got ? -1 : end;
+			continue;
+		}
+		if (record->type == RECORD_COMPRESSED &&
+		    !zstd_frame_looks_whole((uint8_t *)(record + 1), record->size - sizeof(*record)))
+			return end;
 		last = end;
-		end += header.size;
+		end += record->size;
 	}
-	return ferror(data) ? -1 : end;
 }
 
 static void note_early_end(int fd, off_t end)
 {
 	union record_buffer note;
+	bool is_torn;
 
 	make_note(&note, OP_NOTE_WARNING, EARLY_END);
-	if (pwrite(fd, &note, note.header.size, end) == note.header.size || !ftruncate(fd, end))
-		sync_file(fd);
+	if (lseek(fd, end, SEEK_SET) == end)
+		record_write(fd, &note, note.header.size, &is_torn);
+	sync_file(fd);
 }
 
 /* Returns the new size, or -1. */
-static off_t cut_tail(FILE *data, int mark)
+static off_t truncate_tail(int fd, int mark)
 {
 	struct stat status;
 	off_t end;
 
-	if (fstat(fileno(data), &status) || status.st_size < FIRST_RECORD)
+	if (fstat(fd, &status) || status.st_size < FIRST_RECORD)
 		return -1;
-	end = find_end(data, read_size(mark, status.st_size));
-	return end < 0 || ftruncate(fileno(data), end) || sync_file(fileno(data)) ? -1 : end;
+	end = find_end(fd, read_size(mark, status.st_size));
+	return end < 0 || ftruncate(fd, end) || sync_file(fd) ? -1 : end;
 }
 
-bool unfinished_mend(int folder)
+bool repair_recording(int dir)
 {
-	int mark = open_plain_file(folder, MARK_FILE, O_RDWR);
-	FILE *data;
+	int mark = open_plain_file(dir, MARK_FILE, O_RDWR);
 	off_t end;
 	int fd;
 
 	/* A recorder that ends well unlinks its mark before it lets go of the lock. */
-	if (mark < 0 || lock(mark) || !name_refers_to(folder, MARK_FILE, mark)) {
+	if (mark < 0 || lock(mark) || !name_refers_to(dir, MARK_FILE, mark)) {
 		close_fd(&mark);
 		return false;
 	}
-	fd = open_plain_file(folder, OP_RECORDING_FILE, O_RDWR);
-	data = fd < 0 ? NULL : fdopen(fd, "r");
-	end = data ? cut_tail(data, mark) : -1;
+	fd = open_plain_file(dir, OP_RECORDING_FILE, O_RDWR);
+	end = fd < 0 ? -1 : truncate_tail(fd, mark);
 	/* On a full disk, the mark's block makes room for the note. */
 	if (end >= 0)
-		unfinished_clear(folder);
+		repair_mark_remove(dir);
 	close_fd(&mark);
 	if (end >= 0)
 		note_early_end(fd, end);
-	if (data)
-		fclose(data);
-	else
-		close_fd(&fd);
+	close_fd(&fd);
 	return true;
 }

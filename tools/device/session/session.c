@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A session folder and its recordings. */
+/* A session directory and its recordings. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -19,12 +19,12 @@ static int fail_to_open(struct session *session, const char *name)
 
 	session_close(session);
 	if (error == ELOOP || error == ENOTDIR)
-		return fail("%s/%s is a link or a file, not a folder; remove it, or choose another session folder",
+		return fail("%s/%s is a link or a file, not a directory; remove it, or choose another session directory",
 			    session->path, name);
-	return fail("cannot use the session folder %s: %s", session->path, strerror(error));
+	return fail("cannot use the session directory %s: %s", session->path, strerror(error));
 }
 
-/* The folder itself may be a link, provided that no other user made it. */
+/* The directory itself may be a link, provided that no other user made it. */
 static int open_root(const char *path)
 {
 	struct stat status;
@@ -32,16 +32,16 @@ static int open_root(const char *path)
 	if (!lstat(path, &status) && S_ISLNK(status.st_mode) &&
 	    (!status.st_uid || status.st_uid == geteuid()))
 		return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	return open_folder(AT_FDCWD, path);
+	return open_dir(AT_FDCWD, path);
 }
 
 int session_create(struct session *session, const char *path)
 {
-	*session = (struct session){ path, make_folders(path) ? -1 : open_root(path), -1 };
+	*session = (struct session){ path, make_dirs(path) ? -1 : open_root(path), -1 };
 	if (session->root < 0)
 		return fail_to_open(session, "");
 	if (!mkdirat(session->root, SESSION_SAMPLES, 0755) || errno == EEXIST)
-		session->samples = open_folder(session->root, SESSION_SAMPLES);
+		session->samples = open_dir(session->root, SESSION_SAMPLES);
 	return session->samples < 0 ? fail_to_open(session, SESSION_SAMPLES) : 0;
 }
 
@@ -50,7 +50,7 @@ int session_find(struct session *session, const char *path)
 	*session = (struct session){ path, open_root(path), -1 };
 	if (session->root < 0)
 		return errno == ENOENT ? 0 : fail_to_open(session, "");
-	session->samples = open_folder(session->root, SESSION_SAMPLES);
+	session->samples = open_dir(session->root, SESSION_SAMPLES);
 	if (session->samples < 0 && errno != ENOENT)
 		return fail_to_open(session, SESSION_SAMPLES);
 	return 1;
@@ -63,53 +63,53 @@ void session_close(struct session *session)
 }
 
 /* Gives NAME.N for the first N that is free, or for the one before it. */
-static void numbered_name(int folder, const char *name, bool last_used, char result[NAME_MAX])
+static void numbered_name(int dir, const char *name, bool last_used, char result[NAME_MAX])
 {
 	unsigned int number = 0;
 
 	do {
 		snprintf(result, NAME_MAX, "%s.%u", name, ++number);
-	} while (name_exists(folder, result));
+	} while (name_exists(dir, result));
 	if (last_used)
 		snprintf(result, NAME_MAX, "%s.%u", name, number - 1);
 }
 
-static int give_number(int folder, const char *name)
+static int give_number(int dir, const char *name)
 {
 	char numbered[NAME_MAX];
 
-	if (!name_exists(folder, name))
+	if (!name_exists(dir, name))
 		return 0;
-	numbered_name(folder, name, false, numbered);
-	return renameat(folder, name, folder, numbered);
+	numbered_name(dir, name, false, numbered);
+	return renameat(dir, name, dir, numbered);
 }
 
-static int move_aside(int folder, const char *name)
+static int move_aside(int dir, const char *name)
 {
-	if (strcmp(name, SESSION_CURRENT) != 0 || !name_exists(folder, name))
-		return give_number(folder, name);
-	if (give_number(folder, SESSION_PREVIOUS))
+	if (strcmp(name, SESSION_CURRENT) != 0 || !name_exists(dir, name))
+		return give_number(dir, name);
+	if (give_number(dir, SESSION_PREVIOUS))
 		return -1;
-	return renameat(folder, name, folder, SESSION_PREVIOUS);
+	return renameat(dir, name, dir, SESSION_PREVIOUS);
 }
 
 /* Undoes move_aside() of "current". */
-static void move_back(int folder)
+static void move_back(int dir)
 {
 	char older[NAME_MAX];
 
-	if (renameat(folder, SESSION_PREVIOUS, folder, SESSION_CURRENT))
+	if (renameat(dir, SESSION_PREVIOUS, dir, SESSION_CURRENT))
 		return;
-	numbered_name(folder, SESSION_PREVIOUS, true, older);
-	renameat(folder, older, folder, SESSION_PREVIOUS);
+	numbered_name(dir, SESSION_PREVIOUS, true, older);
+	renameat(dir, older, dir, SESSION_PREVIOUS);
 }
 
-bool session_mend(const struct session *session)
+bool session_repair(const struct session *session)
 {
-	int folder = open_folder(session->samples, SESSION_CURRENT);
-	bool was_unfinished = folder >= 0 && unfinished_mend(folder);
+	int dir = open_dir(session->samples, SESSION_CURRENT);
+	bool was_unfinished = dir >= 0 && repair_recording(dir);
 
-	close_fd(&folder);
+	close_fd(&dir);
 	if (was_unfinished)
 		warn_user("the last recorder in %s was killed, lost power or could not write; its recording is kept, at least up to its last dump",
 			  session->path);
@@ -120,14 +120,14 @@ int session_new_recording(const struct session *session, const char *name)
 {
 	bool had_current = !strcmp(name, SESSION_CURRENT) && name_exists(session->samples, name);
 	bool is_free = !move_aside(session->samples, name);
-	int folder = -1;
+	int dir = -1;
 
 	if (is_free && !mkdirat(session->samples, name, 0700))
-		folder = open_folder(session->samples, name);
-	if (folder >= 0 && !sync_file(session->samples) && !sync_file(session->root))
-		return folder;
+		dir = open_dir(session->samples, name);
+	if (dir >= 0 && !sync_file(session->samples) && !sync_file(session->root))
+		return dir;
 	fail("cannot create %s/" SESSION_SAMPLES "/%s: %s", session->path, name, strerror(errno));
-	close_fd(&folder);
+	close_fd(&dir);
 	if (is_free && had_current)
 		move_back(session->samples);
 	return -1;

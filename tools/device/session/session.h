@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A session folder. No link inside it is followed. */
+/* A session directory. No link inside it is followed. */
 #ifndef OPROFILE_DEVICE_SESSION_H
 #define OPROFILE_DEVICE_SESSION_H
 
@@ -7,9 +7,8 @@
 
 #define SESSION_LOCK		"lock"
 #define SESSION_COMPLETE_DUMP	"complete_dump"
-#define SESSION_EVENT_NAMES	"event_names"
 #define SESSION_SAMPLES		"samples"
-/* These are in the samples folder. */
+/* These are in the samples directory. */
 #define SESSION_LOG		"oprofiled.log"
 #define SESSION_CURRENT		"current"
 #define SESSION_PREVIOUS	"previous"
@@ -27,8 +26,8 @@ int session_find(struct session *session, const char *path);
 void session_close(struct session *session);
 
 /* Returns true, after a warning, if "current" was left unfinished. */
-bool session_mend(const struct session *session);
-/* Makes an empty private folder for a recording, and moves an older one aside. */
+bool session_repair(const struct session *session);
+/* Makes an empty private directory for a recording, and moves an older one aside. */
 int session_new_recording(const struct session *session, const char *name);
 bool session_has_current(const char *path);
 /* Takes back a new "current" after a start that was refused. */

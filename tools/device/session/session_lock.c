@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The lock that says which daemon records in a session folder. */
+/* The lock that says which daemon records in a session directory. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -34,7 +34,7 @@ int session_lock(const struct session *session)
 
 /*
  * The kernel says who holds the lock, so a stale or garbled file names nobody.
- * Whoever can write to the folder can hold a lock there, hence the other tests.
+ * Whoever can write to the directory can hold a lock there, hence the other tests.
  */
 static pid_t session_daemon(const struct session *session)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The lock that says which daemon records in a session folder. */
+/* The lock that says which daemon records in a session directory. */
 #ifndef OPROFILE_DEVICE_SESSION_LOCK_H
 #define OPROFILE_DEVICE_SESSION_LOCK_H
 

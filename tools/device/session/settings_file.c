@@ -166,7 +166,7 @@ int settings_save(const struct settings *settings, const char *path)
 	const char *name = base_name(path);
 	static char text[FILE_SIZE_MAX];
 	char parent[PATH_MAX];
-	int folder, result;
+	int dir, result;
 
 	_Static_assert(sizeof(*settings) + 4096 < sizeof(text), "the values and their keys fit");
 	if (check_storable(settings->session_dir, "") || check_storable(settings->vmlinux, "") ||
@@ -176,9 +176,9 @@ int settings_save(const struct settings *settings, const char *path)
 		if (check_storable(settings->events[i], ""))
 			return -1;
 	snprintf(parent, sizeof(parent), "%.*s.", (int)(name - path), path);
-	folder = make_folders(parent) ? -1 : open_folder(AT_FDCWD, parent);
-	result = folder < 0 ? -1 : publish_file(folder, name, text, format_settings(settings, text));
-	close_fd(&folder);
+	dir = make_dirs(parent) ? -1 : open_dir(AT_FDCWD, parent);
+	result = dir < 0 ? -1 : publish_file(dir, name, text, format_settings(settings, text));
+	close_fd(&dir);
 	if (result)
 		return fail("cannot store the settings in %s: %s; set OPROFILE_DAEMONRC to a writable place",
 			    path, strerror(errno));

@@ -3,7 +3,7 @@
 #ifndef OPROFILE_DEVICE_SETTINGS_FILE_H
 #define OPROFILE_DEVICE_SETTINGS_FILE_H
 
-#include "tools/device/module/choices.h"
+#include "tools/device/module/user_settings.h"
 
 /* OPROFILE_DAEMONRC, or the usual place. */
 const char *settings_path(void);

@@ -3,11 +3,16 @@
  * Merges equal samples. They are kept as finished records in one block, with
  * a hash table of offsets beside it. A merged sample has its first one's time.
  */
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/device/os/clock.h"
+#include "tools/device/os/message.h"
 #include "tools/device/os/text.h"
 #include "tools/device/stages/aggregate.h"
+#include "tools/device/stages/stage.h"
 
 #define BLOCK_SIZE	(1536 * 1024)
 #define TABLE_SIZE	32768		/* more than the block holds */
@@ -30,6 +35,7 @@ struct aggregate {
 	struct merged_event events[MAX_EVENTS];
 	unsigned int events_seen;
 	size_t used;
+	uint64_t window_end;
 	unsigned int rounds;		/* of the module's, since we last ended one */
 	/* When an address last changed its meaning, for all pids of a bucket. */
 	uint64_t remapped[PID_BUCKETS];
@@ -190,9 +196,7 @@ bool aggregate_add(struct aggregate *aggregate, const struct op_sample_record *s
 
 void aggregate_flush(struct aggregate *aggregate)
 {
-	static const struct perf_event_header round = {
-		.type = OP_RECORD_FINISHED_ROUND, .size = sizeof(round),
-	};
+	union record_buffer record;
 
 	if (aggregate->used) {
 		output_compressed(aggregate->output, aggregate->block, aggregate->used);
@@ -201,7 +205,87 @@ void aggregate_flush(struct aggregate *aggregate)
 	}
 	/* Ours can end amid the module's, so only with two between is no record later than one. */
 	if (aggregate->rounds >= 2) {
-		output_records(aggregate->output, &round, sizeof(round));
+		make_round_end(&record);
+		output_record(aggregate->output, &record);
 		aggregate->rounds = 0;
 	}
 }
+
+static bool is_needed(const struct stage_context *context)
+{
+	return context->settings->aggregate;
+}
+
+static int open_stage(struct stage *stage)
+{
+	stage->data = aggregate_new(stage->context->output);
+	stage_want_samples(stage);
+	return stage->data ? 0 : fail("out of memory");
+}
+
+static void begin_window(struct stage *stage)
+{
+	struct aggregate *aggregate = stage->data;
+
+	aggregate->window_end = now_ns() + stage->context->settings->aggregate * NS_PER_SECOND;
+}
+
+static void begin(struct stage *stage)
+{
+	struct output *output = stage->context->output;
+	union record_buffer record;
+	char seconds[24];
+
+	begin_window(stage);
+	snprintf(seconds, sizeof(seconds), "%" PRIu64, stage->context->settings->aggregate);
+	output_note(output, OP_NOTE_AGGREGATE, seconds);
+	make_compression(&record, ZSTD_FRAME_MAX_INPUT);
+	output_record(output, &record);
+}
+
+static void take_record(struct stage *stage, struct perf_event_header *record)
+{
+	aggregate_observe(stage->data, record);
+	/*
+	 * FINISHED_ROUND tells readers that no much older record will follow. Merged samples
+	 * are written late and have old times, so only aggregate_flush() may end a round.
+	 */
+	if (record->type != OP_RECORD_FINISHED_ROUND)
+		stage_pass_record(stage, record);
+}
+
+static void take_sample(struct stage *stage, struct op_sample_record *sample)
+{
+	if (!aggregate_takes(stage->data, sample)) {
+		stage_pass_sample(stage, sample);
+		return;
+	}
+	/* Adding can write to the output, so the records that came before must be there first. */
+	call_stages_after(stage, end_batch);
+	stage->context->totals.samples += aggregate_add(stage->data, sample);
+}
+
+static void flush(struct stage *stage, bool all)
+{
+	struct aggregate *aggregate = stage->data;
+
+	if (!all && now_ns() < aggregate->window_end)
+		return;
+	aggregate_flush(aggregate);
+	begin_window(stage);
+}
+
+static void make_room(struct stage *stage)
+{
+	aggregate_flush(stage->data);
+}
+
+const struct stage_ops aggregate_stage = {
+	.is_needed = is_needed,
+	.open = open_stage,
+	.begin = begin,
+	.take_record = take_record,
+	.take_sample = take_sample,
+	.flush = flush,
+	.make_room = make_room,
+};

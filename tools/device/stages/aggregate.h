@@ -6,7 +6,7 @@
 #ifndef OPROFILE_DEVICE_AGGREGATE_H
 #define OPROFILE_DEVICE_AGGREGATE_H
 
-#include "tools/device/record/writer.h"
+#include "tools/device/output/output.h"
 
 struct aggregate;
 

@@ -8,11 +8,12 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "tools/common/record_build.h"
 #include "tools/device/os/clock.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/proc_maps.h"
-#include "tools/device/record/tool_records.h"
-#include "tools/device/stages/build_ids.h"
+#include "tools/device/os/text.h"
+#include "tools/device/stages/stage.h"
 
 #define CACHE_SIZE	256
 #define MAX_SEGMENTS	64
@@ -195,7 +196,7 @@ static void add_from_vdso(struct op_mmap2_record *map)
 	store(map, &id);
 }
 
-void build_id_add(struct op_mmap2_record *map)
+static void add_to_user_mapping(struct op_mmap2_record *map)
 {
 	char link[96];
 
@@ -212,10 +213,34 @@ void build_id_add(struct op_mmap2_record *map)
 		mark_if_replaced(map);
 }
 
-void build_id_add_from_notes(struct op_mmap2_record *map, const void *notes, size_t size)
+/* Leaves the record alone if the module has been unloaded since. */
+static void add_to_module_mapping(struct op_mmap2_record *map)
 {
+	char path[128], notes[256];
 	struct build_id id;
+	ssize_t size;
 
-	if (find_in_notes(notes, size, &id))
+	/* The mapping is named "[MODULE]". */
+	snprintf(path, sizeof(path), "/sys/module/%.*s/notes/.note.gnu.build-id",
+		 (int)strcspn(map->name + 1, "]"), map->name + 1);
+	size = read_file(AT_FDCWD, path, notes, sizeof(notes));
+	if (size > 0 && find_in_notes(notes, size, &id))
 		store(map, &id);
 }
+
+static void take_record(struct stage *stage, struct perf_event_header *record)
+{
+	struct op_mmap2_record *map = (struct op_mmap2_record *)record;
+
+	if (record->type == PERF_RECORD_MMAP2) {
+		if (map->pid != OP_KERNEL_PID)
+			add_to_user_mapping(map);
+		else if (!after_prefix(map->name, OP_KERNEL_MAP_PREFIX))
+			add_to_module_mapping(map);
+	}
+	stage_pass_record(stage, record);
+}
+
+const struct stage_ops build_ids_stage = {
+	.take_record = take_record,
+};

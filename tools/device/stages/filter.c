@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/device/record/tool_records.h"
+#include "tools/common/record_build.h"
+#include "tools/device/os/message.h"
+#include "tools/device/os/process.h"
 #include "tools/device/stages/filter.h"
 
 #define PID_LIMIT	(4U << 20)	/* the kernel's PID_MAX_LIMIT */
@@ -40,11 +42,6 @@ static void set_kept(struct filter *filter, uint32_t pid, bool kept)
 	/* Pages that are only read take no memory. */
 	if ((*byte >> pid % 8 & 1) != kept)
 		*byte ^= 1U << pid % 8;
-}
-
-void filter_adopt(struct filter *filter, uint32_t pid)
-{
-	set_kept(filter, pid, true);
 }
 
 struct filter *filter_by_process(uint32_t pid)
@@ -189,3 +186,65 @@ void filter_observe(struct filter *filter, const struct perf_event_header *recor
 		break;
 	}
 }
+
+static struct filter *process_filter;
+
+void filter_adopt_if_descendant(const struct stage_context *context, uint32_t pid)
+{
+	if (process_filter && process_descends_from((pid_t)pid, context->pid))
+		set_kept(process_filter, pid, true);
+}
+
+static int open_with(struct stage *stage, struct filter *filter)
+{
+	stage->data = filter;
+	stage_want_samples(stage);
+	return filter ? 0 : fail("out of memory");
+}
+
+static void take_record(struct stage *stage, struct perf_event_header *record)
+{
+	filter_observe(stage->data, record);
+	stage_pass_record(stage, record);
+}
+
+static void take_sample(struct stage *stage, struct op_sample_record *sample)
+{
+	if (filter_keeps(stage->data, sample->pid, sample->time))
+		stage_pass_sample(stage, sample);
+}
+
+static bool has_pid(const struct stage_context *context)
+{
+	return context->pid;
+}
+
+static int open_process_filter(struct stage *stage)
+{
+	process_filter = filter_by_process(stage->context->pid);
+	return open_with(stage, process_filter);
+}
+
+const struct stage_ops process_filter_stage = {
+	.is_needed = has_pid,
+	.open = open_process_filter,
+	.take_record = take_record,
+	.take_sample = take_sample,
+};
+
+static bool has_images(const struct stage_context *context)
+{
+	return *context->settings->images;
+}
+
+static int open_image_filter(struct stage *stage)
+{
+	return open_with(stage, filter_by_images(stage->context->settings->images));
+}
+
+const struct stage_ops image_filter_stage = {
+	.is_needed = has_images,
+	.open = open_image_filter,
+	.take_record = take_record,
+	.take_sample = take_sample,
+};

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "driver/uapi/abi.h"
+#include "tools/device/stages/stage.h"
 
 struct filter;
 
@@ -17,7 +17,7 @@ struct filter *filter_by_images(const char *images);
 /* Must see every record that is not a sample. */
 void filter_observe(struct filter *filter, const struct perf_event_header *record);
 /* For a descendant whose fork the module could not report. */
-void filter_adopt(struct filter *filter, uint32_t pid);
+void filter_adopt_if_descendant(const struct stage_context *context, uint32_t pid);
 bool filter_keeps(struct filter *filter, uint32_t pid, uint64_t time);
 
 #endif /* OPROFILE_DEVICE_FILTER_H */

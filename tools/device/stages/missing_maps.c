@@ -7,8 +7,8 @@
 #include "tools/device/os/files.h"
 #include "tools/device/os/proc_maps.h"
 #include "tools/device/os/text.h"
-#include "tools/device/stages/build_ids.h"
-#include "tools/device/stages/missing_maps.h"
+#include "tools/device/stages/filter.h"
+#include "tools/device/stages/stage.h"
 
 #define KNOWN_PROCESSES		1024
 #define RESCAN_INTERVAL		(500 * NS_PER_MS)
@@ -27,17 +27,7 @@ static struct process *find_process(uint32_t pid)
 	return process;
 }
 
-void process_maps_forget(void)
-{
-	memset(processes, 0, sizeof(processes));
-}
-
-void process_maps_note_exec(uint32_t pid, uint64_t time)
-{
-	*find_process(pid) = (struct process){ .pid = pid, .executed = time };
-}
-
-bool process_maps_are_due(const struct op_sample_record *sample)
+static bool scan_is_due(const struct op_sample_record *sample)
 {
 	const struct process *process = find_process(sample->pid);
 
@@ -57,7 +47,7 @@ static uint32_t hash_maps(FILE *maps)
 	return hash;
 }
 
-static void add_process_name(struct output *output, const struct op_sample_id *where)
+static void add_process_name(struct stage *stage, const struct op_sample_id *where)
 {
 	union record_buffer record;
 	char path[32], name[32];
@@ -66,11 +56,11 @@ static void add_process_name(struct output *output, const struct op_sample_id *w
 	if (read_file(AT_FDCWD, path, name, sizeof(name)) <= 0)
 		return;
 	make_comm(&record, where, trim(name));
-	output_record(output, &record);
+	stage_pass_record(stage, &record.header);
 }
 
-void add_process_maps(struct output *output, const struct op_sample_record *sample,
-		      void (*observe)(const struct perf_event_header *record))
+/* Passes on the name and mappings of the sample's process, if they have changed. */
+static void scan_process(struct stage *stage, const struct op_sample_record *sample)
 {
 	struct op_sample_id where = {
 		.pid = sample->pid, .tid = sample->pid, .time = sample->time - 1, .cpu = sample->cpu,
@@ -90,7 +80,7 @@ void add_process_maps(struct output *output, const struct op_sample_record *samp
 	if (hash != process->hash || sample->time < process->written) {
 		process->hash = hash;
 		process->written = sample->time;
-		add_process_name(output, &where);
+		add_process_name(stage, &where);
 		fseek(maps, 0, SEEK_SET);
 		while (proc_maps_next(maps, &found)) {
 			struct op_mmap2_record *map = &record.map;
@@ -102,10 +92,47 @@ void add_process_maps(struct output *output, const struct op_sample_record *samp
 			map->file.major = found.major;
 			map->file.minor = found.minor;
 			map->file.inode = found.inode;
-			build_id_add(map);
-			observe(&map->header);
-			output_record(output, &record);
+			stage_pass_record(stage, &record.header);
 		}
 	}
 	fclose(maps);
 }
+
+static void begin(struct stage *stage)
+{
+	/* A new recording needs all mappings again. An unused table stays out of memory. */
+	if (stage->context->maps_are_partial)
+		memset(processes, 0, sizeof(processes));
+}
+
+static void take_record(struct stage *stage, struct perf_event_header *record)
+{
+	const struct op_note_record *note = (const void *)record;
+	const struct op_comm_record *comm = (const void *)record;
+
+	if (record->type == OP_RECORD_NOTE && !strcmp(note->text, OP_NOTE_MAPPINGS "=partial")) {
+		stage->context->maps_are_partial = true;
+		stage_want_samples(stage);
+	}
+	if (stage->context->maps_are_partial && record->type == PERF_RECORD_COMM &&
+	    record->misc & PERF_RECORD_MISC_COMM_EXEC)
+		*find_process(comm->pid) = (struct process){
+			.pid = comm->pid, .executed = record_sample_id(record)->time,
+		};
+	stage_pass_record(stage, record);
+}
+
+static void take_sample(struct stage *stage, struct op_sample_record *sample)
+{
+	if (scan_is_due(sample)) {
+		scan_process(stage, sample);
+		filter_adopt_if_descendant(stage->context, sample->pid);
+	}
+	stage_pass_sample(stage, sample);
+}
+
+const struct stage_ops missing_maps_stage = {
+	.begin = begin,
+	.take_record = take_record,
+	.take_sample = take_sample,
+};

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The mappings of kernel modules, from /proc and /sys. */
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/os/text.h"
-#include "tools/device/stages/build_ids.h"
-#include "tools/device/stages/module_maps.h"
+#include "tools/device/output/kallsyms_copy.h"
+#include "tools/device/stages/stage.h"
 
 #define MODULE_NAME_MAX		64
 
@@ -40,20 +38,7 @@ static int compare_modules(const void *a, const void *b)
 	return (first->start > second->start) - (first->start < second->start);
 }
 
-void module_build_id_add(struct op_mmap2_record *map)
-{
-	char path[MODULE_NAME_MAX + 64], notes[256];
-	ssize_t size;
-
-	/* The name is in brackets. */
-	snprintf(path, sizeof(path), "/sys/module/%.*s/notes/.note.gnu.build-id",
-		 (int)strcspn(map->name + 1, "]"), map->name + 1);
-	size = read_file(AT_FDCWD, path, notes, sizeof(notes));
-	if (size > 0)
-		build_id_add_from_notes(map, notes, size);
-}
-
-static void add_module(struct output *output, const struct op_sample_id *where,
+static void add_module(struct stage *stage, const struct op_sample_id *where,
 		       const struct module *module)
 {
 	char text[MODULE_NAME_MAX + 2];
@@ -63,8 +48,7 @@ static void add_module(struct output *output, const struct op_sample_id *where,
 	make_mapping(&record, where, text);
 	record.map.start = module->start;
 	record.map.length = module->size;
-	module_build_id_add(&record.map);
-	output_record(output, &record);
+	stage_pass_record(stage, &record.header);
 }
 
 static size_t list_modules(struct module **modules)
@@ -89,9 +73,9 @@ static size_t list_modules(struct module **modules)
 	return count;
 }
 
-void add_module_maps(struct output *output, const struct op_sample_id *where)
+static void add_loaded_modules(struct stage *stage, uint64_t time)
 {
-	struct op_sample_id kernel = { .pid = OP_KERNEL_PID, .time = where->time };
+	struct op_sample_id kernel = { .pid = OP_KERNEL_PID, .time = time };
 	struct module *modules = NULL;
 	size_t count = list_modules(&modules);
 
@@ -101,7 +85,29 @@ void add_module_maps(struct output *output, const struct op_sample_id *where)
 		/* The size includes data, which newer kernels keep elsewhere. */
 		if (count && module->size > module[1].start - module->start)
 			module->size = module[1].start - module->start;
-		add_module(output, &kernel, module);
+		add_module(stage, &kernel, module);
 	}
 	free(modules);
 }
+
+static void take_record(struct stage *stage, struct perf_event_header *record)
+{
+	const struct op_mmap2_record *map = (const void *)record;
+
+	if (record->type != PERF_RECORD_MMAP2 || map->pid != OP_KERNEL_PID) {
+		stage_pass_record(stage, record);
+	} else if (after_prefix(map->name, OP_KERNEL_MAP_PREFIX)) {
+		uint64_t time = record_sample_id(record)->time;
+
+		stage_pass_record(stage, record);
+		add_loaded_modules(stage, time);
+	} else {
+		/* A module was loaded during the run, so the copy of kallsyms lacks its symbols. */
+		kallsyms_refresh();
+		stage_pass_record(stage, record);
+	}
+}
+
+const struct stage_ops module_maps_stage = {
+	.take_record = take_record,
+};

@@ -5,32 +5,17 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
 
+#include "tools/common/record_walk.h"
+#include "tools/common/record_write.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
-#include "tools/device/record/writer.h"
-#include "tools/device/stages/zstd_frame.h"
+#include "tools/device/output/output.h"
 
 /* Kept free under the limit, for the note that says it was reached. */
 #define LIMIT_NOTE_ROOM		256
 /* The most by which compressing makes a record longer. */
 #define PACKING_ROOM		(sizeof(struct perf_event_header) + ZSTD_FRAME_OVERHEAD)
-
-/* The size of the records that end within the first bytes. */
-static size_t whole_records(const char *records, size_t bytes)
-{
-	size_t size = 0;
-
-	while (size + sizeof(struct perf_event_header) <= bytes) {
-		const struct perf_event_header *record = (const void *)(records + size);
-
-		if (size + record->size > bytes)
-			break;
-		size += record->size;
-	}
-	return size;
-}
 
 static void report_failure(struct output *output)
 {
@@ -41,23 +26,15 @@ static void report_failure(struct output *output)
 
 static size_t append(struct output *output, const void *records, size_t size)
 {
-	size_t written = write_fully(output->fd, records, size);
+	bool is_torn;
+	size_t written = record_write(output->fd, records, size, &is_torn);
 
-	if (written == size) {
-		output->size += size;
-		return size;
-	}
-	report_failure(output);
-	size = whole_records(records, written);
-	output->size += size;
-	if (written > size) {
-		/* Standard output may not have started at offset 0, or may be a pipe. */
-		off_t end = lseek(output->fd, 0, SEEK_CUR);
-
-		if (end > 0 && ftruncate(output->fd, end - (off_t)(written - size)))
-			warn_user("the last record of %s is cut short", output->name);
-	}
-	return size;
+	output->size += written;
+	if (written < size)
+		report_failure(output);
+	if (is_torn)
+		warn_user("the last record of %s is cut short", output->name);
+	return written;
 }
 
 static void end_at_limit(struct output *output)
@@ -94,10 +71,18 @@ size_t output_records(struct output *output, const void *records, size_t size)
 
 	if (output->state != OUTPUT_OPEN)
 		return 0;
-	written = append(output, records, fits ? size : whole_records(records, room(output)));
+	written = append(output, records, fits ? size : whole_records_size(records, room(output)));
 	if (output->state == OUTPUT_OPEN && !fits)
 		end_at_limit(output);
 	return written;
+}
+
+void output_note(struct output *output, const char *key, const char *value)
+{
+	union record_buffer record;
+
+	make_note(&record, key, value);
+	output_record(output, &record);
 }
 
 bool output_has_room(const struct output *output, size_t size)
@@ -116,17 +101,13 @@ bool output_reserve(struct output *output, size_t size)
 
 void output_compressed(struct output *output, const void *records, size_t size)
 {
-	static struct {
-		struct perf_event_header header;
-		uint8_t frame[ZSTD_FRAME_MAX_INPUT + ZSTD_FRAME_OVERHEAD];
-	} packed;
+	static struct compressed_record packed;
 	const uint8_t *next = records;
 
 	while (size && output->state != OUTPUT_FAILED) {
-		size_t part = whole_records((const char *)next, MIN(size, ZSTD_FRAME_MAX_INPUT));
+		size_t part = whole_records_size(next, MIN(size, ZSTD_FRAME_MAX_INPUT));
 
-		packed.header.type = RECORD_COMPRESSED;
-		packed.header.size = sizeof(packed.header) + zstd_frame_encode(packed.frame, next, part);
+		make_compressed(&packed, next, part);
 		append(output, &packed, packed.header.size);
 		next += part;
 		size -= part;

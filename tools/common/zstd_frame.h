@@ -3,8 +3,8 @@
  * A small Zstandard encoder (RFC 8878), for records made of 64-bit words. It
  * writes one block, with plain literals and the format's predefined tables.
  */
-#ifndef OPROFILE_DEVICE_ZSTD_FRAME_H
-#define OPROFILE_DEVICE_ZSTD_FRAME_H
+#ifndef OPROFILE_COMMON_ZSTD_FRAME_H
+#define OPROFILE_COMMON_ZSTD_FRAME_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,4 +19,4 @@ size_t zstd_frame_encode(uint8_t *frame, const uint8_t *input, size_t size);
 /* False if blocks of zeros have taken the place of some of it, as after a power cut. */
 bool zstd_frame_looks_whole(const uint8_t *frame, size_t size);
 
-#endif /* OPROFILE_DEVICE_ZSTD_FRAME_H */
+#endif /* OPROFILE_COMMON_ZSTD_FRAME_H */

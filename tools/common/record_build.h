@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The records that the tools add to a stream. Text is cut at RECORD_TEXT_MAX. */
-#ifndef OPROFILE_DEVICE_RECORDS_H
-#define OPROFILE_DEVICE_RECORDS_H
+#ifndef OPROFILE_COMMON_RECORD_BUILD_H
+#define OPROFILE_COMMON_RECORD_BUILD_H
 
 #include <stdint.h>
 
 #include "driver/uapi/abi.h"
+#include "tools/common/zstd_frame.h"
 
 #define RECORD_TEXT_MAX	4096
 /* perf's type for a Zstandard frame that holds other records. */
@@ -15,7 +16,6 @@ union record_buffer {
 	struct perf_event_header header;
 	struct op_note_record note;
 	struct op_comm_record comm;
-	struct op_event_name_record event;
 	struct op_mmap2_record map;
 	struct {
 		struct perf_event_header header;
@@ -31,11 +31,18 @@ union record_buffer {
 	char bytes[sizeof(struct op_mmap2_record) + RECORD_TEXT_MAX + sizeof(struct op_sample_id)];
 };
 
+struct compressed_record {
+	struct perf_event_header header;
+	uint8_t frame[ZSTD_FRAME_MAX_INPUT + ZSTD_FRAME_OVERHEAD];
+};
+
 void make_note(union record_buffer *record, const char *key, const char *value);
 void make_command_line(union record_buffer *record, char *const *argv);
 /* perf needs it before the first compressed record. */
 void make_compression(union record_buffer *record, uint32_t unpacked_size);
-void make_event_name(union record_buffer *record, uint64_t id, const char *name);
+/* Compresses at most ZSTD_FRAME_MAX_INPUT bytes of whole records into one record. */
+void make_compressed(struct compressed_record *record, const void *records, size_t size);
+void make_round_end(union record_buffer *record);
 void make_comm(union record_buffer *record, const struct op_sample_id *where, const char *name);
 /* Fills in all but the range and the file's identity. */
 void make_mapping(union record_buffer *record, const struct op_sample_id *where, const char *name);
@@ -46,4 +53,4 @@ static inline const struct op_sample_id *record_sample_id(const struct perf_even
 	return (const struct op_sample_id *)((const char *)record + record->size) - 1;
 }
 
-#endif /* OPROFILE_DEVICE_RECORDS_H */
+#endif /* OPROFILE_COMMON_RECORD_BUILD_H */

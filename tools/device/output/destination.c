@@ -10,7 +10,7 @@
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/os/text.h"
-#include "tools/device/record/destination.h"
+#include "tools/device/output/destination.h"
 #include "tools/device/session/repair.h"
 #include "tools/device/session/session.h"
 
@@ -19,45 +19,45 @@ static int fail_to_create(const char *path)
 	return fail("cannot create %s: %s", path, strerror(errno));
 }
 
-static int begin_output(struct recording *recording, const struct settings *settings, int fd)
+static int begin_output(struct destination *destination, const struct settings *settings, int fd)
 {
 	if (fd < 0)
 		return -1;
-	output_begin(&recording->output, fd, recording->path, settings->max_size);
-	output_sync(&recording->output);
-	return recording->output.state == OUTPUT_FAILED ? -1 : 0;
+	output_begin(&destination->output, fd, destination->path, settings->max_size);
+	output_sync(&destination->output);
+	return destination->output.state == OUTPUT_FAILED ? -1 : 0;
 }
 
-static int create_in_folder(struct recording *recording)
+static int create_in_dir(struct destination *destination)
 {
 	int fd;
 
-	recording->mark = unfinished_mark(recording->folder);
-	fd = recording->mark < 0 ? -1 : create_file(recording->folder, OP_RECORDING_FILE, 0600);
+	destination->mark = repair_mark_create(destination->dir);
+	fd = destination->mark < 0 ? -1 : create_file(destination->dir, OP_RECORDING_FILE, 0600);
 	/* A dump promises data that survives a power cut, so its name must too. */
-	if (fd >= 0 && sync_file(recording->folder))
+	if (fd >= 0 && sync_file(destination->dir))
 		close_fd(&fd);
-	return fd < 0 ? fail_to_create(recording->path) : fd;
+	return fd < 0 ? fail_to_create(destination->path) : fd;
 }
 
-int recording_begin_in_session(struct recording *recording, const struct settings *settings)
+int destination_begin_in_session(struct destination *destination, const struct settings *settings)
 {
 	const char *path = settings->session_dir;
 	bool had_current = session_has_current(path);
 	struct session session;
 
-	snprintf(recording->path, sizeof(recording->path),
+	snprintf(destination->path, sizeof(destination->path),
 		 "%s/" SESSION_SAMPLES "/" SESSION_CURRENT "/" OP_RECORDING_FILE, path);
 	if (session_create(&session, path))
 		return -1;
-	session_mend(&session);
-	recording->folder = session_new_recording(&session, SESSION_CURRENT);
+	session_repair(&session);
+	destination->dir = session_new_recording(&session, SESSION_CURRENT);
 	session_close(&session);
-	if (recording->folder < 0)
+	if (destination->dir < 0)
 		return -1;
-	if (!begin_output(recording, settings, create_in_folder(recording)))
+	if (!begin_output(destination, settings, create_in_dir(destination)))
 		return 0;
-	recording_end(recording, true);
+	destination_end(destination, true);
 	session_undo_current(path, had_current);
 	return -1;
 }
@@ -100,30 +100,30 @@ static int create_named_file(const char *name)
 	return fd;
 }
 
-int recording_begin_file(struct recording *recording, const struct settings *settings,
+int destination_begin_file(struct destination *destination, const struct settings *settings,
 			 const char *name)
 {
 	bool is_stdout = !strcmp(name, "-");
 
-	copy_text(recording->path, sizeof(recording->path), is_stdout ? "standard output" : name);
-	return begin_output(recording, settings, is_stdout ? STDOUT_FILENO : create_named_file(name));
+	copy_text(destination->path, sizeof(destination->path), is_stdout ? "standard output" : name);
+	return begin_output(destination, settings, is_stdout ? STDOUT_FILENO : create_named_file(name));
 }
 
-void recording_sync(struct recording *recording)
+void destination_sync(struct destination *destination)
 {
-	output_sync(&recording->output);
-	if (recording->mark >= 0 && recording->output.state != OUTPUT_FAILED)
-		unfinished_advance(recording->mark, recording->output.size);
+	output_sync(&destination->output);
+	if (destination->mark >= 0 && destination->output.state != OUTPUT_FAILED)
+		repair_mark_advance(destination->mark, destination->output.size);
 }
 
-void recording_end(struct recording *recording, bool is_whole)
+void destination_end(struct destination *destination, bool is_whole)
 {
-	if (recording->output.fd != STDOUT_FILENO)
-		close_fd(&recording->output.fd);
-	if (recording->mark >= 0 && is_whole)
-		unfinished_clear(recording->folder);
-	close_fd(&recording->mark);
-	if (recording->folder >= 0 && !is_whole)
-		unfinished_mend(recording->folder);
-	close_fd(&recording->folder);
+	if (destination->output.fd != STDOUT_FILENO)
+		close_fd(&destination->output.fd);
+	if (destination->mark >= 0 && is_whole)
+		repair_mark_remove(destination->dir);
+	close_fd(&destination->mark);
+	if (destination->dir >= 0 && !is_whole)
+		repair_recording(destination->dir);
+	close_fd(&destination->dir);
 }

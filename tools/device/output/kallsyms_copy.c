@@ -8,11 +8,11 @@
 #include "driver/uapi/abi.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
-#include "tools/device/record/kallsyms_copy.h"
+#include "tools/device/output/kallsyms_copy.h"
 
 #define READS_PER_STEP	8
 
-static int folder = -1, source = -1, draft = -1;
+static int dir = -1, source = -1, draft = -1;
 /* Outlives a reset of the session, and is far quicker to copy than /proc. */
 static int last_copy = -1;
 /* Tickets. A copy is never begun again, or a stream of modules would starve it. */
@@ -26,7 +26,7 @@ static void warn_uncopied(void)
 
 static int end_draft(bool keep)
 {
-	int result = draft < 0 ? -1 : draft_end(folder, OP_KALLSYMS_FILE, draft, keep);
+	int result = draft < 0 ? -1 : draft_end(dir, OP_KALLSYMS_FILE, draft, keep);
 
 	draft = -1;
 	close_fd(&source);
@@ -39,7 +39,7 @@ static void end_copy(bool is_whole)
 		warn_uncopied();
 	} else {
 		close_fd(&last_copy);
-		last_copy = open_plain_file(folder, OP_KALLSYMS_FILE, O_RDONLY);
+		last_copy = open_plain_file(dir, OP_KALLSYMS_FILE, O_RDONLY);
 	}
 	served = serving;
 }
@@ -49,7 +49,7 @@ static void begin_copy(void)
 	serving = requested;
 	source = open("/proc/kallsyms", O_RDONLY | O_CLOEXEC);
 	if (source >= 0)
-		draft = draft_begin(folder, OP_KALLSYMS_FILE);
+		draft = draft_begin(dir, OP_KALLSYMS_FILE);
 	if (draft < 0)
 		end_copy(false);
 }
@@ -70,7 +70,7 @@ void kallsyms_step(void)
 
 void kallsyms_refresh(void)
 {
-	if (folder >= 0)
+	if (dir >= 0)
 		requested++;
 }
 
@@ -93,15 +93,15 @@ static void warn_if_addresses_are_hidden(void)
 		warn_user("the kernel hides its addresses, so its samples will have no names; run \"sysctl kernel.kptr_restrict=1\"");
 }
 
-void kallsyms_begin(int new_folder)
+void kallsyms_begin(int new_dir)
 {
-	folder = new_folder;
+	dir = new_dir;
 	warn_if_addresses_are_hidden();
 	if (last_copy < 0) {
 		kallsyms_refresh();
 		while (kallsyms_is_refreshing())
 			kallsyms_step();
-	} else if (publish_copy(folder, OP_KALLSYMS_FILE, last_copy, lseek(last_copy, 0, SEEK_END))) {
+	} else if (publish_copy(dir, OP_KALLSYMS_FILE, last_copy, lseek(last_copy, 0, SEEK_END))) {
 		warn_uncopied();
 	}
 }
@@ -109,5 +109,5 @@ void kallsyms_begin(int new_folder)
 void kallsyms_end(void)
 {
 	end_draft(false);
-	folder = -1;
+	dir = -1;
 }

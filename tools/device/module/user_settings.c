@@ -6,13 +6,13 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "tools/device/module/choices.h"
+#include "tools/device/module/user_settings.h"
 #include "tools/device/os/message.h"
 #include "tools/device/os/text.h"
 
 #define MIN_MAX_SIZE		65536
 #define MAX_AGGREGATE_SECONDS	86400
-/* Leaves room for the names inside a session folder. */
+/* Leaves room for the names inside a session directory. */
 #define MAX_PATH		(PATH_MAX - NAME_MAX - 1)
 
 #ifdef __arm__
@@ -47,13 +47,13 @@ static int set_choice(char *to, const char *option, const char *value, const cha
 /* Stored paths are absolute, because the daemon and later calls run elsewhere. */
 static int set_path(char *to, const char *option, const char *value)
 {
-	char folder[PATH_MAX] = "";
+	char dir[PATH_MAX] = "";
 
-	if (*value != '/' && !getcwd(folder, sizeof(folder)))
+	if (*value != '/' && !getcwd(dir, sizeof(dir)))
 		return fail("cannot find the working directory: %s", strerror(errno));
-	if (!*value || strpbrk(value, "\r\n") || strpbrk(folder, "\r\n"))
+	if (!*value || strpbrk(value, "\r\n") || strpbrk(dir, "\r\n"))
 		return fail("--%s takes a path on one line", option);
-	if (snprintf(to, PATH_MAX, "%s%s%s", folder, strlen(folder) > 1 ? "/" : "", value) > MAX_PATH)
+	if (snprintf(to, PATH_MAX, "%s%s%s", dir, strlen(dir) > 1 ? "/" : "", value) > MAX_PATH)
 		return fail("the whole path given to --%s is longer than %d bytes", option, MAX_PATH);
 	for (size_t end = strlen(to); end > 1 && to[end - 1] == '/'; end--)
 		to[end - 1] = '\0';

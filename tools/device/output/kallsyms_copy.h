@@ -3,13 +3,13 @@
  * The copy of /proc/kallsyms beside a recording. Making one takes seconds on a
  * small board, so later ones go in steps, between which samples are read.
  */
-#ifndef OPROFILE_DEVICE_KALLSYMS_H
-#define OPROFILE_DEVICE_KALLSYMS_H
+#ifndef OPROFILE_DEVICE_KALLSYMS_COPY_H
+#define OPROFILE_DEVICE_KALLSYMS_COPY_H
 
 #include <stdbool.h>
 
-/* Puts a copy into a new recording's folder, which it borrows until kallsyms_end(). */
-void kallsyms_begin(int folder);
+/* Puts a copy into a new recording's directory, which it borrows until kallsyms_end(). */
+void kallsyms_begin(int dir);
 /* Drops a copy that is under way; the next recording makes it anew. */
 void kallsyms_end(void);
 /* Asks for a new copy, as after a module was loaded. */
@@ -24,4 +24,4 @@ static inline bool kallsyms_is_refreshing(void)
 	return !kallsyms_has_served(kallsyms_ticket());
 }
 
-#endif /* OPROFILE_DEVICE_KALLSYMS_H */
+#endif /* OPROFILE_DEVICE_KALLSYMS_COPY_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What a user can choose, as options of opcontrol, operf and oprofiled. */
-#ifndef OPROFILE_DEVICE_SETTINGS_H
-#define OPROFILE_DEVICE_SETTINGS_H
+#ifndef OPROFILE_DEVICE_USER_SETTINGS_H
+#define OPROFILE_DEVICE_USER_SETTINGS_H
 
 #include <getopt.h>
 #include <limits.h>
@@ -104,4 +104,4 @@ bool settings_copy_stacks(const struct settings *settings);
 /* Refuses combinations, and files that are missing. */
 int settings_check(const struct settings *settings);
 
-#endif /* OPROFILE_DEVICE_SETTINGS_H */
+#endif /* OPROFILE_DEVICE_USER_SETTINGS_H */

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "tools/device/record/tool_records.h"
+#include "tools/common/record_build.h"
 
 #define FEATURE_COMPRESSED	27
 #define METHOD_ZSTD		1
@@ -86,12 +86,19 @@ void make_compression(union record_buffer *record, uint32_t unpacked_size)
 	record->compression.unpacked_size = unpacked_size;
 }
 
-void make_event_name(union record_buffer *record, uint64_t id, const char *name)
+void make_round_end(union record_buffer *record)
 {
-	begin(record, OP_RECORD_EVENT_UPDATE);
-	record->event.update = OP_EVENT_UPDATE_NAME;
-	record->event.id = id;
-	end_with_name(record, record->event.name, name);
+	record->header = (struct perf_event_header){
+		.type = OP_RECORD_FINISHED_ROUND, .size = sizeof(record->header),
+	};
+}
+
+void make_compressed(struct compressed_record *record, const void *records, size_t size)
+{
+	record->header = (struct perf_event_header){
+		.type = RECORD_COMPRESSED,
+		.size = sizeof(record->header) + zstd_frame_encode(record->frame, records, size),
+	};
 }
 
 void make_comm(union record_buffer *record, const struct op_sample_id *where, const char *name)

@@ -4,8 +4,8 @@
 
 #include "kselftest_harness.h"
 
+#include "tools/common/record_build.h"
 #include "tools/device/os/files.h"
-#include "tools/device/record/tool_records.h"
 #include "tools/device/session/repair.h"
 
 #define SAMPLES		400
@@ -14,7 +14,7 @@
 
 FIXTURE(cut) {
 	char path[32];
-	int folder, data, mark;
+	int dir, data, mark;
 };
 
 FIXTURE_SETUP(cut)
@@ -23,14 +23,14 @@ FIXTURE_SETUP(cut)
 	struct op_sample_record sample = { .header = { PERF_RECORD_SAMPLE, 0, sizeof(sample) } };
 
 	strcpy(self->path, "cut.XXXXXX");
-	self->folder = open_folder(AT_FDCWD, mkdtemp(self->path));
-	self->data = create_file(self->folder, OP_RECORDING_FILE, 0600);
-	self->mark = unfinished_mark(self->folder);
+	self->dir = open_dir(AT_FDCWD, mkdtemp(self->path));
+	self->data = create_file(self->dir, OP_RECORDING_FILE, 0600);
+	self->mark = repair_mark_create(self->dir);
 	ASSERT_LE(0, self->mark);
 	write_fully(self->data, &start, sizeof(start));
 	for (int i = 0; i < SAMPLES; i++)
 		write_fully(self->data, &sample, sizeof(sample));
-	unfinished_advance(self->mark, END_OF(DUMPED));
+	repair_mark_advance(self->mark, END_OF(DUMPED));
 }
 
 FIXTURE_TEARDOWN(cut)
@@ -47,13 +47,13 @@ static void fill(int fd, off_t start, size_t size, int byte)
 }
 
 /* Mends, and returns how many samples precede the note that ends the file, or -1. */
-static int samples_left(int folder, int fd)
+static int samples_left(int dir, int fd)
 {
 	union record_buffer last;
 	ssize_t got;
 	int count = 0;
 
-	if (!unfinished_mend(folder) || unfinished_mend(folder))
+	if (!repair_recording(dir) || repair_recording(dir))
 		return -1;
 	while ((got = pread(fd, &last, sizeof(last), END_OF(count))) > 0 &&
 	       last.header.type == PERF_RECORD_SAMPLE)
@@ -63,37 +63,37 @@ static int samples_left(int folder, int fd)
 
 TEST_F(cut, whole_records_stay)
 {
-	EXPECT_EQ(SAMPLES, samples_left(self->folder, self->data));
+	EXPECT_EQ(SAMPLES, samples_left(self->dir, self->data));
 }
 
 TEST_F(cut, torn_record_goes)
 {
 	ASSERT_EQ(0, ftruncate(self->data, END_OF(300) + 16));
-	EXPECT_EQ(300, samples_left(self->folder, self->data));
+	EXPECT_EQ(300, samples_left(self->dir, self->data));
 }
 
 TEST_F(cut, zeros_take_the_record_that_they_begin_in)
 {
 	fill(self->data, END_OF(300) + 16, 8192, 0);
-	EXPECT_EQ(300, samples_left(self->folder, self->data));
+	EXPECT_EQ(300, samples_left(self->dir, self->data));
 }
 
 TEST_F(cut, junk_ends_it_though_records_follow)
 {
 	fill(self->data, END_OF(200) + 16, 4096, 0x58);
-	EXPECT_EQ(200, samples_left(self->folder, self->data));
+	EXPECT_EQ(200, samples_left(self->dir, self->data));
 }
 
 TEST_F(cut, nothing_of_a_dump_goes)
 {
 	fill(self->data, END_OF(DUMPED), 8192, 0);
-	EXPECT_EQ(DUMPED, samples_left(self->folder, self->data));
+	EXPECT_EQ(DUMPED, samples_left(self->dir, self->data));
 }
 
 TEST_F(cut, garbled_mark_loses_nothing)
 {
 	fill(self->mark, 0, 20, 0);
-	EXPECT_EQ(SAMPLES, samples_left(self->folder, self->data));
+	EXPECT_EQ(SAMPLES, samples_left(self->dir, self->data));
 }
 
 TEST_F(cut, live_recording_is_left_alone)
@@ -102,7 +102,7 @@ TEST_F(cut, live_recording_is_left_alone)
 	int status;
 
 	if (!other)
-		_exit(unfinished_mend(self->folder));
+		_exit(repair_recording(self->dir));
 	waitpid(other, &status, 0);
 	EXPECT_EQ(0, status);
 	EXPECT_EQ(END_OF(SAMPLES), lseek(self->data, 0, SEEK_END));

@@ -13,13 +13,13 @@
 #include "tools/device/os/message.h"
 #include "tools/device/os/proc_maps.h"
 #include "tools/device/os/text.h"
-#include "tools/device/record/symbol_files.h"
+#include "tools/device/output/symbol_files.h"
 
 /* Any user can write these files, so they must not fill the disk or hold a dump up. */
 #define MAX_JIT_MAPS	1024
 #define MAX_JIT_MIB	64
 
-static int folder = -1;
+static int dir = -1;
 static uint64_t began;
 /* Of the present recording. */
 static struct {
@@ -34,15 +34,15 @@ static void warn_uncopied(const char *name)
 		  strerror(errno));
 }
 
-void symbol_files_begin(int new_folder)
+void symbol_files_begin(int new_dir)
 {
 	size_t size;
 	const void *vdso = own_vdso(&size);
 
-	folder = new_folder;
+	dir = new_dir;
 	began = clock_ns(CLOCK_REALTIME);
 	memset(&copied, 0, sizeof(copied));
-	if (vdso && publish_file(folder, OP_VDSO_FILE, vdso, size))
+	if (vdso && publish_file(dir, OP_VDSO_FILE, vdso, size))
 		warn_uncopied("the vdso");
 }
 
@@ -59,7 +59,7 @@ static bool is_of_this_run(const char *name, const struct stat *map)
 static void copy_jit_map(const char *name, int fd, const struct stat *map)
 {
 	struct stat copy;
-	bool is_new = fstatat(folder, name, &copy, AT_SYMLINK_NOFOLLOW);
+	bool is_new = fstatat(dir, name, &copy, AT_SYMLINK_NOFOLLOW);
 	uint64_t bytes = copied.bytes + map->st_size - (is_new ? 0 : copy.st_size);
 
 	if (!is_new && copy.st_size == map->st_size &&
@@ -70,11 +70,11 @@ static void copy_jit_map(const char *name, int fd, const struct stat *map)
 			warn_user("/tmp/%s is not saved: a recording takes %d JIT maps and %d MiB of them at most",
 				  name, MAX_JIT_MAPS, MAX_JIT_MIB);
 		copied.has_warned = true;
-	} else if (!publish_copy(folder, name, fd, map->st_size)) {
+	} else if (!publish_copy(dir, name, fd, map->st_size)) {
 		copied.maps += is_new;
 		copied.bytes = bytes;
 	} else if (errno != ENOENT) {
-		/* Otherwise the recording was reset, and its folder is gone. */
+		/* Otherwise the recording was reset, and its directory is gone. */
 		warn_uncopied(name);
 	}
 }
@@ -89,7 +89,7 @@ static bool is_jit_map_name(const char *name)
 
 void copy_jit_maps(void)
 {
-	DIR *list = folder < 0 ? NULL : opendir("/tmp");
+	DIR *list = dir < 0 ? NULL : opendir("/tmp");
 	const struct dirent *entry;
 
 	if (!list)

@@ -2,7 +2,7 @@
 /* A small Zstandard encoder. The names are those of RFC 8878. */
 #include <string.h>
 
-#include "tools/device/stages/zstd_frame.h"
+#include "tools/common/zstd_frame.h"
 
 #define MAGIC			0xfd2fb528
 #define SINGLE_SEGMENT_SIZE_32	0xa0

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "tools/device/record/tool_records.h"
+#include "tools/common/record_build.h"
 
 enum output_state {
 	OUTPUT_OPEN,
@@ -26,6 +26,9 @@ struct output {
 void output_begin(struct output *output, int fd, const char *name, uint64_t limit);
 /* Returns the size of those that were written. */
 size_t output_records(struct output *output, const void *records, size_t size);
+/* Writes the note "key=value". */
+void output_note(struct output *output, const char *key, const char *value);
+/* Whether @size more bytes fit under the size limit, even if compressing makes them longer. */
 bool output_has_room(const struct output *output, size_t size);
 /* Holds room under the limit for one record that comes later; false if there is none. */
 bool output_reserve(struct output *output, size_t size);

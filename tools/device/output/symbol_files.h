@@ -3,8 +3,8 @@
 #ifndef OPROFILE_DEVICE_SYMBOL_FILES_H
 #define OPROFILE_DEVICE_SYMBOL_FILES_H
 
-/* Writes the vdso into a new recording's folder, which it borrows. */
-void symbol_files_begin(int folder);
+/* Writes the vdso into a new recording's directory, which it borrows. */
+void symbol_files_begin(int dir);
 void copy_jit_maps(void);
 
 #endif /* OPROFILE_DEVICE_SYMBOL_FILES_H */

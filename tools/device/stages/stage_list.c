@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The recorder's stages, in the order in which a record passes through them. */
+#include "tools/device/os/text.h"
+#include "tools/device/stages/stage_list.h"
+
+extern const struct stage_ops invocation_stage, warnings_stage, losses_stage, missing_maps_stage,
+	module_maps_stage, build_ids_stage, process_filter_stage, image_filter_stage,
+	aggregate_stage, write_out_stage;
+
+static const struct stage_ops *const order[] = {
+	&invocation_stage,
+	&warnings_stage,
+	&losses_stage,
+	/* These two add mappings, which need build ids and which the later stages must see. */
+	&missing_maps_stage,
+	&module_maps_stage,
+	&build_ids_stage,
+	&process_filter_stage,
+	&image_filter_stage,
+	&aggregate_stage,
+	/* The last stage takes every record and every sample, and passes nothing on. */
+	&write_out_stage,
+};
+
+int stage_list_open(struct stage_context *context)
+{
+	static struct stage stages[1 + ARRAY_SIZE(order)];
+	struct stage *last = stages;
+
+	context->source = stages;
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
+		if (order[i]->is_needed && !order[i]->is_needed(context))
+			continue;
+		last->next = last + 1;
+		*++last = (struct stage){ .ops = order[i], .context = context };
+	}
+	stage_want_samples(last);
+	for (struct stage *stage = stages->next; stage; stage = stage->next)
+		if (stage->ops->open && stage->ops->open(stage))
+			return -1;
+	return 0;
+}
