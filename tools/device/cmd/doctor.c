@@ -12,7 +12,6 @@
 #include "tools/device/module/setup.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
-#include "tools/device/os/text.h"
 
 #define TRACE_EVENTS	"/sys/kernel/tracing/events"
 #define LOCKDOWN	"/sys/kernel/security/lockdown"
@@ -93,12 +92,8 @@ static bool ran_on(const struct dry_run *run, const char *backend)
 	return !strcmp(run->backend, backend);
 }
 
-static void check_backend(const struct op_cpu_desc *cpu, struct dry_run *run)
+static void check_backend(const struct op_cpu_desc *cpu, const struct dry_run *run)
 {
-	char sentences[FS_STATUS_MAX];
-	const char *sentence;
-	char *rest = sentences;
-
 	if (run->outcome == DRY_RUN_NOT_MADE)
 		finding(NOTE, "Back end", "%s; no dry run was made, so as not to disturb a run",
 			run->backend);
@@ -111,11 +106,10 @@ static void check_backend(const struct op_cpu_desc *cpu, struct dry_run *run)
 	else
 		finding(OK, "Back end", "%s; a dry run took %" PRIu64 " samples", run->backend,
 			run->stats.received);
-	copy_text(sentences, sizeof(sentences), run->status);
-	/* The first sentence only says whether sampling is on. */
-	next_field(&rest, "\n");
-	while ((sentence = next_field(&rest, "\n")))
-		printf(INDENT "%s\n", sentence);
+	for (unsigned int i = 0; i < run->state.sentence_count; i++)
+		printf(INDENT "%s\n", run->state.sentences[i]);
+	if (run->state.refusal)
+		printf(INDENT "The last start was refused: %s.\n", run->state.refusal);
 }
 
 static void check_interrupt(const struct op_cpu_desc *cpu, const struct dry_run *run)
@@ -141,7 +135,7 @@ static void check_watchdog(const struct op_cpu_desc *cpu)
 
 static void check_mappings(const struct dry_run *run)
 {
-	if (strstr(run->status, "cannot report new processes"))
+	if (run->state.maps_are_partial)
 		lack("Mappings", "short-lived processes get no symbols",
 		     "build the kernel with CONFIG_KPROBES, CONFIG_PERF_EVENTS, CONFIG_FTRACE and CONFIG_KPROBE_EVENTS, and boot it without lockdown=confidentiality");
 	else if (run->outcome == DRY_RUN_MADE)

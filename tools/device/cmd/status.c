@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "tools/common/json.h"
 #include "tools/device/cmd/status.h"
 #include "tools/device/module/setup.h"
 #include "tools/device/os/text.h"
@@ -91,68 +92,55 @@ static void print_text(const struct status *status)
 		puts(status->sentences);
 }
 
-static void print_text_member(const char *key, const char *text)
+static void print_json_events(struct json *json, const struct setup *setup)
 {
-	printf(",\n  \"%s\": ", key);
-	print_json_string(text);
-}
-
-static void print_number_member(const char *key, uint64_t value)
-{
-	printf(",\n  \"%s\": %" PRIu64, key, value);
-}
-
-static const char *json_bool(bool value)
-{
-	return value ? "true" : "false";
-}
-
-static void print_json_events(const struct setup *setup)
-{
-	const char *comma = "";
-
-	printf(",\n  \"events\": [");
+	json_open(json, "events", '[');
 	for (unsigned int i = 0; i < setup->slot_count; i++) {
 		const struct event *event = &setup->slots[i];
 
 		if (!setup->enabled[i])
 			continue;
-		printf("%s\n    {\"counter\": %u, \"name\": \"%s\", \"code\": %" PRIu64, comma, i,
-		       event->name, event->code);
-		printf(", \"count\": %" PRIu64 ", \"unit_mask\": %" PRIu64, event->count,
-		       event->unit_mask);
-		printf(", \"kernel\": %s, \"user\": %s}", json_bool(event->kernel),
-		       json_bool(event->user));
-		comma = ",";
+		json_open(json, NULL, '{');
+		json_uint(json, "counter", i);
+		json_string(json, "name", event->name);
+		json_uint(json, "code", event->code);
+		json_uint(json, "count", event->count);
+		json_uint(json, "unit_mask", event->unit_mask);
+		json_bool(json, "kernel", event->kernel);
+		json_bool(json, "user", event->user);
+		json_close(json, '}');
 	}
-	printf("%s]", *comma ? "\n  " : "");
+	json_close(json, ']');
 }
 
 static void print_json(const struct status *status)
 {
-	printf("{\n  \"mounted\": %s,\n  \"running\": %s", json_bool(status->mounted),
-	       json_bool(status->sampling));
-	print_text_member("session_dir", status->session_dir);
+	struct json json = { .out = stdout, .indented_levels = 2, .verbatim = true };
+
+	json_open(&json, NULL, '{');
+	json_bool(&json, "mounted", status->mounted);
+	json_bool(&json, "running", status->sampling);
+	json_string(&json, "session_dir", status->session_dir);
 	if (status->daemon)
-		print_number_member("daemon_pid", status->daemon);
+		json_uint(&json, "daemon_pid", status->daemon);
 	else
-		printf(",\n  \"daemon_pid\": null");
+		json_null(&json, "daemon_pid");
 	if (status->mounted) {
-		print_text_member("cpu_type", status->cpu_type);
-		print_text_member("backend", status->setup.backend);
-		print_text_member("active_backend", status->active_backend);
-		print_json_events(&status->setup);
-		print_number_member("backtrace_depth", status->setup.backtrace_depth);
-		print_number_member("stack_size", status->setup.stack_size);
-		print_number_member("sample_received", status->stats.received);
-		print_number_member("sample_lost_overflow", status->stats.lost);
-		print_number_member("sample_filtered", status->stats.filtered);
-		print_number_member("sample_throttled", status->stats.throttled);
-		print_number_member("backtrace_aborted", status->stats.chains_cut);
-		print_number_member("event_lost_overflow", status->stats.sideband_lost);
-		print_text_member("status", status->sentences);
+		json_string(&json, "cpu_type", status->cpu_type);
+		json_string(&json, "backend", status->setup.backend);
+		json_string(&json, "active_backend", status->active_backend);
+		print_json_events(&json, &status->setup);
+		json_uint(&json, "backtrace_depth", status->setup.backtrace_depth);
+		json_uint(&json, "stack_size", status->setup.stack_size);
+		json_uint(&json, "sample_received", status->stats.received);
+		json_uint(&json, "sample_lost_overflow", status->stats.lost);
+		json_uint(&json, "sample_filtered", status->stats.filtered);
+		json_uint(&json, "sample_throttled", status->stats.throttled);
+		json_uint(&json, "backtrace_aborted", status->stats.chains_cut);
+		json_uint(&json, "event_lost_overflow", status->stats.sideband_lost);
+		json_string(&json, "status", status->sentences);
 	}
-	puts("\n}");
+	json_close(&json, '}');
 }
 
 int print_status(const char *session_dir, bool as_json)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A short run that records nothing, to learn what the module can do here. */
-#include <fcntl.h>
 #include <poll.h>
 
 #include "tools/common/record_walk.h"
@@ -68,10 +67,10 @@ void dry_run_make(struct dry_run *run)
 	*run = (struct dry_run){ .outcome = DRY_RUN_NOT_MADE };
 	/* Closing the buffer would stop a run that has no other reader. */
 	if (!fs_is_sampling())
-		buffer.fd = open(FS_ROOT "/buffer", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+		buffer.fd = fs_try_open_buffer();
 	if (buffer.fd >= 0 && !poll(&buffer, 1, 0))
 		run->outcome = set_up_and_sample(run, buffer.fd);
 	fs_read("active_backend", run->backend, sizeof(run->backend));
-	fs_read("status", run->status, sizeof(run->status));
+	fs_read_state(&run->state);
 	close_fd(&buffer.fd);
 }

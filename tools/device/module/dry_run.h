@@ -15,7 +15,8 @@ enum dry_run_outcome {
 /* Without a trial, the back end and the sentences are those of the last run. */
 struct dry_run {
 	enum dry_run_outcome outcome;
-	char backend[FS_WORD_MAX], status[FS_STATUS_MAX];
+	char backend[FS_WORD_MAX];
+	struct fs_state state;
 	struct fs_stats stats;
 	unsigned int kernel_samples, kernel_chains_cut;
 };

@@ -19,8 +19,6 @@
 #include "tools/device/os/message.h"
 #include "tools/device/os/text.h"
 
-#define REFUSAL_PREFIX	"The last start was refused: "
-
 static int fail_unprivileged(void)
 {
 	return fail("profiling needs CAP_SYS_ADMIN; run this as root, outside any container");
@@ -134,6 +132,13 @@ uint64_t fs_slot_number(unsigned int slot, const char *name)
 	return fs_number(slot_file(slot, name));
 }
 
+void fs_slot_name(unsigned int slot, char *name, size_t size)
+{
+	char text[2 * FS_WORD_MAX];
+
+	copy_text(name, size, fs_read(slot_file(slot, "name"), text, sizeof(text)));
+}
+
 bool fs_has(const char *name)
 {
 	return name_exists(AT_FDCWD, path_of(name));
@@ -185,6 +190,28 @@ void fs_selected_backend(char backend[FS_WORD_MAX])
 	copy_text(backend, FS_WORD_MAX, rest ? next_field(&rest, "]") : "auto");
 }
 
+void fs_read_state(struct fs_state *state)
+{
+	char *rest, *value;
+
+	*state = (struct fs_state){ };
+	rest = fs_read("state", state->text, sizeof(state->text));
+	while ((value = next_field(&rest, "\n"))) {
+		const char *key = next_field(&value, "=");
+
+		if (!value)
+			continue;
+		if (!strcmp(key, OP_STATE_MAPPINGS))
+			state->maps_are_partial = !strcmp(value, "partial");
+		else if (!strcmp(key, OP_STATE_REFUSAL))
+			state->refusal = value;
+		else if (state->sentence_count < FS_SENTENCES_MAX &&
+			 (!strcmp(key, OP_STATE_REASON) || !strcmp(key, OP_STATE_SUBSTITUTION) ||
+			  !strcmp(key, OP_STATE_WARNING)))
+			state->sentences[state->sentence_count++] = value;
+	}
+}
+
 bool fs_is_sampling(void)
 {
 	return fs_number("enable");
@@ -227,17 +254,22 @@ int fs_write_slot(unsigned int slot, const char *name, uint64_t value)
 	return fs_write_number(slot_file(slot, name), value);
 }
 
+int fs_write_slot_name(unsigned int slot, const char *name)
+{
+	return fs_write(slot_file(slot, "name"), *name ? name : "\n");
+}
+
 int fs_start(void)
 {
 	int error = write_value("enable", "1");
-	char status[FS_STATUS_MAX];
-	const char *refusal;
+	struct fs_state state;
 
 	if (!error)
 		return 0;
-	refusal = strstr(fs_read("status", status, sizeof(status)), REFUSAL_PREFIX);
-	return fail("the module refused to start: %s",
-		    refusal ? refusal + strlen(REFUSAL_PREFIX) : strerror(error));
+	fs_read_state(&state);
+	if (state.refusal)
+		return fail("the module refused to start: %s.", state.refusal);
+	return fail("the module refused to start: %s", strerror(error));
 }
 
 int fs_stop(void)
@@ -245,9 +277,14 @@ int fs_stop(void)
 	return fs_write("enable", "0");
 }
 
+int fs_try_open_buffer(void)
+{
+	return open(FS_ROOT "/buffer", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
 int fs_open_buffer(void)
 {
-	int fd = open(FS_ROOT "/buffer", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	int fd = fs_try_open_buffer();
 
 	if (fd >= 0)
 		return fd;

@@ -10,10 +10,20 @@
 #define FS_ROOT		"/dev/oprofile"
 #define FS_WORD_MAX	64
 #define FS_STATUS_MAX	4096
+#define FS_SENTENCES_MAX 64
 
 /* Each is the sum over all CPUs. */
 struct fs_stats {
 	uint64_t received, lost, filtered, throttled, chains_cut, sideband_lost;
+};
+
+/* The file "state". The pointers lead into @text. */
+struct fs_state {
+	bool maps_are_partial;		/* the last run could not report new mappings */
+	const char *refusal;		/* why the last start was refused, or NULL */
+	const char *sentences[FS_SENTENCES_MAX];	/* reasons, substitutions and warnings */
+	unsigned int sentence_count;
+	char text[FS_STATUS_MAX];
 };
 
 int require_privilege(void);
@@ -28,19 +38,25 @@ int fs_cpu_type(char cpu_type[FS_WORD_MAX]);
 char *fs_read(const char *name, char *text, size_t size);
 uint64_t fs_number(const char *name);
 uint64_t fs_slot_number(unsigned int slot, const char *name);
+void fs_slot_name(unsigned int slot, char *name, size_t size);
 bool fs_has(const char *name);
 unsigned int fs_slot_count(void);
 void fs_read_stats(struct fs_stats *stats);
+void fs_read_state(struct fs_state *state);
 void fs_selected_backend(char backend[FS_WORD_MAX]);
 bool fs_is_sampling(void);
 
 int fs_write(const char *name, const char *text);
 int fs_write_number(const char *name, uint64_t value);
 int fs_write_slot(unsigned int slot, const char *name, uint64_t value);
+/* "" removes the name. Write it after the slot's other files, since it labels their values. */
+int fs_write_slot_name(unsigned int slot, const char *name);
 int fs_start(void);
 int fs_stop(void);
 /* Returns a non-blocking descriptor. */
 int fs_open_buffer(void);
+/* The same, but a failure prints nothing. */
+int fs_try_open_buffer(void);
 void fs_discard_unread(int buffer);
 
 #endif /* OPROFILE_DEVICE_OPROFILEFS_H */

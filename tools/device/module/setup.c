@@ -34,6 +34,8 @@ void setup_read(struct setup *setup)
 			.kernel = fs_slot_number(i, "kernel"),
 			.user = fs_slot_number(i, "user"),
 		};
+		fs_slot_name(i, setup->slots[i].name, sizeof(setup->slots[i].name));
+		setup->slots[i].is_model_specific = *setup->slots[i].name;
 	}
 	fs_selected_backend(setup->backend);
 	setup->backtrace_depth = fs_number("backtrace_depth");
@@ -127,7 +129,8 @@ static int write_slot(unsigned int slot, const struct event *event, uint64_t ena
 	       fs_write_slot(slot, "unit_mask", event->unit_mask) ||
 	       fs_write_slot(slot, "kernel", event->kernel) ||
 	       fs_write_slot(slot, "user", event->user) ||
-	       (fs_has("0/extra") && fs_write_slot(slot, "extra", event->extra));
+	       (fs_has("0/extra") && fs_write_slot(slot, "extra", event->extra)) ||
+	       fs_write_slot_name(slot, event->is_model_specific ? event->name : "");
 }
 
 int setup_write(const struct setup *setup)

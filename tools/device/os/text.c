@@ -131,17 +131,3 @@ uint32_t hash_bytes(uint32_t hash, const void *data, size_t size)
 		hash = (hash ^ *byte++) * 16777619U;
 	return hash;
 }
-
-void print_json_string(const char *text)
-{
-	putchar('"');
-	for (; *text; text++) {
-		if (*text == '"' || *text == '\\')
-			printf("\\%c", *text);
-		else if ((unsigned char)*text < ' ')
-			printf("\\u%04x", *text);
-		else
-			putchar(*text);
-	}
-	putchar('"');
-}

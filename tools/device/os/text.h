@@ -29,6 +29,5 @@ bool parse_size(const char *text, uint64_t *bytes);
 /* Insertions, deletions and replacements, whatever the letter case. */
 unsigned int edit_distance(const char *a, const char *b);
 uint32_t hash_bytes(uint32_t hash, const void *data, size_t size);
-void print_json_string(const char *text);
 
 #endif /* OPROFILE_DEVICE_TEXT_H */

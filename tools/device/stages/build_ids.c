@@ -8,6 +8,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "driver/uapi/build_id_note.h"
 #include "tools/common/record_build.h"
 #include "tools/device/os/clock.h"
 #include "tools/device/os/files.h"
@@ -38,25 +39,14 @@ static struct cached_file {
 
 static bool find_in_notes(const char *notes, size_t size, struct build_id *id)
 {
-	uint64_t at = 0;
-	Elf32_Nhdr note;
+	size_t id_size;
+	const __u8 *bytes = op_find_build_id(notes, size, false, &id_size);
 
-	while (at + sizeof(note) <= size) {
-		uint64_t name = at + sizeof(note), description;
-
-		memcpy(&note, notes + at, sizeof(note));
-		description = name + ((note.n_namesz + 3ULL) & ~3ULL);
-		if (description + note.n_descsz > size)
-			break;
-		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof(ELF_NOTE_GNU) &&
-		    !memcmp(notes + name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU))) {
-			id->size = note.n_descsz < OP_BUILD_ID_MAX ? note.n_descsz : OP_BUILD_ID_MAX;
-			memcpy(id->bytes, notes + description, id->size);
-			return true;
-		}
-		at = description + ((note.n_descsz + 3ULL) & ~3ULL);
-	}
-	return false;
+	if (!bytes)
+		return false;
+	id->size = id_size < OP_BUILD_ID_MAX ? id_size : OP_BUILD_ID_MAX;
+	memcpy(id->bytes, bytes, id->size);
+	return true;
 }
 
 static bool image_read(const struct image *image, void *to, size_t size, uint64_t offset)

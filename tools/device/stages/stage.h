@@ -14,6 +14,8 @@
 #ifndef OPROFILE_DEVICE_STAGE_H
 #define OPROFILE_DEVICE_STAGE_H
 
+#include <sys/types.h>
+
 #include "tools/device/module/user_settings.h"
 #include "tools/device/output/output.h"
 
@@ -65,11 +67,11 @@ struct stage {
 	void *data;			/* the stage's own */
 };
 
-/* Calls one member of the ops, where it is set, in each stage that follows @stage. */
-#define call_stages_after(stage, member, ...) do {			\
-	for (struct stage *later = (stage)->next; later; later = later->next)	\
-		if (later->ops->member)					\
-			later->ops->member(later, ##__VA_ARGS__);	\
+/* Calls one member of the ops, where it is set, in each stage that follows @from. */
+#define call_stages_after(from, member, ...) do {				\
+	for (struct stage *later = (from)->next; later; later = later->next)	\
+		if (later->ops->member)						\
+			later->ops->member(later, ##__VA_ARGS__);		\
 } while (0)
 
 /* The last stage may move the record, so copy whatever is still needed before passing it. */
