@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Event specifications. The first byte chooses the CPU, and the rest is the text. */
+/* Fuzzes event specifications. The first byte chooses the CPU type, and the rest is the text. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +33,7 @@ static void check_other_spelling(const struct op_cpu_desc *cpu, const char *spec
 
 	for (char *c = other; *c; c++)
 		*c = (char)(islower((unsigned char)*c) ? toupper(*c) : tolower((unsigned char)*c));
-	/* A byte order mark counts as one only at the very start. */
+	/* Skip text with a byte order mark: it is ignored only at the very start of a field. */
 	if (strlen(other) < EVENT_SPEC_MAX && !strchr(spec, '\xef')) {
 		int failed = event_parse(cpu, other, &same);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* opcontrol's settings file: what it accepts survives being stored, and being edited untidily. */
+/*
+ * Fuzzes opcontrol's settings file. Settings that load must stay the same when they are saved,
+ * given CRLF, a byte order mark and blank lines, and loaded again.
+ */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>

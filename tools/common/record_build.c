@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The records that the tools add to a stream. */
+/* Builds the records that the tools add to a recording. */
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
@@ -47,7 +47,7 @@ void make_note(union record_buffer *record, const char *key, const char *value)
 	end_with_text(record, record->note.text);
 }
 
-/* Each string follows its padded length. */
+/* In a list of strings, each is stored as its padded length and then its padded text. */
 static size_t word_size(const char *word)
 {
 	return sizeof(__u32) + padded(strlen(word) + 1);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The records that the tools add to a stream. Text is cut at RECORD_TEXT_MAX. */
+/* Builds the records that the tools add to a recording. Text is truncated at RECORD_TEXT_MAX. */
 #ifndef OPROFILE_COMMON_RECORD_BUILD_H
 #define OPROFILE_COMMON_RECORD_BUILD_H
 
@@ -38,16 +38,16 @@ struct compressed_record {
 
 void make_note(union record_buffer *record, const char *key, const char *value);
 void make_command_line(union record_buffer *record, char *const *argv);
-/* perf needs it before the first compressed record. */
+/* The feature record that announces compression. perf needs it before any compressed record. */
 void make_compression(union record_buffer *record, uint32_t unpacked_size);
 /* Compresses at most ZSTD_FRAME_MAX_INPUT bytes of whole records into one record. */
 void make_compressed(struct compressed_record *record, const void *records, size_t size);
 void make_round_end(union record_buffer *record);
 void make_comm(union record_buffer *record, const struct op_sample_id *where, const char *name);
-/* Fills in all but the range and the file's identity. */
+/* The caller still has to set the address range, and the file's device and inode. */
 void make_mapping(union record_buffer *record, const struct op_sample_id *where, const char *name);
 
-/* The end of any record of a kernel type but a sample. */
+/* Returns the sample id that ends every record of a kernel-defined type except samples. */
 static inline const struct op_sample_id *record_sample_id(const struct perf_event_header *record)
 {
 	return (const struct op_sample_id *)((const char *)record + record->size) - 1;

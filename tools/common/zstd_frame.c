@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A small Zstandard encoder. The names are those of RFC 8878. */
+/* A small Zstandard encoder. Identifiers follow the terms of RFC 8878. */
 #include <string.h>
 
 #include "tools/common/zstd_frame.h"
@@ -12,7 +12,7 @@
 #define COMPRESSED_BLOCK	(2 << 1)
 #define RAW_LITERALS_SIZE_20	(3 << 2)
 #define PREDEFINED_MODES	0
-/* Smaller values repeat an earlier offset. */
+/* Offsets are stored plus 3, because the values 1 to 3 mean "repeat an earlier offset". */
 #define OFFSET_BIAS		3
 
 #define MAX_SYMBOLS		53
@@ -21,12 +21,12 @@
 #define HASH_BITS		11
 #define WORD			sizeof(uint64_t)
 
-/* In the order in which their extra bits are written. */
+/* The fields of a sequence, in the order in which their extra bits are written. */
 enum field { LITERALS_LENGTH, MATCH_LENGTH, OFFSET, FIELDS };
 
 struct code {
 	unsigned int accuracy, first_value;
-	/* A digit for each symbol. A probability of 0 is the format's "less than 1". */
+	/* One digit (0-9, a-z) for each symbol. A probability of 0 is the RFC's "less than 1". */
 	const char *probabilities, *extra_bits;
 };
 
@@ -39,7 +39,10 @@ static const struct code codes[FIELDS] = {
 			   "0123456789abcdefghijklmnopqrs" },
 };
 
-/* A decoder's table, turned round: which state gives a symbol and leads to a given state. */
+/*
+ * The inverse of the decoder's FSE table: for a symbol and the state that must follow it, the
+ * state that decodes to that symbol.
+ */
 static struct table {
 	uint8_t state_before[MAX_SYMBOLS][MAX_STATES];
 	uint8_t bits[MAX_STATES];
@@ -50,7 +53,7 @@ static struct {
 	size_t count;
 } block;
 
-/* Past its end it only counts, so that its user need look just once. */
+/* A bit writer. When it is full it only counts, so callers check for overflow once, at the end. */
 struct writer {
 	uint8_t *start;
 	size_t size, used;
@@ -107,7 +110,7 @@ static void build_table(const struct code *code, struct table *table)
 	}
 }
 
-/* Returns the value's symbol, and leaves its extra bits in it. */
+/* Returns the symbol that encodes *@value, and replaces *@value with its extra bits. */
 static unsigned int split_value(const struct code *code, unsigned int *value)
 {
 	unsigned int symbol = 0;
@@ -117,7 +120,7 @@ static unsigned int split_value(const struct code *code, unsigned int *value)
 	return symbol;
 }
 
-/* A decoder reads all this from the end. */
+/* Decoders read this bit stream backwards, so write the last sequence first. */
 static void put_sequences(struct writer *writer)
 {
 	static const enum field start_order[] = { MATCH_LENGTH, OFFSET, LITERALS_LENGTH };
@@ -130,7 +133,7 @@ static void put_sequences(struct writer *writer)
 			extras[field] = block.sequences[i][field];
 			symbols[field] = split_value(&codes[field], &extras[field]);
 			states[field] = tables[field].state_before[symbols[field]][next];
-			/* A state's baseline is a multiple of its range. */
+			/* Baselines are aligned, so the low bits of the next state suffice. */
 			if (i + 1 < block.count)
 				put_bits(writer, next, tables[field].bits[states[field]]);
 		}
@@ -151,7 +154,10 @@ static size_t match_length(const uint8_t *input, size_t size, size_t at, size_t 
 	return end - at;
 }
 
-/* Tries the offset that worked last, which is mostly a record's size, and that of an equal word. */
+/*
+ * Finds matches. Only two offsets are tried: the one that matched last, which is usually the
+ * size of a record, and the distance to the last equal 64-bit word.
+ */
 static void find_sequences(const uint8_t *input, size_t size)
 {
 	uint16_t last_seen[1 << HASH_BITS] = { };
@@ -228,7 +234,10 @@ size_t zstd_frame_encode(uint8_t *frame, const uint8_t *input, size_t size)
 		put_bits(&whole, RAW_BLOCK | size << 3, 24);
 		put_bytes(&whole, input, size);
 	}
-	/* Empty blocks are the padding, since perf mishandles a second frame. */
+	/*
+	 * Pad to 8 bytes with empty blocks. Padding cannot go into a second frame, which perf
+	 * mishandles.
+	 */
 	while ((whole.used + BLOCK_HEADER_SIZE) % WORD)
 		put_bits(&whole, RAW_BLOCK, 24);
 	put_bits(&whole, RAW_BLOCK | LAST_BLOCK, 24);

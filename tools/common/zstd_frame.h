@@ -11,12 +11,12 @@
 #include <stdint.h>
 
 #define ZSTD_FRAME_MAX_INPUT	32768
-/* A frame is never longer than its input and this. */
+/* A frame is at most this many bytes longer than its input. */
 #define ZSTD_FRAME_OVERHEAD	40
 
-/* The frame's size is a multiple of 8, and is returned. */
+/* Returns the frame's size, which is a multiple of 8. */
 size_t zstd_frame_encode(uint8_t *frame, const uint8_t *input, size_t size);
-/* False if blocks of zeros have taken the place of some of it, as after a power cut. */
+/* Returns false if part of the frame has been replaced by zeros, as after a power cut. */
 bool zstd_frame_looks_whole(const uint8_t *frame, size_t size);
 
 #endif /* OPROFILE_COMMON_ZSTD_FRAME_H */

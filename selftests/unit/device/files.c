@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writing to a pipe that its other users made non-blocking, as ssh does. */
+/* Writing to a pipe that another process, such as ssh, has made non-blocking. */
 #include <fcntl.h>
 #include <sys/ioctl.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Event specifications, sizes and the settings file. */
+/* The parsers of event specifications, sizes and the settings file. */
 #include "kselftest_harness.h"
 
 #include "tools/device/os/text.h"

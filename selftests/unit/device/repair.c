@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Mending the tails that a power cut can leave. */
+/* Repairing the damaged tails that a power cut can leave in a recording. */
 #include <fcntl.h>
 
 #include "kselftest_harness.h"
@@ -46,7 +46,7 @@ static void fill(int fd, off_t start, size_t size, int byte)
 	write_fully(fd, memset(block, byte, size), size);
 }
 
-/* Mends, and returns how many samples precede the note that ends the file, or -1. */
+/* Repairs, and returns how many samples precede the note that ends the file, or -1. */
 static int samples_left(int dir, int fd)
 {
 	union record_buffer last;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What opcontrol can do. */
+/* Carries out opcontrol's actions: start, dump, stop, shutdown, reset and save. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,7 +11,7 @@
 #include "tools/device/session/session.h"
 #include "tools/device/session/session_lock.h"
 
-/* A second attempt is for files that the daemon was writing meanwhile. */
+/* Removing a recording can fail if the daemon creates a file in it meanwhile, so try again. */
 #define REMOVE_ATTEMPTS	3
 
 static int start_with_daemon(const struct settings *settings, bool sampling, bool verbose)
@@ -59,7 +59,10 @@ int action_start(const struct settings *settings, const struct setup *setup, boo
 			setup_write(&before);
 		return -1;
 	}
-	/* The stream's first notes say what was substituted. */
+	/*
+	 * The module reports substitutions at the start of its stream. A dump makes the daemon
+	 * read and log them, so that they can be shown now.
+	 */
 	if (sampling && (daemon_dump(settings->session_dir) ||
 			 daemon_show_problems(settings->session_dir)))
 		return -1;
@@ -85,7 +88,7 @@ int action_dump(const char *session_dir)
 
 	if (daemon < 0 || daemon_dump(session_dir))
 		return -1;
-	/* A daemon that dies ends the wait too. */
+	/* The wait for the dump also ends if the daemon dies. Then its recording needs repair. */
 	if (daemon_repair(session_dir))
 		daemon = 0;
 	if (daemon_show_problems(session_dir))
@@ -123,7 +126,7 @@ int action_shutdown(const char *session_dir)
 	return daemon_show_problems(session_dir);
 }
 
-/* Renaming first takes the recording from the daemon in one step. */
+/* Rename before removing, so that the daemon never sees a half-removed recording. */
 static int remove_current(const struct session *session)
 {
 	static const char doomed[] = ".reset";

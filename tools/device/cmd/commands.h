@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The programs in the multi-call binary. */
+/* The entry points of the programs that share the one binary. */
 #ifndef OPROFILE_DEVICE_COMMANDS_H
 #define OPROFILE_DEVICE_COMMANDS_H
 

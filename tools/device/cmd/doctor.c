@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* opcontrol --doctor: what this kernel and board can do, and the cure for each lack. */
+/* opcontrol --doctor: checks what this kernel and board can do, and says how to fix the rest. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdarg.h>

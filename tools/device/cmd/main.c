@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs the program whose name the binary was called by. */
+/* The binary's entry point: the name that it was called by selects the program. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -20,7 +20,10 @@ static const struct {
 	{ "oprofiled", oprofiled_main },
 };
 
-/* With a standard descriptor closed, messages would land in the recording. */
+/*
+ * If the caller closed a standard descriptor, the recording could be opened under that number,
+ * and messages would be written into it. Fill the gaps with /dev/null.
+ */
 static void occupy_standard_descriptors(void)
 {
 	int fd;

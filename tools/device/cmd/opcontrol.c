@@ -24,7 +24,10 @@ static struct {
 	int help, version, list_events, doctor, status, json, verbose;
 	int init, setup, start_daemon, start, dump, stop, shutdown, reset, deinit;
 	const char *save;
-	/* They wait until the stored settings, which they override, are loaded. */
+	/*
+	 * Settings from the command line. They override the stored ones, so they are applied
+	 * only after those have been loaded.
+	 */
 	struct {
 		enum setting setting;
 		const char *value;
@@ -100,7 +103,7 @@ static void choose(enum setting setting, const char *value)
 	request.choices[request.choice_count++].value = value;
 }
 
-/* Where Android's and upstream's letters clash (-t, -v), Android's win. */
+/* Android's opcontrol and OProfile's give -t and -v different meanings. We follow Android. */
 static void take_option(int option)
 {
 	static const struct {
@@ -143,7 +146,10 @@ static bool ends_sampling(void)
 	return request.stop || request.shutdown || request.deinit;
 }
 
-/* Beside an action on an existing session, --session-dir only says which. */
+/*
+ * Any setting implies --setup. The exception is --session-dir together with an action such as
+ * --stop, where it only selects the session directory to act on.
+ */
 static bool sets_up(void)
 {
 	bool on_existing = ends_sampling() || request.dump || request.reset || request.save ||
@@ -165,7 +171,10 @@ static void parse(int argc, char **argv)
 {
 	int option;
 
-	/* Upstream's letter for help is what getopt() returns for a bad option. */
+	/*
+	 * OProfile's opcontrol takes -? for help. getopt() also returns '?' for a bad option,
+	 * so look for it here.
+	 */
 	if (argc == 2 && !strcmp(argv[1], "-?"))
 		request.help = 1;
 	while (!request.help &&
@@ -188,7 +197,10 @@ static void parse(int argc, char **argv)
 		usage_error("--timer samples without an event; give either it or --event");
 }
 
-/* A running daemon keeps the options that it was started with. */
+/*
+ * A running daemon keeps the options that it was started with. Refuse a change of session
+ * directory, and warn about other changes.
+ */
 static int check_against_daemon(const struct settings *stored, const struct settings *wanted)
 {
 	pid_t daemon;
@@ -209,7 +221,10 @@ static int check_against_daemon(const struct settings *stored, const struct sett
 	return 0;
 }
 
-/* The settings are stored first, so that a start cannot succeed without them. */
+/*
+ * Store the settings before starting, so that sampling never runs with settings that could not
+ * be stored. If the start fails, store the old ones again.
+ */
 static int set_up(const struct settings *stored, const struct settings *wanted,
 		  const struct setup *setup)
 {
@@ -228,7 +243,7 @@ static int set_up(const struct settings *stored, const struct settings *wanted,
 	return -1;
 }
 
-/* The order is fixed, whatever that of the options. */
+/* Actions run in this order, whatever their order on the command line. */
 static int act(const struct settings *stored, const struct settings *wanted,
 	       const struct setup *setup)
 {
@@ -238,7 +253,10 @@ static int act(const struct settings *stored, const struct settings *wanted,
 
 	if (ends_sampling())
 		result = ends_daemon ? action_shutdown(dir) : action_stop(dir);
-	/* A daemon that failed earlier, as on a full disk, must not block the cleaning up. */
+	/*
+	 * A stop also fails if the daemon had an error earlier, such as a full disk. If nothing
+	 * runs any more, go on, so that --reset and --deinit can still clean up.
+	 */
 	if (result && (fs_is_sampling() || daemon_find(dir)))
 		return -1;
 	if (!ends_sampling() && request.dump && action_dump(dir))
@@ -261,7 +279,7 @@ static int run(void)
 
 	if (changes_anything() && require_privilege())
 		return EXIT_FAILURE;
-	/* Anyone may ask for the status, but root's settings are private. */
+	/* Any user may ask for the status, but only root may be able to read the settings file. */
 	if ((changes_anything() || !access(settings_path(), R_OK)) &&
 	    settings_load(&stored, settings_path()))
 		return EXIT_FAILURE;

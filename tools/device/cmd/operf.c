@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* operf: mounts, records, stops and summarises in one step. */
+/* operf: profiles a command, a process or the whole system in one step. */
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -22,7 +22,10 @@
 
 static const struct option options[] = {
 	RECORDER_OPTIONS,
-	/* Before the shared entry, because a bare --callgraph is upstream's -g. */
+	/*
+	 * OProfile's operf takes --callgraph without a depth. This entry comes first, so that
+	 * it hides the one in SAMPLING_OPTIONS, which demands a depth.
+	 */
 	{ "callgraph", optional_argument, NULL, 'g' },
 	SAMPLING_OPTIONS,
 	{ "events", required_argument, NULL, SET_EVENT },
@@ -69,7 +72,7 @@ static int take_pid(char *text)
 
 	if (!parse_number(trim(text), 10, INT32_MAX, &pid) || !pid)
 		return fail("--pid takes a process id, not \"%s\"", text);
-	/* A thread's id stands for its process. */
+	/* If the id is a thread's, profile the whole process. */
 	watched_pid = process_of_thread((pid_t)pid);
 	return watched_pid ? 0 : fail("there is no process %s; ps shows those that run", text);
 }
@@ -132,8 +135,9 @@ static int check_request(bool has_command)
 }
 
 /*
- * A session is made before the start, since copying kallsyms is slow, and is
- * taken back if that fails. A lone file is only made after it.
+ * In a session directory, create the recording before sampling starts, because copying kallsyms
+ * is slow, and remove it again if the start fails. With --output, create the file only after
+ * the start, so that a refusal leaves an existing file alone.
  */
 static int start(const struct setup *setup)
 {
@@ -151,7 +155,7 @@ static int start(const struct setup *setup)
 	return -1;
 }
 
-/* A signal from the terminal has reached the command already. */
+/* Passes a signal on to the command, unless the terminal sent it to both of us. */
 static bool is_interrupted(void)
 {
 	static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
@@ -173,7 +177,10 @@ static bool is_over(void)
 	return child.pid ? child_has_ended(&child, false) : watched_pid && !process_is_alive(watched_pid);
 }
 
-/* The count leaves the cursor at the margin, so that other output covers it. */
+/*
+ * On a terminal, show a running count of samples. The cursor is left in the first column, so
+ * that the command's own output overwrites the count.
+ */
 static enum recorder_state record(void)
 {
 	bool on_terminal = isatty(STDERR_FILENO);
@@ -213,7 +220,7 @@ static void summarise(void)
 		warn_user("nothing was sampled; run for longer, or lower the event's count");
 }
 
-/* The module's settings are put back, so that no run depends on the one before. */
+/* The module's settings are restored afterwards, so that this run does not affect the next. */
 static int profile(char **command)
 {
 	static struct setup before, setup;

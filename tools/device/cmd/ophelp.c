@@ -78,7 +78,10 @@ static int answer(const char *cpu_type, int mode, char **specs, unsigned int cou
 		inform("without the module, name the CPU with --cpu-type");
 		return EXIT_FAILURE;
 	}
-	/* With this, libpfm4 too answers for another CPU. */
+	/*
+	 * This variable makes libpfm4 describe the CPU that it names instead of this machine's,
+	 * so its events can be listed for --cpu-type too.
+	 */
 	if (getenv("LIBPFM_FORCE_PMU"))
 		model_events_enable(cpu);
 	if (count)

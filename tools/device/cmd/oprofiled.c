@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* oprofiled: records in the background, for our opcontrol and the legacy ones. */
+/*
+ * oprofiled: the recording daemon, started by our opcontrol or by a legacy one such as
+ * Android's.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -19,7 +22,7 @@
 #include "tools/device/session/session.h"
 #include "tools/device/session/session_lock.h"
 
-/* Android's opcontrol sends KILL one second after TERM. */
+/* Android's opcontrol sends SIGKILL one second after SIGTERM, so finish well before that. */
 #define EXIT_PATIENCE_MS	500
 
 enum { OPTION_SEPARATE = SETTING_END, OPTION_UNSUPPORTED = OPTION_SEPARATE + 4 };
@@ -64,7 +67,7 @@ static struct session session = { .root = -1, .samples = -1 };
 static char *event_list;
 static bool verbose;
 static int lock = -1;
-/* Until the daemon is ready, its problems belong on the caller's terminal. */
+/* False until the daemon is ready. Until then, errors go to the caller's terminal, not the log. */
 static bool detached;
 
 static int take_option(int option)
@@ -95,7 +98,7 @@ static int take_option(int option)
 	}
 }
 
-/* Makes the directory, the lock and the log anew if someone removed them. */
+/* Creates the session directory, the lock and the log, and does so again if they were removed. */
 static int claim_session(void)
 {
 	char path[PATH_MAX + 32];
@@ -135,7 +138,7 @@ static void note_new_recording(void)
 static int announce_dump(void)
 {
 	int fd = create_file(session.root, SESSION_COMPLETE_DUMP, 0600);
-	/* ENOENT: the directory was removed just now. */
+	/* ENOENT is no error: the session directory has just been removed, as for a reset. */
 	bool failed = fd < 0 ? errno != ENOENT : write_fully(fd, "1\n", 2) != 2;
 
 	close_fd(&fd);
@@ -147,7 +150,10 @@ static int announce_dump(void)
 	return 0;
 }
 
-/* A controller asks for a dump by removing complete_dump, or with HUP. */
+/*
+ * A controller asks for a dump by removing complete_dump, or by sending SIGHUP. The file is
+ * created again once the samples and the kernel's symbols are on the disk.
+ */
 static enum recorder_state work(void)
 {
 	static bool is_dumping;
@@ -203,7 +209,10 @@ static int detach(void)
 	return 0;
 }
 
-/* The buffer admits one reader, so a second daemon fails before it changes anything. */
+/*
+ * The module's buffer allows one reader. Open it first, so that a second daemon fails before it
+ * has changed anything.
+ */
 static int prepare(char **argv, const struct setup *setup)
 {
 	struct recorder_options recorder = {
@@ -226,14 +235,14 @@ static int prepare(char **argv, const struct setup *setup)
 	return -1;
 }
 
-/* The caller returns only once the daemon reads the buffer and holds the lock. */
+/* The parent process exits only once the daemon has opened the buffer and taken the lock. */
 static int run_in_background(char **argv, const struct setup *setup)
 {
 	int ready[2];
 	pid_t child;
 	char byte;
 
-	/* The caller's pipes and locks must not stay open for days. */
+	/* Close inherited descriptors, or the daemon would hold the caller's pipes and locks. */
 	syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, 0);
 	child = pipe2(ready, O_CLOEXEC) ? -1 : fork();
 	if (child < 0) {
@@ -275,7 +284,7 @@ int oprofiled_main(int argc, char **argv)
 		if (take_option(option))
 			return EXIT_USAGE;
 	}
-	/* The legacy daemon took the list of -V as the next word. */
+	/* OProfile's daemon took the list of -V as a separate word, so allow one such word. */
 	if (optind + verbose < argc)
 		usage_error("unexpected argument \"%s\"; --help lists the options", argv[optind]);
 	if (*settings.kernel_range)
@@ -288,7 +297,7 @@ int oprofiled_main(int argc, char **argv)
 		return run_in_background(argv, NULL);
 
 	setup_read(&setup);
-	/* Parsing cuts the list up, and the recording wants the command line whole. */
+	/* Parse a copy: parsing modifies the list, and the command line is yet to be recorded. */
 	list = strdupa(event_list);
 	if (setup_apply_daemon_events(&setup, list))
 		return EXIT_USAGE;

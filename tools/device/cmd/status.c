@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* opcontrol --status: what the module is set to and has counted, on all CPUs. */
+/* opcontrol --status: prints the module's settings and totals, as text or JSON. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -159,7 +159,7 @@ int print_status(const char *session_dir, bool as_json)
 		print_json(&status);
 	else
 		print_text(&status);
-	/* Showing that the daemon failed is no failure of the status. */
+	/* The daemon's errors are part of the status, so they do not make --status fail. */
 	if (!as_json)
 		daemon_show_problems(session_dir);
 	return 0;

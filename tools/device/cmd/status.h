@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* opcontrol --status. */
+/* opcontrol --status: prints the module's settings and totals, as text or JSON. */
 #ifndef OPROFILE_DEVICE_STATUS_H
 #define OPROFILE_DEVICE_STATUS_H
 

@@ -6,7 +6,7 @@
 #include "tools/device/os/message.h"
 #include "tools/device/os/text.h"
 
-/* This machine's list comes first, since both have a "timer". */
+/* Both lists have a CPU type "timer". Search this machine's architecture first. */
 static const struct op_cpu_desc *const cpu_lists[] = {
 #ifdef __arm__
 	op_arm_cpus, op_x86_cpus,

@@ -6,11 +6,12 @@
 #include "driver/uapi/event_table.h"
 
 #define EVENT_NAME_MAX		95
-/* Edge, invert and counter mask, in an x86 event select register. */
+/* The edge, invert and counter mask bits of an x86 event select register. */
 #define X86_EXTRA_BITS		0xff840000ULL
+/* All bits that a raw x86 event may set: the code, the unit mask and the extra bits. */
 #define X86_RAW_BITS		(0xf0000ffffULL | X86_EXTRA_BITS)
 
-/* Says why if it returns NULL. */
+/* Returns NULL, after printing an error, for an unknown type. */
 const struct op_cpu_desc *cpu_find(const char *cpu_type);
 bool cpu_is_x86(const struct op_cpu_desc *cpu);
 bool cpu_has_counters(const struct op_cpu_desc *cpu);

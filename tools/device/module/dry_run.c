@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A short run that records nothing, to learn what the module can do here. */
+/* The dry run: samples briefly without a recording, to test what the module can do here. */
 #include <poll.h>
 
 #include "tools/common/record_walk.h"
@@ -30,7 +30,7 @@ static void count_kernel_chains(struct dry_run *run, int buffer)
 	}
 }
 
-/* Reading the totals is the work that gets sampled. */
+/* The loop that polls the totals also serves as the workload that is sampled. */
 static enum dry_run_outcome sample(struct dry_run *run, int buffer)
 {
 	uint64_t deadline = now_ns() + PATIENCE;
@@ -65,7 +65,7 @@ void dry_run_make(struct dry_run *run)
 	struct pollfd buffer = { .fd = -1, .events = POLLIN };
 
 	*run = (struct dry_run){ .outcome = DRY_RUN_NOT_MADE };
-	/* Closing the buffer would stop a run that has no other reader. */
+	/* If sampling is on, do not open the buffer: closing it again would stop that run. */
 	if (!fs_is_sampling())
 		buffer.fd = fs_try_open_buffer();
 	if (buffer.fd >= 0 && !poll(&buffer, 1, 0))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A short run that records nothing, to learn what the module can do here. */
+/* The dry run: samples briefly without a recording, to test what the module can do here. */
 #ifndef OPROFILE_DEVICE_DRY_RUN_H
 #define OPROFILE_DEVICE_DRY_RUN_H
 
@@ -8,11 +8,11 @@
 enum dry_run_outcome {
 	DRY_RUN_MADE,
 	DRY_RUN_FAILED,
-	/* There is a run or its unread data, which a start would destroy. */
+	/* Sampling is on, or the module holds unread samples that a new start would discard. */
 	DRY_RUN_NOT_MADE,
 };
 
-/* Without a trial, the back end and the sentences are those of the last run. */
+/* If the dry run was not made, @backend and @state describe the module's last run. */
 struct dry_run {
 	enum dry_run_outcome outcome;
 	char backend[FS_WORD_MAX];
@@ -21,7 +21,7 @@ struct dry_run {
 	unsigned int kernel_samples, kernel_chains_cut;
 };
 
-/* Samples cycles with call graphs, on the best back end. The settings are put back. */
+/* Samples cycles with call graphs on the best back end, then restores the module's settings. */
 void dry_run_make(struct dry_run *run);
 
 #endif /* OPROFILE_DEVICE_DRY_RUN_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Event names and specifications, checked against one CPU's tables. */
+/* Parses event specifications and lists events, for one CPU type. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -81,7 +81,7 @@ static void consider(struct nearest *nearest, const char *given, const char *can
 {
 	unsigned int distance = edit_distance(given, candidate);
 
-	/* "cycles" is nearer to CPU_CYCLES than its distance says. */
+	/* Prefer a name that contains the given text: "cycles" should suggest CPU_CYCLES. */
 	if (strcasestr(candidate, given))
 		distance /= 2;
 	if (distance < nearest->distance) {
@@ -109,7 +109,7 @@ static int fail_unknown(const struct op_cpu_desc *cpu, const char *name)
 		    name, cpu->title, nearest.name);
 }
 
-/* On x86 the number is laid out as perf's raw events are, mask and all. */
+/* On x86, a raw code has perf's layout, which includes the unit mask and the extra bits. */
 static int take_raw_code(const struct op_cpu_desc *cpu, uint64_t raw, struct event *event)
 {
 	snprintf(event->name, sizeof(event->name), "r%" PRIx64, raw);
@@ -144,7 +144,10 @@ static int take_model_event(const struct op_cpu_desc *cpu, const char *name, str
 	return 0;
 }
 
-/* Sets the defaults. The description stays NULL for an event that the tables lack. */
+/*
+ * Looks the name up, and fills @event with its code and the default settings. @description
+ * becomes NULL for a raw or model-specific event, which the tables do not list.
+ */
 static int take_name(const struct op_cpu_desc *cpu, const char *name, struct event *event,
 		     const struct op_event_desc **description)
 {
@@ -164,7 +167,7 @@ static int take_name(const struct op_cpu_desc *cpu, const char *name, struct eve
 	return take_model_event(cpu, name, event);
 }
 
-/* A field that is empty or absent keeps its default. */
+/* Parses the next field. If it is empty or absent, @value keeps its default. */
 static int take_number(char **rest, const struct event *event, const char *what,
 		       uint64_t min, uint64_t max, uint64_t *value)
 {
@@ -191,7 +194,7 @@ static int take_settings(char *rest, const struct op_event_desc *known, struct e
 	if (!event->kernel && !event->user)
 		return fail("%s would count in neither kernel nor user mode; set one flag to 1",
 			    event->name);
-	/* People write 0 to get at the flags behind it. */
+	/* A mask of 0 means the event's own: users write 0 just to reach the fields after it. */
 	if (!event->unit_mask)
 		event->unit_mask = usual_mask;
 	if (event->unit_mask == usual_mask)

@@ -11,7 +11,7 @@
 #include "tools/device/os/message.h"
 #include "tools/device/os/text.h"
 
-/* From the directory of our own binary: root runs this, so PATH has no say. */
+/* The helper's path is relative to our own binary. Root runs it, so PATH is not searched. */
 #define HELPER	"../libexec/oprofilefs/oppfm"
 
 static const struct op_cpu_desc *described_cpu;
@@ -72,7 +72,7 @@ bool model_events_next(struct model_events *list, struct model_event *event)
 		event->name = next_field(&rest, "\t");
 		raw = next_field(&rest, "\t");
 		event->text = next_field(&rest, "\n");
-		/* Otherwise it is the tail of a long description. */
+		/* A line with too few fields is the rest of an overlong description: skip it. */
 		if (event->text) {
 			event->is_usable = parse_number(raw, 16, UINT64_MAX, &event->raw);
 			return true;

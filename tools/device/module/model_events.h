@@ -29,12 +29,16 @@ struct model_events {
 	char line[1024];
 };
 
-/* libpfm4 speaks of this machine, so any other CPU has no such events. */
+/*
+ * Declares that @cpu is the one that libpfm4 describes, which is normally this machine's. For
+ * any other CPU type, the list of model-specific events is empty.
+ */
 void model_events_enable(const struct op_cpu_desc *cpu);
 bool model_events_are_installed(void);
 
-/* Of one name, or with NULL of all. An event is valid until the next is read. */
+/* Starts listing the event called @name, or all events if @name is NULL. */
 void model_events_open(struct model_events *list, const struct op_cpu_desc *cpu, const char *name);
+/* The strings in @event are valid until the next call. */
 bool model_events_next(struct model_events *list, struct model_event *event);
 void model_events_close(struct model_events *list);
 

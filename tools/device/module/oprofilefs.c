@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The module's file system. */
+/* Mounts, reads and writes the module's file system. */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -65,7 +65,7 @@ int fs_mount(void)
 	return fail("cannot mount oprofilefs on " FS_ROOT ": %s", strerror(error));
 }
 
-/* The directory goes too, since Android's opcontrol fails where it exists. */
+/* Remove the mount point too: Android's opcontrol fails if the directory already exists. */
 int fs_unmount(void)
 {
 	if (fs_is_mounted() && umount(FS_ROOT))
@@ -77,7 +77,7 @@ int fs_unmount(void)
 
 int fs_unload(void)
 {
-	/* A module that is built in has no initstate. */
+	/* No initstate means that the module is not loaded or is built in: nothing to unload. */
 	if (!name_exists(AT_FDCWD, "/sys/module/oprofile/initstate") ||
 	    !syscall(SYS_delete_module, "oprofile", O_NONBLOCK))
 		return 0;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The module's file system. Functions that can fail say why, unless noted. */
+/* Mounts, reads and writes the module's file system. Unless noted, failures print the cause. */
 #ifndef OPROFILE_DEVICE_OPROFILEFS_H
 #define OPROFILE_DEVICE_OPROFILEFS_H
 
@@ -31,10 +31,10 @@ bool fs_is_mounted(void);
 int fs_mount(void);
 int fs_unmount(void);
 int fs_unload(void);
-/* Mounts for as long as that takes, if nothing is mounted. */
+/* If the file system is not mounted, mounts it just for this call. */
 int fs_cpu_type(char cpu_type[FS_WORD_MAX]);
 
-/* Silent: a file that cannot be read gives "" or 0. The text is trimmed. */
+/* These print no errors: a file that cannot be read gives "" or 0. Text is trimmed. */
 char *fs_read(const char *name, char *text, size_t size);
 uint64_t fs_number(const char *name);
 uint64_t fs_slot_number(unsigned int slot, const char *name);

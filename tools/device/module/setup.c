@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Everything that is written to the module before a start. */
+/* The setup: the values of the module's files, as read from it or derived from the settings. */
 #include <inttypes.h>
 
 #include "tools/device/module/model_events.h"
@@ -8,7 +8,7 @@
 #include "tools/device/os/text.h"
 
 #define DEFAULT_STACK_SIZE	16384
-/* Rings are sized in flat samples, and a sample with callers is bigger. */
+/* cpu_buffer_size counts flat samples. Samples with call graphs are larger, so scale it up. */
 #define RING_SCALE_FP		4
 #define RING_SCALE_STACK	16
 
@@ -112,7 +112,7 @@ int setup_apply_daemon_events(struct setup *setup, char *list)
 			return -1;
 		if (setup->enabled[slot])
 			return fail("two events name counter %u; give each its own", slot);
-		/* The list has no field for these bits, so the controller's stay. */
+		/* The list has no field for the extra bits, so keep those that the slot has. */
 		if (!event.extra && !event.is_model_specific)
 			event.extra = setup->slots[slot].extra;
 		setup->slots[slot] = event;

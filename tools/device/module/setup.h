@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Everything that is written to the module before a start. */
+/* The setup: the values of the module's files, as read from it or derived from the settings. */
 #ifndef OPROFILE_DEVICE_SETUP_H
 #define OPROFILE_DEVICE_SETUP_H
 
@@ -15,10 +15,11 @@ struct setup {
 	uint64_t buffer_size, buffer_watershed, cpu_buffer_size;
 };
 
-/* The module must be mounted for all of these. */
+/* Returns this machine's CPU type, and enables its model-specific events. */
 const struct op_cpu_desc *setup_cpu(void);
+/* The remaining functions need the file system to be mounted. */
 void setup_read(struct setup *setup);
-/* These two change a setup that was read, and refuse what the CPU cannot do. */
+/* These two modify a setup from setup_read(), and refuse what the CPU cannot do. */
 int setup_apply_settings(struct setup *setup, const struct settings *settings);
 int setup_apply_daemon_events(struct setup *setup, char *list);
 int setup_write(const struct setup *setup);

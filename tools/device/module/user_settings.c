@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Checks and stores what a user can choose. */
+/* Parses and checks the settings that a user gives as options or in the settings file. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@
 
 #define MIN_MAX_SIZE		65536
 #define MAX_AGGREGATE_SECONDS	86400
-/* Leaves room for the names inside a session directory. */
+/* Shorter than PATH_MAX, to leave room for the names inside a session directory. */
 #define MAX_PATH		(PATH_MAX - NAME_MAX - 1)
 
 #ifdef __arm__
@@ -44,7 +44,7 @@ static int set_choice(char *to, const char *option, const char *value, const cha
 	return fail("--%s takes one of %s, not \"%s\"", option, choices, value);
 }
 
-/* Stored paths are absolute, because the daemon and later calls run elsewhere. */
+/* Makes the path absolute: the daemon and later calls have other working directories. */
 static int set_path(char *to, const char *option, const char *value)
 {
 	char dir[PATH_MAX] = "";
@@ -69,7 +69,7 @@ static int append_item(char *list, size_t size, const char *item)
 	return 0;
 }
 
-/* The kernel names a mapping by its real path, so links are resolved. */
+/* The filter compares these paths with the kernel's names for mappings, so resolve links. */
 static int set_images(struct settings *settings, char *list)
 {
 	char absolute[PATH_MAX], real[PATH_MAX];

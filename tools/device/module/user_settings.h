@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a user can choose, as options of opcontrol, operf and oprofiled. */
+/* The settings that a user can choose, as options of opcontrol, operf and oprofiled. */
 #ifndef OPROFILE_DEVICE_USER_SETTINGS_H
 #define OPROFILE_DEVICE_USER_SETTINGS_H
 
@@ -78,7 +78,7 @@ enum setting {
 /* Zero and "" stand for the default. */
 struct settings {
 	char session_dir[PATH_MAX];
-	char images[PATH_MAX];		/* resolved paths, between commas */
+	char images[PATH_MAX];		/* real paths, separated by commas */
 	char vmlinux[PATH_MAX];
 	char separate[SETTING_WORD_MAX];
 	char kernel_range[SETTING_WORD_MAX];
@@ -86,7 +86,7 @@ struct settings {
 	char unwind[SETTING_WORD_MAX];
 	char events[OP_MAX_SLOTS][EVENT_SPEC_MAX];
 	unsigned int event_count;
-	bool events_are_stored;		/* so the next one replaces them */
+	bool events_are_stored;		/* from the file: the next --event replaces them */
 	uint64_t timer, callgraph, stack_size, max_size, aggregate;
 	uint64_t buffer_size, buffer_watershed, cpu_buffer_size;
 };
@@ -96,12 +96,12 @@ static inline bool is_setting(int option)
 	return option >= SETTING_FIRST && option < SETTING_END;
 }
 
-/* Checks the value and says what is wrong with it. It is NULL for a flag. */
+/* Parses and sets one value, or prints what is wrong with it. @value is NULL for a flag. */
 int settings_set(struct settings *settings, enum setting which, const char *value);
-/* Adds one of lib, kernel, thread and cpu to the separate list. */
+/* Adds one of lib, kernel, thread and cpu to the list of --separate. */
 int settings_add_separate(struct settings *settings, const char *word);
 bool settings_copy_stacks(const struct settings *settings);
-/* Refuses combinations, and files that are missing. */
+/* Refuses settings that conflict, and --image files that do not exist. */
 int settings_check(const struct settings *settings);
 
 #endif /* OPROFILE_DEVICE_USER_SETTINGS_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The command that operf profiles. */
+/* Runs the command that operf profiles. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -18,7 +18,10 @@
 #define EXIT_SIGNAL_BASE	128
 #define DEFAULT_PATH		"/bin:/usr/bin"
 
-/* As execvp(), but that hands a file which is no program to the shell. Returns an errno. */
+/*
+ * Like execvp(), except that a file which is not a program is never handed to the shell.
+ * Returns an errno value.
+ */
 static int execute(char **argv)
 {
 	const char *dirs = getenv("PATH");
@@ -84,7 +87,7 @@ int child_release(struct child *child)
 
 	write_fully(child->go, "", 1);
 	close_fd(&child->go);
-	/* A successful exec closes the other end. */
+	/* The child sends an errno if its exec fails. A successful exec just closes the pipe. */
 	got = read(child->report, &error, sizeof(error));
 	close_fd(&child->report);
 	if (got != sizeof(error))

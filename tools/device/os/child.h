@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The command that operf profiles. It waits to run until sampling has started. */
+/* Runs the command that operf profiles. It is forked early, and held until sampling has started. */
 #ifndef OPROFILE_DEVICE_CHILD_H
 #define OPROFILE_DEVICE_CHILD_H
 
@@ -9,14 +9,14 @@
 struct child {
 	pid_t pid;
 	const char *name;
-	int go, report;		/* pipes, since a small kernel has no sockets */
+	int go, report;		/* pipes, because a small kernel may lack sockets */
 	bool has_ended;
-	int status;	/* as a shell would give it */
+	int status;	/* the exit status, as a shell would report it */
 };
 
-/* The child ends by itself if it is never released. */
+/* Forks the child, which waits for child_release(). If we exit first, so does the child. */
 int child_spawn(struct child *child, char **argv, bool stdout_to_stderr);
-/* Fails, and sets the status, if the command cannot be executed. */
+/* Lets the child execute the command. If it cannot, this fails and sets the status. */
 int child_release(struct child *child);
 bool child_has_ended(struct child *child, bool wait);
 

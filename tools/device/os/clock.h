@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Time in nanoseconds. */
+/* Reads clocks, in nanoseconds. */
 #ifndef OPROFILE_DEVICE_CLOCK_H
 #define OPROFILE_DEVICE_CLOCK_H
 
@@ -8,7 +8,7 @@
 
 #define NS_PER_MS	1000000ULL
 #define NS_PER_SECOND	1000000000ULL
-/* File times come from a coarser clock. */
+/* File timestamps come from a coarse clock, and can be this much too early. */
 #define FILE_TIME_SLACK	(20 * NS_PER_MS)
 
 static inline uint64_t timespec_ns(struct timespec time)
@@ -24,7 +24,7 @@ static inline uint64_t clock_ns(clockid_t clock)
 	return timespec_ns(now);
 }
 
-/* On the clock of the records. */
+/* The current time, on the clock that the module stamps records with. */
 static inline uint64_t now_ns(void)
 {
 	return clock_ns(CLOCK_MONOTONIC);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* File operations that follow no link in their last component. */
+/* File operations that never follow a symbolic link in the last component of a path. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>

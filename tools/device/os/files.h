@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * File operations that follow no link in their last component. They print
- * nothing: a failure is -1 or NULL, with errno set.
+ * File operations that never follow a symbolic link in the last component of a path. They print
+ * nothing: a failure returns -1 or NULL, with errno set.
  */
 #ifndef OPROFILE_DEVICE_FILES_H
 #define OPROFILE_DEVICE_FILES_H
@@ -14,18 +14,21 @@
 
 /* Reads up to size - 1 bytes and ends them with a NUL. */
 ssize_t read_file(int dir, const char *name, void *data, size_t size);
-/* Opens a regular file that has no other name. */
+/* Opens a regular file. Fails with ELOOP for a special file or one with several hard links. */
 int open_plain_file(int dir, const char *name, int flags);
 /* Creates a new file, removing whatever had the name. */
 int create_file(int dir, const char *name, mode_t mode);
-/* Waits until a file or a directory would survive a power cut. */
+/* Syncs a file or a directory, so that it survives a power cut. */
 int sync_file(int fd);
-/* The same for a new name, as far as its directory can be read. */
+/* Syncs the directory that holds @path, if it can be opened, so that a new name survives too. */
 void sync_name(const char *path);
-/* These two give the file its name only once it is whole and on the disk. */
+/* These two write under a temporary name, and rename the file once it is complete and synced. */
 int publish_file(int dir, const char *name, const void *data, size_t size);
 int publish_copy(int dir, const char *name, int source, off_t size);
-/* For files written piecemeal: begin, then end, which closes the descriptor. */
+/*
+ * The same for a file that is written in pieces. draft_end() closes the descriptor, and
+ * publishes the file if @keep is set, or else removes it.
+ */
 int draft_begin(int dir, const char *name);
 int draft_end(int dir, const char *name, int fd, bool keep);
 
@@ -36,9 +39,9 @@ int open_dir(int parent, const char *name);
 DIR *list_dir(int parent, const char *name);
 /* Creates the directory and any that are missing above it. */
 int make_dirs(const char *path);
-/* Succeeds if there is no such name. */
+/* Removes a file, or a directory and its contents. A name that does not exist is no error. */
 int remove_tree(int parent, const char *name);
-/* Closes it if it is open, keeps errno, and leaves -1 behind. */
+/* Closes *@fd if it is open, and sets it to -1. Preserves errno. */
 void close_fd(int *fd);
 
 #endif /* OPROFILE_DEVICE_FILES_H */

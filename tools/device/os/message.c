@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Messages on standard error. */
+/* Prints messages on standard error, and handles what all programs' options have in common. */
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -8,7 +8,7 @@
 
 const char *program_name = "oprofile";
 
-/* Control characters in a quoted name must not reach the terminal. */
+/* A message can quote a file name. Replace control characters, which a terminal would obey. */
 static void print_line(const char *label, const char *format, va_list arguments)
 {
 	char line[2048];

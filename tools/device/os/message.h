@@ -12,7 +12,7 @@
 
 extern const char *program_name;
 
-/* Prints one sentence and returns -1. Callers pass that on without another. */
+/* Prints an error and returns -1. Callers pass the -1 on without printing another message. */
 int fail(const char *format, ...) PRINTF_LIKE(1);
 void warn_user(const char *format, ...) PRINTF_LIKE(1);
 void inform(const char *format, ...) PRINTF_LIKE(1);

@@ -15,7 +15,7 @@ struct proc_map {
 
 FILE *proc_maps_open(uint32_t pid);
 bool proc_maps_next(FILE *maps, struct proc_map *map);
-/* This process's own vdso, or NULL. */
+/* Returns the address and size of this process's vdso, or NULL if it has none. */
 const void *own_vdso(size_t *size);
 
 #endif /* OPROFILE_DEVICE_PROC_MAPS_H */

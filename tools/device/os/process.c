@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What /proc says about a running process. */
+/* Reads facts about a running process from /proc. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 
 #define MAX_GENERATIONS	256
 
-/* Empty if the process is gone. */
+/* Returns a field of /proc/PID/status, or "" if the process is gone. */
 static const char *status_field(pid_t pid, const char *label)
 {
 	static char status[2048];
@@ -37,7 +37,7 @@ bool process_is_alive(pid_t pid)
 {
 	char state = *status_field(pid, "\nState:");
 
-	/* A main thread that left early is a zombie while the others run. */
+	/* If the main thread exits first, it shows as a zombie while the other threads run. */
 	return state && (state != 'Z' || status_number(pid, "\nThreads:") > 1);
 }
 

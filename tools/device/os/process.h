@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What /proc says about a running process. */
+/* Reads facts about a running process from /proc. */
 #ifndef OPROFILE_DEVICE_PROCESS_H
 #define OPROFILE_DEVICE_PROCESS_H
 
@@ -8,9 +8,12 @@
 
 bool process_is_alive(pid_t pid);
 bool process_is_named(pid_t pid, const char *name);
-/* By its real id: a process can choose to have root own its files in /proc. */
+/*
+ * Compares the real user id. The owner of /proc/PID proves nothing, because any process can
+ * make its files there belong to root.
+ */
 bool process_is_of_user(pid_t pid, uid_t user);
-/* 0 if there is no such thread. */
+/* Returns the process that a thread belongs to, or 0 if there is no such thread. */
 pid_t process_of_thread(pid_t tid);
 bool process_descends_from(pid_t pid, pid_t ancestor);
 

@@ -20,7 +20,7 @@ static void note_signal(int number, siginfo_t *info, void *context)
 	(void)context;
 	typed[number] = info->si_code == SI_KERNEL;
 	arrived[number] = 1;
-	/* A full pipe wakes its reader just as well. */
+	/* The write fails if the pipe is full, but then the reader will wake anyway. */
 	if (write(wake_pipe[1], "", 1) < 0)
 		errno = error;
 }

@@ -5,14 +5,17 @@
 
 #include <stdbool.h>
 
-/* Catches INT, TERM, HUP and CHLD, and ignores those that must not kill. */
+/*
+ * Catches SIGINT, SIGTERM, SIGHUP and SIGCHLD. Ignores SIGPIPE, SIGXFSZ, SIGUSR1, SIGUSR2 and
+ * SIGALRM, which would otherwise kill the recorder.
+ */
 int signals_catch(void);
 /* Readable after a signal, until signals_acknowledge(). */
 int signals_fd(void);
 void signals_acknowledge(void);
-/* Whether the signal came since this was last asked. */
+/* Whether the signal has arrived since the last call for it. */
 bool signal_take(int number);
-/* Whether it last came from the terminal, which tells the whole job. */
+/* Whether the signal last came from the terminal, which sends it to the whole process group. */
 bool signal_was_typed(int number);
 
 #endif /* OPROFILE_DEVICE_SIGNALS_H */

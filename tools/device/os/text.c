@@ -122,7 +122,7 @@ unsigned int edit_distance(const char *a, const char *b)
 	return row[length];
 }
 
-/* FNV-1a's step. */
+/* FNV-1a, with the caller's starting value. */
 uint32_t hash_bytes(uint32_t hash, const void *data, size_t size)
 {
 	const unsigned char *byte = data;

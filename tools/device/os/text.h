@@ -11,11 +11,11 @@
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
 #endif
 
-/* Cuts blanks, line ends and a byte order mark off, in place. */
+/* Strips surrounding blanks, line ends and a byte order mark, in place. */
 char *trim(char *text);
-/* The next trimmed field, which may be empty; NULL after the last. */
+/* Splits off the next field and trims it. A field may be empty. Returns NULL after the last. */
 char *next_field(char **rest, const char *separators);
-/* False if the text does not fit. */
+/* Returns false if the text had to be truncated. */
 bool copy_text(char *to, size_t size, const char *from);
 /* What follows the prefix, or NULL if the text starts otherwise. */
 const char *after_prefix(const char *text, const char *prefix);
@@ -23,10 +23,10 @@ const char *base_name(const char *path);
 
 /* The whole text must be the number, with no sign. Base 0 is C's notation. */
 bool parse_number(const char *text, int base, uint64_t max, uint64_t *value);
-/* Bytes, or with K, M or G their binary multiples. */
+/* Parses a number of bytes. The suffixes K, M and G multiply by powers of 1024. */
 bool parse_size(const char *text, uint64_t *bytes);
 
-/* Insertions, deletions and replacements, whatever the letter case. */
+/* Counts the insertions, deletions and replacements that turn @a into @b, ignoring case. */
 unsigned int edit_distance(const char *a, const char *b);
 uint32_t hash_bytes(uint32_t hash, const void *data, size_t size);
 

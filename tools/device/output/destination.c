@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where a recorder writes: a session's "current", a file or standard output. */
+/* Creates and closes a recording: in a session directory, in a file, or on standard output. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -34,7 +34,7 @@ static int create_in_dir(struct destination *destination)
 
 	destination->mark = repair_mark_create(destination->dir);
 	fd = destination->mark < 0 ? -1 : create_file(destination->dir, OP_RECORDING_FILE, 0600);
-	/* A dump promises data that survives a power cut, so its name must too. */
+	/* A dump must survive a power cut, so sync the file's directory entry as well. */
 	if (fd >= 0 && sync_file(destination->dir))
 		close_fd(&fd);
 	return fd < 0 ? fail_to_create(destination->path) : fd;
@@ -62,7 +62,7 @@ int destination_begin_in_session(struct destination *destination, const struct s
 	return -1;
 }
 
-/* A pipe or a device. Another user's would hand that user the samples. */
+/* Opens a pipe or a device. One that another user owns would give that user the samples. */
 static int open_special_file(const char *name, const struct stat *named)
 {
 	struct stat opened;
@@ -101,7 +101,7 @@ static int create_named_file(const char *name)
 }
 
 int destination_begin_file(struct destination *destination, const struct settings *settings,
-			 const char *name)
+			   const char *name)
 {
 	bool is_stdout = !strcmp(name, "-");
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where a recorder writes: a session's "current", a file or standard output. */
+/* Creates and closes a recording: in a session directory, in a file, or on standard output. */
 #ifndef OPROFILE_DEVICE_DESTINATION_H
 #define OPROFILE_DEVICE_DESTINATION_H
 
@@ -11,19 +11,22 @@
 struct destination {
 	struct output output;
 	char path[PATH_MAX + 32];
-	int dir, mark;	/* -1 outside a session */
+	int dir, mark;	/* see repair.h for the mark; both -1 without a session directory */
 };
 
 #define DESTINATION_INIT	{ .output.fd = -1, .dir = -1, .mark = -1 }
 
-/* These move an earlier recording aside, and write the stream's header. */
+/* These two move an earlier recording aside, and write the new one's header. */
 int destination_begin_in_session(struct destination *destination, const struct settings *settings);
-/* "-" is standard output. */
+/* The name "-" means standard output. */
 int destination_begin_file(struct destination *destination, const struct settings *settings,
-			 const char *name);
-/* Puts all that was written on the disk. */
+			   const char *name);
+/* Syncs everything that has been written to the disk. */
 void destination_sync(struct destination *destination);
-/* One that is not whole is mended, and says so from then on. It may be called again. */
+/*
+ * Closes the recording. If it is not whole, it is repaired and gets a note that it ends early.
+ * A second call does nothing.
+ */
 void destination_end(struct destination *destination, bool is_whole);
 
 #endif /* OPROFILE_DEVICE_DESTINATION_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The copy of /proc/kallsyms beside a recording. */
+/* Keeps a copy of /proc/kallsyms beside the recording. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -13,9 +13,16 @@
 #define READS_PER_STEP	8
 
 static int dir = -1, source = -1, draft = -1;
-/* Outlives a reset of the session, and is far quicker to copy than /proc. */
+/*
+ * The last complete copy, kept open. After a reset it is copied into the new recording, which
+ * is far quicker than reading /proc/kallsyms again.
+ */
 static int last_copy = -1;
-/* Tickets. A copy is never begun again, or a stream of modules would starve it. */
+/*
+ * Requests are numbered: the latest one, the one that the copy in progress answers, and the
+ * latest one answered. A new request never restarts a copy in progress, because with modules
+ * loading all the time no copy would ever finish.
+ */
 static unsigned int requested, serving, served;
 
 static void warn_uncopied(void)

@@ -1,21 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The copy of /proc/kallsyms beside a recording. Making one takes seconds on a
- * small board, so later ones go in steps, between which samples are read.
+ * Keeps a copy of /proc/kallsyms beside the recording. Copying takes seconds on a small board,
+ * so every copy after the first is made in steps, and the recorder reads samples in between.
  */
 #ifndef OPROFILE_DEVICE_KALLSYMS_COPY_H
 #define OPROFILE_DEVICE_KALLSYMS_COPY_H
 
 #include <stdbool.h>
 
-/* Puts a copy into a new recording's directory, which it borrows until kallsyms_end(). */
+/* Puts a copy into a new recording's directory. @dir must stay open until kallsyms_end(). */
 void kallsyms_begin(int dir);
-/* Drops a copy that is under way; the next recording makes it anew. */
+/* Abandons a copy in progress. The next recording starts it again. */
 void kallsyms_end(void);
-/* Asks for a new copy, as after a module was loaded. */
+/* Requests a new copy, for example because a module was loaded. */
 void kallsyms_refresh(void);
+/* Copies a few more blocks, if a copy has been requested. */
 void kallsyms_step(void);
-/* Stands for all requests so far. */
+/* Returns a ticket for all requests so far, to be given to kallsyms_has_served(). */
 unsigned int kallsyms_ticket(void);
 bool kallsyms_has_served(unsigned int ticket);
 

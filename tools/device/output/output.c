@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The file that a recording goes to. */
+/* Appends records to the recording, within its size limit. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,9 +12,9 @@
 #include "tools/device/os/message.h"
 #include "tools/device/output/output.h"
 
-/* Kept free under the limit, for the note that says it was reached. */
+/* Space kept free below the size limit, for the note that says that the limit was reached. */
 #define LIMIT_NOTE_ROOM		256
-/* The most by which compressing makes a record longer. */
+/* In the worst case, compressing makes a record longer by this much. */
 #define PACKING_ROOM		(sizeof(struct perf_event_header) + ZSTD_FRAME_OVERHEAD)
 
 static void report_failure(struct output *output)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The file that a recording goes to. It only ever holds whole records. */
+/* Appends records to the recording, within its size limit. Only whole records are written. */
 #ifndef OPROFILE_DEVICE_OUTPUT_H
 #define OPROFILE_DEVICE_OUTPUT_H
 
@@ -22,19 +22,22 @@ struct output {
 	enum output_state state;	/* unless open, writes are dropped */
 };
 
-/* Writes the stream's header. A limit of 0 is none. */
+/* Writes the header of a pipe-mode perf.data file. A @limit of 0 means no limit. */
 void output_begin(struct output *output, int fd, const char *name, uint64_t limit);
-/* Returns the size of those that were written. */
+/* Writes as many of the records as fit, and returns their total size. */
 size_t output_records(struct output *output, const void *records, size_t size);
 /* Writes the note "key=value". */
 void output_note(struct output *output, const char *key, const char *value);
 /* Whether @size more bytes fit under the size limit, even if compressing makes them longer. */
 bool output_has_room(const struct output *output, size_t size);
-/* Holds room under the limit for one record that comes later; false if there is none. */
+/*
+ * Reserves space below the size limit for one record that output_compressed() will write later.
+ * If there is no space, ends the recording and returns false.
+ */
 bool output_reserve(struct output *output, size_t size);
 /*
- * Writes the records that room was held for, even if the limit was reached
- * meanwhile. None may be longer than ZSTD_FRAME_MAX_INPUT.
+ * Compresses and writes the records that space was reserved for, even if the limit has been
+ * reached since. No record may be longer than ZSTD_FRAME_MAX_INPUT.
  */
 void output_compressed(struct output *output, const void *records, size_t size);
 void output_sync(struct output *output);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The copies of the vdso and of JIT maps that lie beside a recording. */
+/* Copies the vdso and the JIT maps, /tmp/perf-PID.map, beside the recording. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -15,13 +15,13 @@
 #include "tools/device/os/text.h"
 #include "tools/device/output/symbol_files.h"
 
-/* Any user can write these files, so they must not fill the disk or hold a dump up. */
+/* Any user can create JIT maps. Limit them, so that they cannot fill the disk or stall a dump. */
 #define MAX_JIT_MAPS	1024
 #define MAX_JIT_MIB	64
 
 static int dir = -1;
 static uint64_t began;
-/* Of the present recording. */
+/* What has been copied for the current recording. */
 static struct {
 	unsigned int maps;
 	uint64_t bytes;
@@ -46,7 +46,11 @@ void symbol_files_begin(int new_dir)
 		warn_uncopied("the vdso");
 }
 
-/* A map left by a process that died before the run would misname its pid's heir. */
+/*
+ * A process that died before the run may have left its map behind, and a new process with the
+ * same pid would get the wrong names from it. Take a map only if it was written during the run
+ * or its process is alive.
+ */
 static bool is_of_this_run(const char *name, const struct stat *map)
 {
 	const char *pid = after_prefix(name, "perf-");
@@ -74,7 +78,7 @@ static void copy_jit_map(const char *name, int fd, const struct stat *map)
 		copied.maps += is_new;
 		copied.bytes = bytes;
 	} else if (errno != ENOENT) {
-		/* Otherwise the recording was reset, and its directory is gone. */
+		/* ENOENT needs no warning: the recording was reset, and its directory is gone. */
 		warn_uncopied(name);
 	}
 }

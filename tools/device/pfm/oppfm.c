@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * oppfm: gives the device tools libpfm4's names for this CPU's core events,
- * so that they need not link it. tools/device/module/model_events.h has the protocol.
+ * oppfm: a helper program that looks up this CPU's core events in libpfm4, so that the device
+ * tools need not link that library. tools/device/module/model_events.h describes its output.
  */
 #include <inttypes.h>
 #include <perfmon/pfmlib.h>
@@ -16,7 +16,10 @@
 #define INTERRUPT_AND_ENABLE	(1ULL << 20 | 1ULL << 22)
 #define ANY_THREAD		(1ULL << 21)
 #define HIGH_HALF		(~0ULL << 32)
-/* Intel's code 0 names fixed counters, and from this mask on the shares of one. */
+/*
+ * On Intel, event code 0 selects a fixed counter by its unit mask. Masks from this value up
+ * select top-down metrics, which are fractions of one fixed counter.
+ */
 #define FIRST_METRIC		0x8000
 
 #define MAX_REGISTERS		8
@@ -75,7 +78,7 @@ static const char *encode(const char *name, uint64_t *raw)
 	return check_select(registers[0], !strncmp(pmu.name, "amd", 3));
 }
 
-/* Leaves out what cannot be used, and what an earlier PMU's name hides. */
+/* Skips an event that cannot be used, or whose name selects an event of an earlier PMU. */
 static void list_one(const pfm_event_info_t *event, const char *mask, const char *text)
 {
 	char name[2 * EVENT_NAME_MAX];
@@ -121,7 +124,7 @@ static void list(void)
 static void look_up(const char *name)
 {
 	uint64_t raw = 0;
-	/* libpfm4 would stop reading at a comma. */
+	/* libpfm4 ignores everything after a comma, so treat such a name as unknown. */
 	const char *refusal = strchr(name, ',') ? "" : encode(name, &raw);
 
 	if (!refusal)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads the module's buffer into a recording, across resets and saves. */
+/* The recorder: waits for the module, runs the pipeline, and handles dumps, resets and saves. */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -18,22 +18,25 @@
 #include "tools/device/record/recorder.h"
 #include "tools/device/session/session.h"
 
-/* So that a stream which never runs dry cannot keep signals waiting. */
+/* Limits the reads between two checks for signals, in case the buffer never becomes empty. */
 #define READS_PER_TURN	64
-/* Lets the "rm -r" that took the recording finish before a new one is made. */
+/* After a recording was removed, wait this long for "rm -r" to finish before making a new one. */
 #define SETTLE_MS	100
-/* Mappings that come from /proc must be read while their process lives. */
+/* If mappings are read from /proc, fetch samples this often, while their process still lives. */
 #define HURRY_MS	100
 
 static struct {
 	struct recorder_options options;
 	struct destination destination;
 	int buffer, watch;
-	unsigned int dump_ticket;	/* the kernel symbols that the last dump needs */
+	unsigned int dump_ticket;	/* of the kallsyms copy that the last dump waits for */
 	bool broken, restart_is_requested;
 } recorder = { .destination = DESTINATION_INIT, .buffer = -1, .watch = -1 };
 
-/* The data is a whole stream of its own, so its bytes are a recording. */
+/*
+ * Saves what an earlier run left unread in the module; @block holds the first @got bytes. A new
+ * reader gets a complete stream, header included, so a plain copy is a valid recording.
+ */
 static int save_unread(char *block, size_t size, ssize_t got)
 {
 	const char *path = recorder.options.settings->session_dir;
@@ -77,7 +80,7 @@ int recorder_open(const struct recorder_options *options)
 	return got > 0 ? save_unread(block, sizeof(block), got) : 0;
 }
 
-/* Without inotify, a reset is noticed at the next wake-up instead. */
+/* Wakes us when the recording is removed or renamed. Without inotify, the next wake-up sees it. */
 static void watch_samples_dir(void)
 {
 	char path[32];
@@ -124,7 +127,7 @@ const struct output *recorder_output(void)
 
 static void write_through(void)
 {
-	/* There is none if a new one could not be made. */
+	/* There is no open recording if creating a new one failed after a reset. */
 	if (recorder.destination.output.fd < 0)
 		return;
 	pipeline_flush(true);
@@ -154,7 +157,7 @@ static bool read_once(void)
 {
 	enum pipeline_status status = pipeline_pump(recorder.buffer);
 
-	/* The new stream's start is already read, so poll() would not tell. */
+	/* The start of the new stream is already in our buffer, so poll() would not report it. */
 	while (status == PIPELINE_RESTARTED) {
 		begin_anew();
 		status = state() == RECORDER_RUNNING ? pipeline_pump(recorder.buffer) : PIPELINE_EMPTY;
@@ -172,7 +175,11 @@ static void drain(unsigned int reads)
 		continue;
 }
 
-/* A recording that was removed or renamed gets the rest of its stream. */
+/*
+ * Checks whether the recording was removed or renamed, as --reset and --save do. If so, asks
+ * the module to restart its stream: the old recording gets the rest of the old stream, and the
+ * new stream's header makes read_once() begin a new recording.
+ */
 static void notice_reset(void)
 {
 	if (recorder.options.file || recorder.restart_is_requested || state() != RECORDER_RUNNING ||
@@ -226,7 +233,10 @@ enum recorder_state recorder_dump(void)
 	notice_reset();
 	if (fs_write("dump", "1"))
 		recorder.broken = true;
-	/* If samples come faster than the disk takes them, the stream never runs dry. */
+	/*
+	 * If samples arrive faster than the disk takes them, the buffer never becomes empty. So
+	 * also stop once every sample from before the request has been read.
+	 */
 	while (state() == RECORDER_RUNNING && read_once())
 		if (!recorder.restart_is_requested && pipeline_has_passed(asked))
 			break;
@@ -254,7 +264,10 @@ enum recorder_state recorder_finish(unsigned int patience_ms)
 		recorder.broken = true;
 	drain(UINT_MAX);
 	write_through();
-	/* After a full disk or a limit, the rest must not wait for the next recorder. */
+	/*
+	 * After a full disk or the size limit, discard the rest, or the next recorder would
+	 * save it as unread samples.
+	 */
 	if (state() != RECORDER_RUNNING)
 		fs_discard_unread(recorder.buffer);
 	close_fd(&recorder.buffer);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What oprofiled and operf share: reads the module's buffer into a recording,
- * and begins a new one if that is reset or saved. A process has one recorder.
+ * The recorder, which oprofiled and operf share. It reads the module's stream into a recording,
+ * and begins a new recording after a reset or a save. A process has one recorder.
  */
 #ifndef OPROFILE_DEVICE_RECORDER_H
 #define OPROFILE_DEVICE_RECORDER_H
@@ -24,21 +24,21 @@ enum recorder_state {
 	RECORDER_FAILED,
 };
 
-/* Takes the buffer, and sets aside what an earlier run left unread. */
+/* Opens the module's buffer. Samples that an earlier run left there go to samples/unread. */
 int recorder_open(const struct recorder_options *options);
 /* Creates the recording, moving an earlier one aside. */
 int recorder_begin(void);
 /* Sleeps until there is data, a signal or a change in the session directory. */
 void recorder_wait(int timeout_ms);
-/* Writes out what is readable. */
+/* Handles the records that are readable now, without waiting for more. */
 enum recorder_state recorder_work(void);
-/* Puts every sample taken so far on the disk. */
+/* Writes every sample taken so far, and syncs the recording to the disk. */
 enum recorder_state recorder_dump(void);
 /* False while recorder_work() still copies kernel symbols that the last dump needs. */
 bool recorder_dump_is_complete(void);
-/* Stops sampling, writes the rest, and waits so long at most for kernel symbols. */
+/* Stops sampling and writes the rest. Waits up to @patience_ms for a copy of kallsyms to finish. */
 enum recorder_state recorder_finish(unsigned int patience_ms);
-/* Stops sampling and drops what it took. */
+/* Stops sampling and discards the samples, after a start that failed halfway. */
 void recorder_cancel(void);
 const struct output *recorder_output(void);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How opcontrol starts, asks and ends the daemon of a session directory. */
+/* Starts the daemon of a session directory, asks it for dumps, and ends it. */
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
@@ -38,7 +38,7 @@ static PRINTF_LIKE(2) void add_argument(struct arguments *list, const char *form
 	list->words[list->count++] = word;
 }
 
-/* The slots are set already, so the daemon gets no event list. */
+/* opcontrol has already set the module's slots, so the daemon is given no event list. */
 int daemon_launch(const struct settings *settings, bool verbose)
 {
 	struct arguments list = { };
@@ -72,7 +72,10 @@ int daemon_launch(const struct settings *settings, bool verbose)
 	return child < 0 || waitpid(child, &status, 0) < 0 || status ? -1 : 0;
 }
 
-/* Waits until the daemon has ended and closed its files, or has made the file, if one is named. */
+/*
+ * Signals the daemon, and waits until it has exited and closed its files, or has created the
+ * file @answer if that is not NULL. Returns false after a timeout.
+ */
 static bool signal_and_wait(const struct session *session, int daemon, int number, const char *answer)
 {
 	uint64_t deadline = now_ns() + PATIENCE_SECONDS * NS_PER_SECOND;
@@ -100,7 +103,10 @@ static int request_dump(const struct session *session)
 {
 	int daemon, result = session_open_daemon(session, &daemon);
 
-	/* The first answer can be to a dump that began before the request. */
+	/*
+	 * Ask twice. The first answer may belong to a dump that was already in progress, and
+	 * that misses the latest samples.
+	 */
 	for (int i = 0; i < 2 && daemon >= 0 && !result; i++) {
 		if (remove_tree(session->root, SESSION_COMPLETE_DUMP))
 			result = fail("cannot remove %s/" SESSION_COMPLETE_DUMP ": %s", session->path,

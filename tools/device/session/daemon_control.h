@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How opcontrol starts, asks and ends the daemon of a session directory. */
+/* Starts the daemon of a session directory, asks it for dumps, and ends it. */
 #ifndef OPROFILE_DEVICE_DAEMON_CONTROL_H
 #define OPROFILE_DEVICE_DAEMON_CONTROL_H
 
@@ -9,9 +9,9 @@ int daemon_launch(const struct settings *settings, bool verbose);
 /* Returns when all samples so far are on the disk; at once if no daemon runs. */
 int daemon_dump(const char *session_dir);
 int daemon_end(const char *session_dir);
-/* Returns 1, after a warning, if the last recorder left its recording unfinished. */
+/* If the last recorder left its recording unfinished, repairs it, warns and returns 1. */
 int daemon_repair(const char *session_dir);
-/* Repeats the daemon's warnings and errors; -1 if there was an error. */
+/* Prints the warnings and errors in the daemon's log. Returns -1 if there was an error. */
 int daemon_show_problems(const char *session_dir);
 
 #endif /* OPROFILE_DEVICE_DAEMON_CONTROL_H */

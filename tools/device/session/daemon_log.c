@@ -25,7 +25,10 @@ int log_open(const struct session *session)
 		return fail("cannot write %s/" SESSION_SAMPLES "/" SESSION_LOG ": %s", session->path,
 			    errno == ELOOP ? "it is a link or a special file; remove it" :
 					     strerror(errno));
-	/* So that a full disk can be reported. Not every file system can do this. */
+	/*
+	 * Preallocate some space, so that a full disk can still be logged. Not every file
+	 * system supports this, so ignore errors.
+	 */
 	fallocate(fd, FALLOC_FL_KEEP_SIZE, lseek(fd, 0, SEEK_END), SPARE_ROOM);
 	dup2(fd, STDERR_FILENO);
 	close_fd(&fd);
@@ -39,7 +42,7 @@ static int days_in_month(int year, int month)
 	return usual[month] + (month == 1 && !(year % 4) && (year % 100 || !(year % 400)));
 }
 
-/* gmtime() would bring 110 KiB of time zones, scanf and floats into a static glibc build. */
+/* Avoids gmtime(), which links time zones, scanf and floating point into a static glibc build. */
 static void format_utc(char *text, size_t size, time_t now)
 {
 	int day = (int)(now / SECONDS_PER_DAY), second = (int)(now % SECONDS_PER_DAY);
@@ -87,7 +90,7 @@ int log_show_problems(const struct session *session)
 	if (got < 0)
 		warn_user("cannot read the daemon's log: %s", strerror(errno));
 	close_fd(&fd);
-	/* A power cut can leave zeros in the file. */
+	/* A power cut can leave NUL bytes in the log. Treat them as line ends. */
 	for (ssize_t i = 0; i < got; i++)
 		if (!tail[i])
 			tail[i] = '\n';

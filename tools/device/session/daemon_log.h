@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The daemon's log is its standard error. Its own remarks start with a time,
- * and the warnings and errors that opcontrol passes on start with its name.
+ * Writes and reads the daemon's log, which is its standard error. Informational lines start
+ * with a timestamp. Warnings and errors start with "oprofiled: ", and opcontrol shows them to
+ * the user.
  */
 #ifndef OPROFILE_DEVICE_DAEMON_LOG_H
 #define OPROFILE_DEVICE_DAEMON_LOG_H
@@ -13,7 +14,7 @@
 int log_open(const struct session *session);
 void log_remark(const char *format, ...) PRINTF_LIKE(1);
 void log_new_recording(void);
-/* Repeats the last recording's warnings and errors; -1 if there was an error. */
+/* Prints the warnings and errors of the latest recording. Returns -1 if there was an error. */
 int log_show_problems(const struct session *session);
 
 #endif /* OPROFILE_DEVICE_DAEMON_LOG_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Marks a recording that is being written, and mends one that was left so. */
+/* Marks a recording as unfinished while it is written, and repairs one that was left so. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -43,7 +43,7 @@ int repair_mark_create(int dir)
 	return mark;
 }
 
-/* With an older size, a mending could take the last record before it for a torn one. */
+/* Sync the size too: repair starts there, and from a stale size it could drop a good record. */
 void repair_mark_advance(int mark, uint64_t synced_size)
 {
 	if (!write_size(mark, synced_size))
@@ -75,7 +75,7 @@ static bool has_known_type(const struct perf_event_header *header)
 	return is_kernels || is_tools;
 }
 
-/* Returns where the sound records end, or -1 if the file cannot be read. */
+/* Returns the offset at which the intact records end, or -1 if the file cannot be read. */
 static off_t find_end(int fd, off_t start)
 {
 	static __u64 buffer[RECORD_SIZE_LIMIT / sizeof(__u64)];
@@ -88,7 +88,10 @@ static off_t find_end(int fd, off_t start)
 		struct perf_event_header *record;
 		enum walk_step step = record_walk_next(&walk, &record);
 
-		/* A block that never reached the disk can begin inside the record before. */
+		/*
+		 * After a power cut, blocks that never reached the disk hold zeros or junk. The
+		 * bad block may have begun inside the previous record, so drop that too.
+		 */
 		if (step == WALK_DAMAGED || (record && !has_known_type(record)))
 			return last;
 		if (step == WALK_INCOMPLETE) {
@@ -117,7 +120,7 @@ static void note_early_end(int fd, off_t end)
 	sync_file(fd);
 }
 
-/* Returns the new size, or -1. */
+/* Truncates the file after its last intact record. Returns the new size, or -1. */
 static off_t truncate_tail(int fd, int mark)
 {
 	struct stat status;
@@ -135,14 +138,17 @@ bool repair_recording(int dir)
 	off_t end;
 	int fd;
 
-	/* A recorder that ends well unlinks its mark before it lets go of the lock. */
+	/*
+	 * A locked mark belongs to a live recorder. One that finishes unlinks the mark before
+	 * it unlocks it, so check that the name still exists once we have the lock.
+	 */
 	if (mark < 0 || lock(mark) || !name_refers_to(dir, MARK_FILE, mark)) {
 		close_fd(&mark);
 		return false;
 	}
 	fd = open_plain_file(dir, OP_RECORDING_FILE, O_RDWR);
 	end = fd < 0 ? -1 : truncate_tail(fd, mark);
-	/* On a full disk, the mark's block makes room for the note. */
+	/* Remove the mark first: on a full disk, that frees the block that the note needs. */
 	if (end >= 0)
 		repair_mark_remove(dir);
 	close_fd(&mark);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * While a recording is written, a mark lies beside it and says how much of it is
- * on the disk. A mark without a writer means a kill, a full disk or a power cut.
+ * Repairs a recording after a kill, a full disk or a power cut. While a recording is written, a
+ * locked file beside it, the mark, holds the size that has been synced to the disk. A mark that
+ * nobody has locked shows that the recorder did not finish.
  */
 #ifndef OPROFILE_DEVICE_REPAIR_H
 #define OPROFILE_DEVICE_REPAIR_H
@@ -9,13 +10,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Returns the descriptor that vouches for the writer while open, or -1 and errno. */
+/* Creates the mark. Returns a descriptor that keeps it locked while open, or -1 with errno set. */
 int repair_mark_create(int dir);
 void repair_mark_advance(int mark, uint64_t synced_size);
 void repair_mark_remove(int dir);
 /*
- * If the recording in the directory was left unfinished, cuts a torn tail off,
- * notes the early end in it, and returns true.
+ * If the recording in @dir was left unfinished, truncates any damaged tail, appends a note that
+ * the recording ends early, and returns true.
  */
 bool repair_recording(int dir);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A session directory and its recordings. */
+/* Opens a session directory, and creates and rotates the recordings in it. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -24,7 +24,7 @@ static int fail_to_open(struct session *session, const char *name)
 	return fail("cannot use the session directory %s: %s", session->path, strerror(error));
 }
 
-/* The directory itself may be a link, provided that no other user made it. */
+/* The session directory itself may be a symbolic link, if root or the caller owns the link. */
 static int open_root(const char *path)
 {
 	struct stat status;
@@ -62,7 +62,7 @@ void session_close(struct session *session)
 	close_fd(&session->root);
 }
 
-/* Gives NAME.N for the first N that is free, or for the one before it. */
+/* Makes the name NAME.N with the first N that is free or, with @last_used, the N before it. */
 static void numbered_name(int dir, const char *name, bool last_used, char result[NAME_MAX])
 {
 	unsigned int number = 0;

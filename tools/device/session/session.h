@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A session directory. No link inside it is followed. */
+/* The session directory and its recordings. Symbolic links inside it are never followed. */
 #ifndef OPROFILE_DEVICE_SESSION_H
 #define OPROFILE_DEVICE_SESSION_H
 
@@ -19,18 +19,18 @@ struct session {
 	int root, samples;
 };
 
-/* Creates what is missing. */
+/* Opens the session directory, and creates it and its samples directory if they are missing. */
 int session_create(struct session *session, const char *path);
-/* Returns 1 if it opened a session, 0 if there is none, or -1. */
+/* Opens an existing session directory. Returns 1, 0 if there is none, or -1 for an error. */
 int session_find(struct session *session, const char *path);
 void session_close(struct session *session);
 
-/* Returns true, after a warning, if "current" was left unfinished. */
+/* If "current" was left unfinished, repairs it, warns and returns true. */
 bool session_repair(const struct session *session);
-/* Makes an empty private directory for a recording, and moves an older one aside. */
+/* Moves an older recording called @name aside, and returns a new, private, open directory. */
 int session_new_recording(const struct session *session, const char *name);
 bool session_has_current(const char *path);
-/* Takes back a new "current" after a start that was refused. */
+/* After a failed start, removes the new "current" and moves the earlier one back. */
 void session_undo_current(const char *path, bool had_current);
 
 #endif /* OPROFILE_DEVICE_SESSION_H */

@@ -13,7 +13,10 @@
 #include "tools/device/os/process.h"
 #include "tools/device/session/session_lock.h"
 
-/* An empty lock, left by a power cut, would make Android's opcontrol signal its own group. */
+/*
+ * The lock file gets its name only once the pid in it is on the disk. If a power cut left it
+ * empty, Android's opcontrol would read pid 0 and signal its own process group.
+ */
 int session_lock(const struct session *session)
 {
 	static const char draft[] = "." SESSION_LOCK ".new";
@@ -22,7 +25,7 @@ int session_lock(const struct session *session)
 
 	if (fd >= 0 && !fcntl(fd, F_SETLK, &lock) && dprintf(fd, "%d", (int)getpid()) > 0 &&
 	    !sync_file(fd) && !renameat(session->root, draft, session->root, SESSION_LOCK)) {
-		/* Anyone may ask for the status. Not every file system has modes. */
+		/* Any user may ask for the status. Ignore errors: some file systems lack modes. */
 		fchmod(fd, 0644);
 		return fd;
 	}
@@ -33,8 +36,9 @@ int session_lock(const struct session *session)
 }
 
 /*
- * The kernel says who holds the lock, so a stale or garbled file names nobody.
- * Whoever can write to the directory can hold a lock there, hence the other tests.
+ * Asks the kernel who holds the lock instead of reading the file, so stale or damaged contents
+ * do no harm. Anyone who can write to the directory could hold a lock there, so also check the
+ * holder's name and user.
  */
 static pid_t session_daemon(const struct session *session)
 {

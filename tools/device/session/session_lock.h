@@ -7,11 +7,11 @@
 
 #include "tools/device/session/session.h"
 
-/* Publishes our pid, and returns the descriptor that vouches for it while open. */
+/* Writes our pid to the lock file. The lock is held while the returned descriptor is open. */
 int session_lock(const struct session *session);
 /* The pid of the live daemon that holds the lock, 0 if none does, or -1. */
 pid_t daemon_find(const char *session_dir);
-/* Gives a pidfd, which keeps meaning the daemon even if its pid is reused, or -1 for none. */
+/* Sets @daemon to a pidfd, which is safe against reuse of the pid, or to -1 if no daemon runs. */
 int session_open_daemon(const struct session *session, int *daemon);
 
 #endif /* OPROFILE_DEVICE_SESSION_LOCK_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* opcontrol's stored settings, in the KEY=value form of OProfile's daemonrc. */
+/* Loads and saves opcontrol's settings, in the KEY=value form of OProfile's daemonrc. */
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -50,7 +50,10 @@ const char *settings_path(void)
 	return path && *path ? path : "/root/.oprofile/daemonrc";
 }
 
-/* OProfile's file is a shell script, so people quote values and put remarks after them. */
+/*
+ * OProfile's daemonrc is a shell script, so users quote values and put comments after them.
+ * Returns the value without either, or NULL if its quoting is malformed.
+ */
 static char *bare_value(char *text)
 {
 	char *value = trim(text);
@@ -83,7 +86,7 @@ static int load_line(struct settings *settings, char *line)
 		*c = (char)toupper((unsigned char)*c);
 	if (*value && after_prefix(name, EVENT_KEY))
 		return settings_set(settings, SET_EVENT, value);
-	/* Every default is 0 or empty, and the events are counted as they come. */
+	/* An empty value or 0 is the default. NR_CHOSEN is redundant: we count the events. */
 	if (!*value || !strcmp(value, "0") || !strcmp(name, "NR_CHOSEN"))
 		return 0;
 	separated = after_prefix(name, SEPARATE_KEY);
@@ -144,7 +147,10 @@ static size_t format_settings(const struct settings *settings, char *text)
 	return end - text;
 }
 
-/* Loading trims each item, which would turn "dir ", left from "dir /", into another name. */
+/*
+ * Loading strips the blanks around each item, so a name that starts or ends with one would come
+ * back as another name. Such a name can arise from "dir /", once the slash is removed.
+ */
 static int check_storable(const char *list, const char *separators)
 {
 	char copy[PATH_MAX];

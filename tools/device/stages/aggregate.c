@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Merges equal samples. They are kept as finished records in one block, with
- * a hash table of offsets beside it. A merged sample has its first one's time.
+ * Stage: merges equal samples, for --aggregate. Merged samples are held as finished records in
+ * one block, with a hash table that points into it, and are compressed and written at the end
+ * of each time window. A merged sample has the time of the first sample in it.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,7 +16,7 @@
 #include "tools/device/stages/stage.h"
 
 #define BLOCK_SIZE	(1536 * 1024)
-#define TABLE_SIZE	32768		/* more than the block holds */
+#define TABLE_SIZE	32768		/* more entries than the block has records */
 #define MAX_EVENTS	(2 * OP_MAX_SLOTS)
 #define PID_BUCKETS	1024
 
@@ -36,8 +37,8 @@ struct aggregate {
 	unsigned int events_seen;
 	size_t used;
 	uint64_t window_end;
-	unsigned int rounds;		/* of the module's, since we last ended one */
-	/* When an address last changed its meaning, for all pids of a bucket. */
+	unsigned int rounds;		/* that the module ended since we last ended one */
+	/* For each bucket of pids, the time of the last fork, new name or new mapping. */
 	uint64_t remapped[PID_BUCKETS];
 	struct merged *table[TABLE_SIZE];
 	__u64 block[BLOCK_SIZE / sizeof(__u64)];
@@ -67,7 +68,10 @@ static const struct merged_event *find_event(const struct aggregate *aggregate, 
 	return NULL;
 }
 
-/* A new stream uses the ids again, so even an event that cannot merge must hide the old one. */
+/*
+ * Adds PERIOD and WEIGHT to the attr of an event whose samples can be merged. Other events are
+ * remembered too: a new stream reuses the ids, and an older entry must not match them.
+ */
 static void add_event(struct aggregate *aggregate, struct op_attr_record *record)
 {
 	const __u64 known_fields = OP_SAMPLE_TYPE | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
@@ -93,7 +97,7 @@ static void note_remap(uint64_t *remapped, uint64_t time)
 
 void aggregate_observe(struct aggregate *aggregate, struct perf_event_header *record)
 {
-	/* The pid comes first in all three kinds. */
+	/* MMAP2, COMM and FORK records all have the pid in the same place. */
 	const struct op_comm_record *change = (const void *)record;
 
 	if (record->type == OP_RECORD_ATTR)
@@ -121,7 +125,7 @@ static bool has_room(const struct aggregate *aggregate, const struct op_sample_r
 {
 	size_t size = sample->header.size + 2 * sizeof(__u64);
 
-	/* Near the size limit, a flush gives back the room that compressing saves. */
+	/* Space is reserved uncompressed, so near the size limit a flush can free some. */
 	return aggregate->used + size <= sizeof(aggregate->block) &&
 	       output_has_room(aggregate->output, size);
 }
@@ -131,7 +135,7 @@ static size_t chain_words(const struct merged *merged)
 	return (merged->sample.header.size - sizeof(*merged)) / sizeof(__u64) - 1;
 }
 
-/* Builds the sample's record in the free part of the block. */
+/* Builds the sample's merged form in the free part of the block, without claiming the space. */
 static struct merged *draft(struct aggregate *aggregate, const struct op_sample_record *sample)
 {
 	const struct merged_event *event = find_event(aggregate, sample->id);
@@ -180,13 +184,19 @@ bool aggregate_add(struct aggregate *aggregate, const struct op_sample_record *s
 		aggregate_flush(aggregate);
 	merged = draft(aggregate, sample);
 	place = find_place(aggregate, merged);
-	/* Across an exec or a new mapping, one address can be two functions. */
+	/*
+	 * After an exec or a new mapping, the same address may belong to another function.
+	 * Merge only if both samples are later than the last such change.
+	 */
 	if (*place && (*place)->sample.time > remapped && sample->time > remapped) {
 		(*place)->period += merged->period;
 		(*place)->rest[chain_words(merged)]++;
 		return true;
 	}
-	/* Part of a window would have other shares than the whole. */
+	/*
+	 * Reserve the space now: if --max-size cut a window in half, the profile would be
+	 * skewed.
+	 */
 	if (!output_reserve(aggregate->output, merged->sample.header.size))
 		return false;
 	*place = merged;
@@ -203,7 +213,11 @@ void aggregate_flush(struct aggregate *aggregate)
 		memset(aggregate->table, 0, sizeof(aggregate->table));
 		aggregate->used = 0;
 	}
-	/* Ours can end amid the module's, so only with two between is no record later than one. */
+	/*
+	 * Readers rely on no record being more than one round late. A flush can come in the
+	 * middle of one of the module's rounds, so end a round of ours only after two of the
+	 * module's.
+	 */
 	if (aggregate->rounds >= 2) {
 		make_round_end(&record);
 		output_record(aggregate->output, &record);

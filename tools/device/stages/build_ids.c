@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Puts build ids into mapping records. */
+/*
+ * Stage: puts the build id of each mapped file or kernel module into its MMAP2 record, in place
+ * of the device and inode. Reports use it to find the right file and to reject a wrong one.
+ */
 #include <elf.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -112,7 +115,10 @@ static void store(struct op_mmap2_record *map, const struct build_id *id)
 	map->header.misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
 }
 
-/* An inode that was rewritten or reused since the mapping holds another program. */
+/*
+ * Whether the file changed after the time @mapped. If so, its inode was rewritten or reused,
+ * and no longer holds the program that was mapped.
+ */
 static bool changed_since(const struct stat *file, uint64_t mapped)
 {
 	uint64_t changed = timespec_ns(file->st_ctim), today = clock_ns(CLOCK_REALTIME);
@@ -122,7 +128,10 @@ static bool changed_since(const struct stat *file, uint64_t mapped)
 
 static bool is_mapped_file(const struct op_mmap2_record *map, const struct stat *file)
 {
-	/* Btrfs and overlayfs show stat() another device than the kernel's own. */
+	/*
+	 * On Btrfs and overlayfs, stat() reports an anonymous device (major 0) that differs
+	 * from the one in the record, so only the inode can be compared.
+	 */
 	bool same_device = !major(file->st_dev) ||
 			   file->st_dev == makedev(map->file.major, map->file.minor);
 
@@ -155,7 +164,10 @@ static bool add_from_file(struct op_mmap2_record *map, const char *path, bool ma
 	return true;
 }
 
-/* Without an id, a report would take the newcomer for the file that was mapped. */
+/*
+ * The mapped file cannot be read. If another file has taken its path since, store an id that
+ * matches no file. Without any id, a report would take its symbols from the new file.
+ */
 static void mark_if_replaced(struct op_mmap2_record *map)
 {
 	struct build_id id = { .size = sizeof(OP_BUILD_ID_REPLACED) };
@@ -178,7 +190,7 @@ static void add_from_vdso(struct op_mmap2_record *map)
 	struct build_id id;
 
 	image.memory = own_vdso(&image.size);
-	/* A process of the other word size has another vdso. */
+	/* We can read only our own vdso. A process of the other word size has a different one. */
 	if (!image.memory || image.size != map->length ||
 	    (map->start > UINT32_MAX) != (sizeof(void *) > sizeof(uint32_t)))
 		return;
@@ -196,7 +208,10 @@ static void add_to_user_mapping(struct op_mmap2_record *map)
 		add_from_vdso(map);
 	if (map->name[0] != '/' || !map->file.inode || add_from_file(map, map->name, true))
 		return;
-	/* While the process lives, this leads to a deleted file or into a chroot. */
+	/*
+	 * The path failed. While the process lives, this link reaches the file even if it was
+	 * deleted or is in a chroot.
+	 */
 	snprintf(link, sizeof(link), "/proc/%u/map_files/%llx-%llx", map->pid,
 		 (unsigned long long)map->start, (unsigned long long)(map->start + map->length));
 	if (!add_from_file(map, link, false))

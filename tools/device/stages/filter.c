@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Decides whose samples are kept. Records are not in time order, so recent
- * changes wait in a list that each sample is looked up in by its time. Older
- * ones are folded into one bit for each pid, which bounds the memory.
+ * Two stages that drop the samples of unwanted processes: one for operf's command or --pid, and
+ * one for --image. Forks, execs and mappings change whether a process is wanted. Records do not
+ * arrive in time order, so recent changes are kept in a list, and each sample is looked up
+ * there by its time. Older changes are folded into one bit for each pid, which bounds the
+ * memory.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -14,10 +16,10 @@
 
 #define PID_LIMIT	(4U << 20)	/* the kernel's PID_MAX_LIMIT */
 #define MAX_CHANGES	4096
-/* A record can be one round late, and its samples one more. */
+/* A change can arrive one round late, and the samples that it affects one round after that. */
 #define ROUNDS_KEPT	3
 
-/* At equal times, a later kind overrides an earlier one. */
+/* If two changes have the same time, the kind that is listed later wins. */
 enum change_kind { CHANGE_FORK, CHANGE_DROP, CHANGE_KEEP };
 
 struct change {
@@ -39,7 +41,7 @@ static void set_kept(struct filter *filter, uint32_t pid, bool kept)
 {
 	uint8_t *byte = &filter->kept[pid % PID_LIMIT / 8];
 
-	/* Pages that are only read take no memory. */
+	/* Write only if the bit changes: pages of the bitmap take memory once written. */
 	if ((*byte >> pid % 8 & 1) != kept)
 		*byte ^= 1U << pid % 8;
 }
@@ -110,7 +112,7 @@ bool filter_keeps(struct filter *filter, uint32_t pid, uint64_t time)
 	return filter->kept[pid % PID_LIMIT / 8] >> pid % 8 & 1;
 }
 
-/* Ages every change by a round, and folds those in that reach the given age. */
+/* Ages every change by one round, and moves those that reach @age from the list to the bitmap. */
 static void fold_changes(struct filter *filter, unsigned int age)
 {
 	struct change *change, *end = filter->changes + filter->count;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Decides whose samples are kept, by following forks, execs and mappings. */
+/* The core of the filter stages: follows forks, execs and mappings to decide whose samples stay. */
 #ifndef OPROFILE_DEVICE_FILTER_H
 #define OPROFILE_DEVICE_FILTER_H
 
@@ -10,13 +10,16 @@
 
 struct filter;
 
-/* Keeps one process and all that it goes on to start. NULL without memory. */
+/* Keeps one process and the descendants that it starts from now on. NULL if memory runs out. */
 struct filter *filter_by_process(uint32_t pid);
-/* Keeps processes while they have one of these files mapped; paths between commas. */
+/* Keeps a process while it has one of @images mapped. The paths are separated by commas. */
 struct filter *filter_by_images(const char *images);
-/* Must see every record that is not a sample. */
+/* Call for every record but samples. */
 void filter_observe(struct filter *filter, const struct perf_event_header *record);
-/* For a descendant whose fork the module could not report. */
+/*
+ * Where the module cannot report forks: tells the process filter, if there is one, to keep @pid
+ * if /proc shows that it descends from the profiled process.
+ */
 void filter_adopt_if_descendant(const struct stage_context *context, uint32_t pid);
 bool filter_keeps(struct filter *filter, uint32_t pid, uint64_t time);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The mappings of processes, from /proc, where the module cannot hook new ones. */
+/*
+ * Stage: on a kernel where the module cannot report new mappings, reads the name and mappings
+ * of each sampled process from /proc, and inserts them before its sample.
+ */
 #include <fcntl.h>
 #include <string.h>
 
@@ -15,7 +18,7 @@
 
 static struct process {
 	uint32_t pid, hash;
-	uint64_t executed, scanned, written;	/* times of records */
+	uint64_t executed, scanned, written;	/* times of the last exec, scan and insertion */
 } processes[KNOWN_PROCESSES];
 
 static struct process *find_process(uint32_t pid)
@@ -31,7 +34,11 @@ static bool scan_is_due(const struct op_sample_record *sample)
 {
 	const struct process *process = find_process(sample->pid);
 
-	/* Another CPU's samples can be older than the records already written. */
+	/*
+	 * Scan on the first sample after an exec, and then at intervals. Also scan for a sample
+	 * that is older than the mappings last inserted, as one from another CPU can be:
+	 * readers would not apply those mappings to it.
+	 */
 	return sample->pid && sample->time > process->executed &&
 	       (!process->scanned || sample->time < process->written ||
 		sample->time > process->scanned + RESCAN_INTERVAL);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The mappings of kernel modules, from /proc and /sys. */
+/*
+ * Stage: inserts a mapping for each kernel module that was loaded before the run, from
+ * /proc/modules, right after the kernel's own mapping.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +19,7 @@ struct module {
 	char name[MODULE_NAME_MAX];
 };
 
-/* The fields are name, size, users, dependents, state and address. */
+/* A line of /proc/modules has the name, size, use count, dependents, state and address. */
 static bool parse_module(char *line, struct module *module)
 {
 	const char *fields[6];
@@ -82,7 +85,10 @@ static void add_loaded_modules(struct stage *stage, uint64_t time)
 	if (count)
 		qsort(modules, count, sizeof(*modules), compare_modules);
 	for (struct module *module = modules; count--; module++) {
-		/* The size includes data, which newer kernels keep elsewhere. */
+		/*
+		 * The size includes data, which newer kernels allocate apart from the code. Do
+		 * not let the mapping overlap the next module.
+		 */
 		if (count && module->size > module[1].start - module->start)
 			module->size = module[1].start - module->start;
 		add_module(stage, &kernel, module);
