@@ -2,7 +2,8 @@
 # shellcheck shell=bash
 # Bash completion for all the commands. Options come from --help and events from ophelp.
 
-# ophelp would load the module to learn the CPU, which a Tab must not do.
+# Without a CPU type, ophelp loads the module to learn it. Pressing Tab must not do that,
+# so unless the module is loaded or the line names a type, pass a generic one.
 _oprofilefs_events() {
 	local type
 
@@ -18,7 +19,8 @@ _oprofilefs_options() {
 	"$@" --help 2>/dev/null | grep -e '^ *-' | grep -Eo -e '--[a-z][a-z0-9-]*=?' | sort -u
 }
 
-# optrace takes a command of one or two words first. $2 is what has been typed of them.
+# optrace starts with a subcommand of one or two words. $1 is the program, $2 the words
+# typed so far, and $3 the word being completed.
 _oprofilefs_optrace() {
 	local known typed=${2# }
 
@@ -34,7 +36,7 @@ _oprofilefs_optrace() {
 	[[ $typed ]] || printf '%s\n' --help --version
 }
 
-# The words that may follow an option of a command. It fails where a file name does.
+# Prints the values that option $2 of command $1 takes. Fails if it should complete file names.
 _oprofilefs_values() {
 	case $1:$2 in
 	*:--event | *:--events | opcontrol:-e | operf:-e) _oprofilefs_events ;;
@@ -68,7 +70,7 @@ _oprofilefs() {
 	elif ! words=$(_oprofilefs_values "${1##*/}" "$option"); then
 		return 0
 	fi
-	# The last item of a list, in any letter case.
+	# Complete the last item of a comma-separated list, ignoring letter case.
 	local before=${word%"${word##*,}"} item=${word##*,}
 	while read -r candidate; do
 		if [[ $candidate && ${candidate^^} == "${item^^}"* ]]; then

@@ -11,7 +11,7 @@ MODULES = $(DESTDIR)/lib/modules/$(RELEASE)
 SHARE = $(DESTDIR)$(PREFIX)/share
 COMPLETED = operf ophelp oprofiled $(notdir $(wildcard tools/host/op*))
 
-# This machine's caches are left alone when the files go to another root.
+# $(call refresh,COMMAND) runs depmod or ldconfig, unless DESTDIR names another root.
 refresh = $(if $(DESTDIR),,$(1) || echo "Now run as root: $(1)" >&2)
 
 .PHONY: install install-module install-tools install-board-tools install-host-tools \
@@ -19,8 +19,8 @@ refresh = $(if $(DESTDIR),,$(1) || echo "Now run as root: $(1)" >&2)
 
 install: install-module install-tools
 
-# kbuild signs and compresses as the kernel is configured to. Its own call of
-# depmod needs System.map, which a package of headers lacks.
+# Install through kbuild, which signs and compresses the module if the kernel is configured
+# to. Its call of depmod needs System.map, which a headers package lacks, so we run our own.
 install-module: module
 	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' MODLIB='$(MODULES)' INSTALL_MOD_DIR=extra \
 		cmd_depmod=: modules_install
@@ -47,7 +47,7 @@ install-manual:
 		ln -sf opcontrol "$(SHARE)/bash-completion/completions/$$name" || exit; \
 	done
 
-# An installation into an empty folder tells which files are ours, so no list can fall behind.
+# Install into an empty directory to learn which files are ours. A written list could go stale.
 uninstall:
 	@set -e; stage=$$(mktemp -d); trap 'rm -rf "$$stage"' EXIT; \
 	$(MAKE) -s install-tools DESTDIR="$$stage"; \
@@ -57,7 +57,7 @@ uninstall:
 	@set -- '$(MODULES)'/extra/oprofile.ko*; [ ! -e "$$1" ] || { \
 		rm -v "$$@" && { $(or $(call refresh,depmod -a $(RELEASE)),:); }; }
 
-# In an unpacked archive there is no git to say which files are sources.
+# An unpacked source archive has no .git, so there we list the files that .gitignore allows.
 LIST_SOURCES = $(if $(wildcard .git),git ls-files --cached --others --exclude-standard, \
 	find . -type f | cut -c 3- | grep -Ev "$$(sed -e 's/\./\\./g; s/\*/[^\/]*/g' \
 		-e 's/^[^\/]/(^|\/)&/; s/^\//^/; s/[^\/]$$/&$$/' .gitignore)")

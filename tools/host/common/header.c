@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Prints the header of a report, and the notices of a recording. */
 #include "tools/host/common/header.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static const struct op_cpu_desc *find_cpu(const struct op_recording *recording)
 	return op_cpu_desc_find(op_arm_cpus, type) ?: op_cpu_desc_find(op_x86_cpus, type);
 }
 
-/* From a description such as "... @ 2.40GHz"; 0, as in OProfile, where unknown. */
+/* Reads the speed from a CPU name such as "... @ 2.40GHz". Like OProfile, gives 0 if unknown. */
 static double speed_in_mhz(const char *description)
 {
 	const char *at = description ? strstr(description, "@ ") : NULL;
@@ -61,7 +62,7 @@ static void print_event(FILE *out, const struct op_event *event, const struct op
 	fputc('\n', out);
 }
 
-/* A stream that was restarted describes its events again. */
+/* After a restart, a stream describes its events again. The header lists each only once. */
 static bool repeats_earlier(const struct op_recording *recording, const struct op_event *event)
 {
 	for (size_t i = 0; i < event->index; i++) {
@@ -117,7 +118,7 @@ static void print_files_used(const struct op_images *images)
 	}
 }
 
-/* Several recordings often lack the same binary. */
+/* Several recordings often give the same warning, as about a missing binary. Print it once. */
 static bool is_first_mention(const char *text)
 {
 	static struct op_hash said;

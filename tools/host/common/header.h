@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What every report says about its recording. Call these once it has been read. */
+/* The header and warnings that describe a recording. Print them after reading all of it. */
 #ifndef OPROFILE_HOST_COMMON_HEADER_H
 #define OPROFILE_HOST_COMMON_HEADER_H
 
@@ -7,12 +7,12 @@
 
 #include "tools/lib/profile/profile.h"
 
-/* OProfile's header, then the back end, substitutions and losses. */
+/* Prints OProfile's CPU and event lines, then the back end, substitutions and losses. */
 void op_print_header(FILE *out, const struct op_recording *recording);
 
 /*
- * Puts on standard error every notice that no header has shown and, with
- * --verbose, the files that were used.
+ * Prints the recording's notices on standard error, except those that are in the header
+ * if @header_shown. With --verbose, also lists the files that were used.
  */
 void op_print_notices(const struct op_profile *profile, bool header_shown);
 

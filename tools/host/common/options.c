@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The tables of shared options, and the parser that joins them to a command's own. */
 #include "tools/host/common/options.h"
 
 #include <errno.h>
@@ -99,7 +100,7 @@ static bool is_taken(const struct parser *parser, const struct op_option *option
 	return false;
 }
 
-/* OProfile's --verbose took a list of topics. */
+/* OProfile's --verbose took a list of topics, so ours accepts an argument and ignores it. */
 static int argument_rule(const struct op_option *option)
 {
 	if (option->flag == &op_shared.verbose)
@@ -112,7 +113,10 @@ static bool lists_verbose_topics(const char *word)
 	return word && !fnmatch("+(@(all|bfd|debug|level1|sfile|stats)?(,))", word, FNM_EXTMATCH);
 }
 
-/* A command's own name or letter hides a shared one. NULL @letters take all. */
+/*
+ * Adds the options of @table whose letter is in @letters, or all if @letters is NULL. A
+ * name or letter that an earlier table has taken keeps its earlier meaning.
+ */
 static void add_options(struct parser *parser, const struct op_option *table, const char *letters)
 {
 	for (; table->name; table++) {
@@ -193,7 +197,10 @@ int op_parse_options(const struct op_command *command, int argc, char **argv)
 		const struct op_option *option = find_option(&parser, code, argv[optind - 1]);
 
 		apply(option, optarg);
-		/* In the commands that OProfile had, the topics may also be the next word. */
+		/*
+		 * OProfile also took the topics as a separate word. Skip that word in
+		 * the commands that OProfile had, which are those with filters.
+		 */
 		if (option->flag == &op_shared.verbose && !optarg && command->filters &&
 		    lists_verbose_topics(argv[optind]))
 			optind++;

@@ -6,13 +6,13 @@
 #include <stdbool.h>
 
 /*
- * One row of a command's table of options, which also makes its --help. It sets
- * `flag`, stores its argument in `text`, or calls `parse`. With none of the three
- * it is a legacy option that says it has no effect.
+ * One row of a command's table of options. The option sets @flag, stores its argument
+ * in @text, or calls @parse. A row with none of the three is a legacy option: it is
+ * accepted, with a warning that it has no effect.
  */
 struct op_option {
 	const char *name;
-	char letter;			/* or 0 */
+	char letter;			/* the short option, or 0 */
 	const char *argument;		/* its name in the help; NULL if it takes none */
 	const char *help;
 	bool *flag;
@@ -24,7 +24,7 @@ struct op_command {
 	const char *usage;		/* what follows the command's name */
 	const char *summary;
 	const struct op_option *options;	/* ends with a NULL name */
-	const char *filters;		/* which of -i -e -t -m -x -D it has, as "tx" */
+	const char *filters;		/* the letters of the filters that it takes, of "ietmxD" */
 };
 
 /*

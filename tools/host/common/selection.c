@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Finds the recordings that a specification names, and filters their samples. */
 #include "tools/host/common/selection.h"
 
 #include <dirent.h>
@@ -24,7 +25,7 @@ static const char *archive_of(const struct op_spec *spec)
 	return spec->values[OP_TAG_ARCHIVE].count ? spec->values[OP_TAG_ARCHIVE].at[0].text : NULL;
 }
 
-/* The folder that holds a session's recordings, each in a folder of its own. */
+/* Returns the session's samples directory, which has a subdirectory for each recording. */
 static const char *find_samples_dir(const char *archive)
 {
 	const char *const places[] = {
@@ -126,6 +127,7 @@ static bool open_next(struct op_selection *selection)
 	return true;
 }
 
+/* Matching an image against patterns is slow, so the answer is cached. */
 static bool takes_image(struct op_selection *selection, const struct op_process *process,
 			const struct op_image *image)
 {
@@ -134,7 +136,7 @@ static bool takes_image(struct op_selection *selection, const struct op_process 
 	uint64_t *verdict = &op_tally_row(&selection->verdicts, number)->stamp;
 
 	if (*verdict == UNDECIDED) {
-		/* So that the host's copy of an application names it. */
+		/* A pattern may name the host's copy of the executable, so find that copy first. */
 		if (process->executable)
 			op_image_load(&selection->profile->images, process->executable);
 		*verdict = op_spec_takes_image(&selection->spec, process, image) ? TAKEN :

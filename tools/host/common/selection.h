@@ -21,29 +21,30 @@ struct op_selection {
 	struct op_spec spec;
 
 	OP_VEC(const char *) paths;		/* of the recordings; at least one */
-	OP_VEC(struct op_profile *) profiles;	/* those begun; all stay open */
-	struct op_profile *profile;		/* the last of them */
-	uint64_t taken, skipped;		/* sample records */
+	OP_VEC(struct op_profile *) profiles;	/* those opened so far; all stay open */
+	struct op_profile *profile;		/* the one being read */
+	uint64_t taken, skipped;		/* counts of sample records */
 
-	struct op_tally verdicts;		/* private */
+	struct op_tally verdicts;		/* a cache, private to selection.c */
 };
 
 /*
- * Parses the operands and finds the recordings. @room is 2 for a command that
- * can compare { OLD } { NEW }, else 1. Returns how many selections it filled.
+ * Parses the operands and finds the recordings. @room is the length of @selections: 2
+ * for a command that can compare { OLD } { NEW }, else 1. Returns how many it filled.
  */
 size_t op_select(struct op_selection *selections, size_t room, int count, char **operands);
 
 /*
- * The next sample that the specification and --exclude-dependent let through,
- * and where it fell. Ends the command if there are samples and none matches.
+ * Reads the next sample that passes the specification and --exclude-dependent, and sets
+ * @leaf to the frame in which it fell. Returns false at the end, but exits with an
+ * error if there were samples and none of them passed.
  */
 bool op_next_selected(struct op_selection *selection, struct op_record *record,
 		      struct op_frame *leaf);
 
-/* op_print_header() for each recording. */
+/* Calls op_print_header() for each recording. */
 void op_print_headers(FILE *out, const struct op_selection *selection);
-/* op_print_notices() for each recording, and then closes them. */
+/* Calls op_print_notices() for each recording, closes them all, and frees the selection. */
 void op_end_selection(struct op_selection *selection, bool headers_shown);
 
 #endif /* OPROFILE_HOST_COMMON_SELECTION_H */

@@ -6,7 +6,7 @@
 #include "tools/host/common/base/words.h"
 #include "tools/lib/profile/profile.h"
 
-/* What can tell the columns or rows of a report apart, and --merge can join. */
+/* The properties by which a report can split its columns or rows. --merge undoes a split. */
 enum op_axis {
 	OP_AXIS_CPU		= 1 << 0,
 	OP_AXIS_LIB		= 1 << 1,
@@ -25,10 +25,10 @@ struct op_shared_options {
 	struct op_profile_options profile;
 	bool verbose;
 
-	/* The filters. names.h acts on -i, -e and -D, and selection.h on -x. */
+	/* The filters. symbol_names.c applies -i, -e and -D, and selection.c applies -x. */
 	struct op_word_list included, excluded;
 	double threshold;		/* in percent */
-	unsigned int merged;		/* of enum op_axis */
+	unsigned int merged;		/* a mask of enum op_axis */
 	bool exclude_dependent;
 	enum op_demangling demangling;
 };

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Looks for a source file in --search-dirs, below --root, and where it was compiled. */
 #include "tools/host/common/source_files.h"
 
 #include <sys/stat.h>
@@ -47,7 +48,7 @@ static const char *in_search_dirs(const char *path)
 	return found;
 }
 
-/* What is left of @path below the first base that holds it, or NULL. */
+/* Returns @path without the first of --base-dirs that it starts with, or NULL if none fits. */
 static const char *without_base(const char *path)
 {
 	for (size_t i = 0; i < base_dirs.items.count; i++) {
@@ -69,7 +70,7 @@ const char *op_find_source(const struct op_images *images, const char *path)
 	if (!found && root)
 		found = file_in(root, whole);
 	found = found ?: if_regular(path);
-	/* With no base to go by, the longest end of the path that fits. */
+	/* If no base directory applied, drop leading directories one by one until a file fits. */
 	for (const char *end = whole; !found && !cut && (end = strchr(end, '/'));)
 		found = in_search_dirs(++end);
 	return found;

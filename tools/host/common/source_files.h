@@ -5,7 +5,7 @@
 
 #include "tools/lib/symbols/image.h"
 
-/* The `parse` of --search-dirs and of --base-dirs. */
+/* The option handlers of --search-dirs and --base-dirs. */
 void op_add_search_dirs(const char *list);
 void op_add_base_dirs(const char *list);
 
@@ -15,7 +15,7 @@ void op_add_base_dirs(const char *list);
 	{ "base-dirs", 'b', "DIR,...", "cut these off source paths before looking",	\
 	  .parse = op_add_base_dirs }
 
-/* The path of a regular file on this machine, or NULL. */
+/* Returns where the source file @path is on this machine, or NULL. It is a regular file. */
 const char *op_find_source(const struct op_images *images, const char *path);
 
 #endif /* OPROFILE_HOST_COMMON_SOURCE_FILES_H */

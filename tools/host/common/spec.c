@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses profile specifications, and matches samples and images against them. */
 #include "tools/host/common/spec.h"
 
 #include <ctype.h>
@@ -160,7 +161,10 @@ static bool is_file(const char *path, const struct op_elf *file)
 	return file && op_is_same_file(path, file->path);
 }
 
-/* The target's path or its last parts, the short name, or the host's copy. */
+/*
+ * A pattern can name an image by its path on the target, the last components of that
+ * path, its short name, or the path of its copy on the host.
+ */
 static bool names_image(const char *pattern, const struct op_image *image)
 {
 	const char *tail = op_starts_with(pattern, "./") ? pattern + 2 : pattern;
@@ -176,7 +180,7 @@ static bool names_image(const char *pattern, const struct op_image *image)
 	return is_file(pattern, image->binary) || is_file(pattern, image->debug);
 }
 
-/* With @process, its application counts as well as the image. */
+/* Whether a value of @tag names @image or, unless @process is NULL, that process's application. */
 static bool lists_image(const struct op_spec *spec, enum op_tag tag,
 			const struct op_process *process, const struct op_image *image)
 {

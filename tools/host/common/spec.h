@@ -28,10 +28,10 @@ struct op_spec_value {
 	uint64_t low, high;		/* of a number, a range or "all" */
 };
 
-/* A sample must match one value of each tag that has any. Zeroed, it takes all. */
+/* A sample must match one value of each tag that was given. A zeroed spec takes every sample. */
 struct op_spec {
 	OP_VEC(struct op_spec_value) values[OP_TAGS];
-	bool narrows;			/* it may leave samples out */
+	bool narrows;			/* some tag filters samples */
 };
 
 /* Parses SPEC..., or COMMON { OLD } { NEW }. Returns how many it filled: 1 or 2. */
@@ -40,9 +40,9 @@ void op_spec_free(struct op_spec *spec);
 
 /* Whether a value of @tag, as a shell pattern, matches @text. */
 bool op_spec_lists(const struct op_spec *spec, enum op_tag tag, const char *text, int flags);
-/* By event, count, unit mask, process, thread and CPU. */
+/* Whether the sample's event, count, unit mask, process, thread and CPU match. */
 bool op_spec_takes_sample(const struct op_spec *spec, const struct op_record *record);
-/* By the application and the image in which a sample fell. This one is slow. */
+/* Whether the sample's application and the image in which it fell match. This is slow. */
 bool op_spec_takes_image(const struct op_spec *spec, const struct op_process *process,
 			 const struct op_image *image);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Shortens C++ names for --demangle=smart, and matches names against -i and -e. */
 #include "tools/host/common/symbol_names.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@ static void erase(char *from, const char *to)
 	memmove(from, to, strlen(to) + 1);
 }
 
-/* Just past the '>' that closes the first '<' of @text, or NULL. */
+/* Returns the position after the '>' that closes the first '<' of @text, or NULL. */
 static char *skip_template(char *text)
 {
 	for (int depth = 0; *text; text++) {
@@ -23,7 +24,7 @@ static char *skip_template(char *text)
 	return NULL;
 }
 
-/* Writes the standard library's types as people do: without the default arguments. */
+/* Shortens the C++ library's types in place, to the form that people write in source code. */
 static char *simplify(char *name)
 {
 	static const char *const defaults[] = {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Symbols as --demangle, --include-symbols and --exclude-symbols want them. */
+/* Applies --demangle, --include-symbols and --exclude-symbols to symbols. */
 #ifndef OPROFILE_HOST_COMMON_SYMBOL_NAMES_H
 #define OPROFILE_HOST_COMMON_SYMBOL_NAMES_H
 
@@ -7,9 +7,12 @@
 
 #define OP_NO_SYMBOLS	"(no symbols)"
 
-/* It lasts as long as the symbol, which may be NULL. */
+/* Returns the name to print, valid as long as @symbol is. NULL gives OP_NO_SYMBOLS. */
 const char *op_shown_name(struct op_symbol *symbol);
-/* Slow, so ask once for each symbol. A C++ name matches without its parameters too. */
+/*
+ * Whether -i and -e let @symbol through. A C++ name also matches without its
+ * parameters. This is slow, so callers keep the answer for each symbol.
+ */
 bool op_symbol_is_wanted(struct op_symbol *symbol);
 
 #endif /* OPROFILE_HOST_COMMON_SYMBOL_NAMES_H */

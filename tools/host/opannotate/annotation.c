@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Counts samples for opannotate, and ranks functions and files. */
 #include "tools/host/opannotate/annotation.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ struct count_key {
 };
 
 struct op_count *count_at(struct annotation *annotation, const void *owner,
-				 uint64_t position, const struct column *column)
+			  uint64_t position, const struct column *column)
 {
 	size_t row = op_tally_find(&annotation->counts,
 				   &(struct count_key){ owner, position, column->number });
@@ -22,7 +23,7 @@ struct op_count *count_at(struct annotation *annotation, const void *owner,
 	return &op_tally_row(&annotation->counts, row)->count;
 }
 
-/* Columns stand in the order of their events in the header, and keep their numbers. */
+/* Columns are later sorted into the header's order, so counts use a number that stays fixed. */
 static struct column *find_column(struct annotation *annotation, const struct op_event *event)
 {
 	struct column column = { event->index, annotation->columns.count, event };
@@ -102,7 +103,7 @@ static void add_sample(struct annotation *annotation, struct op_profile *profile
 	op_count_add(here, count);
 }
 
-/* Returns how many are left. */
+/* Sorts @numbers and removes duplicates. Returns how many are left. */
 static size_t sort_without_repeats(uint64_t *numbers, size_t count)
 {
 	size_t kept = 0;
@@ -167,7 +168,7 @@ struct source_file *annotation_line(struct annotation *annotation, const struct 
 	if (!source || !op_source_line(source, vaddr, &place))
 		return NULL;
 	*line = place.line;
-	/* Units in different folders spell one header's path differently. */
+	/* Compilation units can spell one header's path differently, so normalize it. */
 	key = (uintptr_t)op_confined_path(place.file);
 	file = op_hash_get(&annotation->files_by_path, key);
 	if (!file) {
@@ -213,7 +214,7 @@ void annotation_credit_lines(struct annotation *annotation)
 							   function->symbol->start,
 							   &function->first_line);
 
-		/* All its samples may lie in code that it inlines from elsewhere. */
+		/* List the function's own file even if all its samples are in inlined code. */
 		if (home) {
 			list_file(annotation, home);
 			op_push(&home->functions) = function;

@@ -19,9 +19,10 @@ struct walk {
 	const struct function *function;
 	const struct assembly_style *style;
 	struct code code;
-	size_t next_address;		/* the first of the function's not yet shown */
+	size_t next_address;		/* the index of the next sampled address to show */
 	const struct source_file *file;	/* of the last source line shown */
 	unsigned int line;
+	/* An x86 instruction failed to decode; see bytes_before_next_sample(). */
 	bool out_of_step;
 };
 
@@ -81,7 +82,10 @@ static void put_source_line(struct walk *walk, uint64_t vaddr)
 	fprintf(walk->out, ":%u */\n", line);
 }
 
-/* A sample inside an instruction, as after a jump over a prefix, counts for that one. */
+/*
+ * Prints the margin and address of an instruction. A sample can fall inside it, as
+ * after a jump over a prefix, and is then added to the instruction's own.
+ */
 static void put_address(struct walk *walk, uint64_t offset, size_t size)
 {
 	const struct function *function = walk->function;
@@ -106,7 +110,7 @@ static void put_address(struct walk *walk, uint64_t offset, size_t size)
 	fprintf(walk->out, "%*s\t", width < RAW_BYTES_WIDTH ? RAW_BYTES_WIDTH - width : 0, "");
 }
 
-/* The two that follow return the number of bytes that they showed. */
+/* This and put_instruction() return the number of bytes that they listed. */
 static size_t put_data(struct walk *walk, uint64_t offset, uint64_t left)
 {
 	struct op_cursor bytes = walk->code.bytes;
@@ -138,8 +142,9 @@ static void put_target(const struct walk *walk, uint64_t target)
 }
 
 /*
- * After an x86 instruction that capstone does not know, decoding is out of step.
- * A sample shows where an instruction really starts, so none may reach over one.
+ * After an x86 instruction that capstone does not know, we no longer know where
+ * instructions start. A sampled address is a true start, so no instruction may extend
+ * across one.
  */
 static uint64_t bytes_before_next_sample(const struct walk *walk, uint64_t vaddr,
 					 const struct code_run *run)

@@ -9,11 +9,11 @@
 struct assembly_style {
 	struct op_disassembler *disassembler;
 	bool raw_bytes;
-	/* Whether a file's lines go between the instructions; NULL for no file. */
+	/* Whether to print a file's lines between the instructions. NULL prints no source. */
 	bool (*shows_source)(const struct source_file *file);
 };
 
-/* Whether the function's code is at hand. If not, says why, once for each image. */
+/* Whether the function can be disassembled. If not, warns; a missing binary is named only once. */
 bool has_assembly(struct function *function);
 void list_assembly(FILE *out, struct annotation *annotation, const struct function *function,
 		   const struct assembly_style *style);

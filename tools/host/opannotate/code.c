@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Indexes a binary's ARM mapping symbols and, in a module, its functions. */
 #include "tools/host/opannotate/code.h"
 
 #include <stdlib.h>
 
-/* In a module every section starts at 0, so a position has the section's number above this. */
+/*
+ * A position is normally an address. In a module every section starts at address 0, so
+ * there a position also holds the section's number, shifted left by this much.
+ */
 #define SECTION_SHIFT	32
 
 /* A mapping symbol of ARM's ELF ABI: $a, $t, $x or $d, perhaps with ".anything" after it. */
@@ -90,7 +94,7 @@ void code_index_free(struct code_index *index)
 	free(index);
 }
 
-/* By name, since only the kernel that loaded a module knows how it laid it out. */
+/* Looks the function up by name, since only the kernel knows where it put a module's sections. */
 static void find_in_module(const struct code_index *index, const struct op_symbol *symbol,
 			   struct code *code)
 {

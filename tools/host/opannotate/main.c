@@ -37,7 +37,7 @@ static void add_excluded_files(const char *list)
 	op_add_words(&excluded_files, list);
 }
 
-/* No objdump is run, but the options that people gave it most have their effect. */
+/* OProfile passed these to objdump. We run none, but honour the most common options. */
 static void parse_objdump_params(const char *text)
 {
 	char *words = op_format("%s", text), *rest = words;
@@ -98,7 +98,7 @@ static bool is_wanted_file(const struct source_file *file)
 	       (!included_files.items.count || lists_file(&included_files, file));
 }
 
-/* The report's usual header, as a comment. */
+/* Prints the same header as opreport, inside a C comment. */
 static void put_header(FILE *out, const struct annotation *annotation,
 		       const struct op_selection *selection)
 {
@@ -149,7 +149,7 @@ static void write_source_file(struct annotation *annotation, const struct op_sel
 	op_close_output(out);
 }
 
-/* The two that follow return how many files or functions they showed. */
+/* This and annotate_assembly() return how many files or functions they listed. */
 static size_t annotate_source(struct annotation *annotation, const struct op_selection *selection)
 {
 	size_t shown = 0;
@@ -228,7 +228,7 @@ int main(int argc, char **argv)
 	size_t shown, events;
 	int operand;
 
-	/* Parsing reorders the words. */
+	/* The header shows the command line. Copy it now, since getopt reorders argv. */
 	command_line = op_copy(argv, (argc + 1) * sizeof(*argv));
 	operand = op_parse_options(&command, argc, argv);
 	check_options();

@@ -5,11 +5,11 @@
 
 #include "tools/host/opannotate/annotation.h"
 
-/* The count and percentage of each event. */
+/* Prints the count and percentage of each event at @position of @owner. */
 void put_counts(FILE *out, struct annotation *annotation, const void *owner, uint64_t position);
-/* The same and a colon; with no @owner, blanks and a colon. */
+/* The same, followed by a colon. If @owner is NULL, spaces take the place of the numbers. */
 void put_margin(FILE *out, struct annotation *annotation, const void *owner, uint64_t position);
-/* A comment with a function's name and total. */
+/* Prints a C comment that gives a function's name and total. */
 void put_total(FILE *out, struct annotation *annotation, const struct function *function);
 
 #endif /* OPROFILE_HOST_OPANNOTATE_MARGIN_H */

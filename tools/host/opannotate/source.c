@@ -102,7 +102,7 @@ static bool has_text(const struct source_file *file, uint64_t line)
 	return line && line <= file->lines.count;
 }
 
-/* So that the margin always adds up to the file's total. */
+/* Lists samples on lines that the file does not have, so that the margin adds up to its total. */
 static void list_lines_without_text(FILE *out, struct annotation *annotation,
 				    const struct source_file *file)
 {

@@ -5,9 +5,9 @@
 
 #include "tools/host/opannotate/annotation.h"
 
-/* Fills the file's lines, once. Says so if it is missing, or newer than its binary. */
+/* Reads the file's lines, on the first call. Warns if it is missing, or newer than its binary. */
 void read_source(struct source_file *file);
-/* Keeps tabs, and escapes what else is not printable. */
+/* Like op_put_text(), but leaves tabs as they are. */
 void put_source_text(FILE *out, const char *text);
 void list_source(FILE *out, struct annotation *annotation, struct source_file *file);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Keeps the list of an archive's files free of clashes, and writes them. */
 #include "tools/host/oparchive/archive.h"
 
 #include <errno.h>
@@ -68,7 +69,10 @@ static uint64_t write_member(const struct op_output_dir *dir, const struct membe
 	uint64_t written;
 
 	if (member->elf) {
-		/* These are the bytes whose build id was checked, whatever the path holds now. */
+		/*
+		 * Copy the open ELF file, whose build id we checked. Its path may since
+		 * hold another.
+		 */
 		size_t size = 0;
 		const char *bytes = elf_rawfile(member->elf->elf, &size);
 
@@ -81,7 +85,7 @@ static uint64_t write_member(const struct op_output_dir *dir, const struct membe
 		copy_file(member->origin, out);
 	}
 	fflush(out);
-	/* The times tell opannotate whether a source file was edited after the build. */
+	/* Keep the times: opannotate uses them to tell if a source was edited after the build. */
 	if (member->origin && !stat(member->origin, &origin))
 		futimens(fileno(out), (struct timespec[]){ origin.st_atim, origin.st_mtim });
 	written = ftello(out);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Finds the recordings, binaries, symbols and sources that the selected samples need. */
 #include "tools/host/oparchive/contents.h"
 
 #include <elfutils/libdwelf.h>
@@ -18,10 +19,11 @@
 
 /* An image that a selected sample needs. */
 struct use {
-	size_t recording;		/* its place in the selection */
+	size_t recording;		/* its index in the selection */
 	struct op_image *image;
 };
 
+/* A sampled address, whose source file the archive needs. */
 struct place {
 	struct use use;
 	uint64_t vaddr;
@@ -30,7 +32,7 @@ struct place {
 struct gathering {
 	struct archive *archive;
 	struct op_selection *selection;
-	const char **dirs;		/* of each recording, in the archive */
+	const char **dirs;		/* each recording's directory in the archive */
 	struct op_tally uses, places;
 };
 
@@ -61,7 +63,10 @@ static void note_sample(struct gathering *gathering, const struct op_record *rec
 	}
 }
 
-/* Whoever can write a session could otherwise have any file of ours sent off. */
+/*
+ * Whoever can write to the session directory could plant a link to one of our private
+ * files, which would then leave this machine inside the archive.
+ */
 static void refuse_link(const char *path)
 {
 	struct stat status;
@@ -95,7 +100,10 @@ static void check_recording(const char *path)
 	}
 }
 
-/* Returns its folder. A session keeps its name; another recording is "current" if it can be. */
+/*
+ * Returns the recording's directory in the archive. A recording from a session keeps
+ * its name, and any other is called "current". A name that is taken gets a number.
+ */
 static const char *add_recording(struct archive *archive, const char *path)
 {
 	const char *name = is_in_session(path) && !op_shared.inputs.count ?
@@ -116,6 +124,7 @@ static const char *add_recording(struct archive *archive, const char *path)
 	return dir;
 }
 
+/* Adds a file, such as kallsyms, to the directory of a recording. */
 static void add_beside(struct gathering *gathering, size_t recording, const char *name,
 		       struct member member)
 {
@@ -132,7 +141,11 @@ static struct member elf_member(const char *name, const struct op_elf *file)
 	return (struct member){ name, file->path, file };
 }
 
-/* Any other path would not lead to the same place below the archive's root. */
+/*
+ * Adds @member at its own path. Returns false if the path is taken, lies in samples/,
+ * or is not in normal form, since it might then lead elsewhere below the archive's
+ * root.
+ */
 static bool add_at_path(struct archive *archive, const char *path, struct member member)
 {
 	member.name = path;
@@ -145,7 +158,7 @@ static void add_by_build_id(struct archive *archive, const struct op_elf *file, 
 	struct op_build_id_text id = op_build_id_text(&file->build_id);
 	char *name = op_format(OP_DEBUG_FOLDER "/.build-id/%.2s/%s%s", id.hex, id.hex + 2, ending);
 
-	/* If the name is taken, it is by the same build. */
+	/* If the name is taken, the same build is already there, so failure does no harm. */
 	archive_add(archive, elf_member(op_keep(name), file));
 }
 
@@ -159,7 +172,10 @@ static bool add_by_debug_link(struct archive *archive, const char *path, const s
 				   elf_member(NULL, image->debug));
 }
 
-/* NULL also for MiniDebugInfo, which is a part of the binary. */
+/*
+ * Returns the separate debug file, or NULL. MiniDebugInfo is part of the binary, so it
+ * gives NULL.
+ */
 static const struct op_elf *debug_file(const struct op_image *image)
 {
 	if (image->debug && image->binary && !strcmp(image->debug->path, image->binary->path))
@@ -171,7 +187,7 @@ static const struct op_elf *debug_file(const struct op_image *image)
 static void add_binaries(struct archive *archive, const char *path, const struct op_image *image,
 			 const struct op_elf *best)
 {
-	/* An unstripped copy has all that the stripped one has. */
+	/* If the debug file has the code too, it is an unstripped copy and replaces the binary. */
 	const struct op_elf *first = best->has_code ? best : image->binary ?: best;
 
 	if (!add_at_path(archive, path, elf_member(NULL, first))) {
@@ -189,7 +205,7 @@ static void add_binaries(struct archive *archive, const char *path, const struct
 		op_warn("warning: %s is left out: nothing ties it to %s", best->path, image->path);
 }
 
-/* From the table, since the map may have been found in any of several places. */
+/* Rebuilds perf-PID.map from the symbol table, since the file may have come from several places. */
 static const char *jit_map_text(const struct op_symtab *symtab)
 {
 	struct op_text_buffer map;
@@ -237,13 +253,16 @@ static void add_kallsyms(struct gathering *gathering, size_t recording)
 {
 	const struct op_images *images = images_of(gathering, recording);
 
-	/* One that is embedded in the recording has no path. */
+	/* Kernel symbols that are embedded in the recording have no file to copy. */
 	if (images->kallsyms.entries.count && op_exists(images->kallsyms_name))
 		add_beside(gathering, recording, OP_KALLSYMS_FILE,
 			   (struct member){ .origin = images->kallsyms_name });
 }
 
-/* Another user's DWARF may name any file, so it gets only that user's own sent along. */
+/*
+ * A binary's DWARF can name any file as its source, including our private ones. If the
+ * binary belongs to neither us nor root, copy only the files that its owner owns.
+ */
 static bool may_copy_source(const struct op_image *image, const char *path)
 {
 	const struct op_elf *dwarf = image->debug && image->debug->has_dwarf ? image->debug :
@@ -306,7 +325,7 @@ void gather_contents(struct archive *archive, struct op_selection *selection, bo
 		op_profile_stack(selection->profile, &record, &stack);
 		note_sample(&gathering, &record, &stack);
 	}
-	/* Images without a build id first, as only their paths can find them. */
+	/* Images without a build id go first: they can be found only at their own path. */
 	for (int with_id = 0; with_id < 2; with_id++) {
 		for (size_t i = 0; i < gathering.uses.count; i++) {
 			const struct use *use = op_tally_key(&gathering.uses, i);

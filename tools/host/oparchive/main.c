@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* oparchive: a session and all that a report on it needs, in one folder. */
+/* oparchive: copies recordings, and every file that a report on them needs, into a directory. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -48,7 +48,7 @@ int main(int argc, char **argv)
 	if (list_only) {
 		archive_list(&archive, stdout);
 	} else {
-		/* The first recording goes in last, so a failure leaves no archive that opens. */
+		/* The first recording is written last, so a failed archive cannot be opened. */
 		uint64_t bytes = archive_write(&archive, output_path);
 
 		op_warn("%zu files, %" PRIu64 " KiB, in %s%s", archive.members.count,

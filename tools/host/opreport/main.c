@@ -49,7 +49,7 @@ static void parse_separate(const char *list)
 	free(words.items.at);
 }
 
-/* Text in its place would only make a reader of XML fail later. */
+/* OProfile had --xml. Fail now: if we printed text instead, the XML parser would fail later. */
 static void refuse_xml(const char *unused __attribute__((unused)))
 {
 	op_die_usage("--xml has no effect, as there is no XML output; use --format=json");
@@ -109,6 +109,7 @@ static void drop_ignored_options(void)
 		op_warn("--threshold has no effect on %s output", format->name);
 }
 
+/* Turns on the options that others imply, and refuses combinations that cannot work. */
 static void settle_options(struct report_options *chosen)
 {
 	drop_ignored_options();

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* optrace dump info */
+/* optrace dump info: its options, the choice of threads, and --check. */
 #include <stdlib.h>
 
 #include "tools/common/json.h"
@@ -58,7 +58,7 @@ static const struct op_command command = {
 	.options = options,
 };
 
-/* Of a bundle the first, as in LLDB; of a recording the one with the most samples. */
+/* The default is a bundle's first thread, as in LLDB, or a recording's thread with most samples. */
 static uint32_t default_thread(const struct info *info)
 {
 	const struct thread_info *best;
@@ -75,7 +75,7 @@ static uint32_t default_thread(const struct info *info)
 	return best->tid;
 }
 
-/* False if a thread that was named is not traced. */
+/* Returns false if a thread that the user named is not traced. */
 static bool print_threads(struct info *info, const struct thread_choice *choice)
 {
 	bool is_array = wants_json && (choice->all || choice->tids.count > 1), complete = true;
@@ -128,7 +128,7 @@ int dump_info(int argc, char **argv)
 	struct thread_choice choice = choose_threads(argc - operand, argv + operand);
 	struct info info = { .verbose = op_shared.verbose };
 
-	/* A sample is one item, however many counters it read. */
+	/* A sample that read a group of counters is one item, not one for each counter. */
 	op_shared.profile.leader_only = true;
 	info.profile = op_open_profile(op_find_recording());
 	if (info.profile->bundle && wants_check)

@@ -60,7 +60,7 @@ static bool is_shown(const struct op_pt_item *item)
 	return item->kind != OP_PT_EVENT || with_events;
 }
 
-/* These two return whether they reached the end of the trace. */
+/* This and list_backwards() return true if they reached the end of the trace. */
 static bool list_forwards(struct op_pt_decoder *decoder)
 {
 	uint64_t start = skip + (first_id == NO_ID ? 0 : first_id), listed = 0;
@@ -77,7 +77,10 @@ static bool list_forwards(struct op_pt_decoder *decoder)
 	return true;
 }
 
-/* A trace decodes only forwards, so this keeps the newest items that might be listed. */
+/*
+ * A trace can only be decoded forwards. To list it backwards, we decode it and keep a
+ * sliding window of the newest items that might be listed.
+ */
 struct window {
 	OP_VEC(struct op_pt_item) items;
 	size_t first;
@@ -136,7 +139,7 @@ static void list_thread(const struct op_pt_bundle *bundle, const struct op_pt_th
 	op_pt_decoder_close(decoder);
 }
 
-/* Turns the choice into a list of traced threads. */
+/* Replaces "all", or no choice, with thread ids. Exits if a named thread is not traced. */
 static void settle_choice(const struct op_pt_bundle *bundle, struct thread_choice *choice)
 {
 	if (!choice->all && !choice->tids.count) {

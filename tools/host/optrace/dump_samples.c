@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * optrace dump samples. Every sample has the form that perf script gives one
- * with a call chain, since importers pass over the one-line form.
+ * optrace dump samples. perf script prints a sample without a call chain on one line,
+ * which tools that import its output skip. So every sample gets the form with a call
+ * chain.
  */
 #include <inttypes.h>
 #include <stdlib.h>
@@ -54,7 +55,11 @@ static void print_frame(FILE *out, const struct op_frame *frame)
 
 	fprintf(out, "\t%16" PRIx64 " ", frame->ip);
 	if (frame->symbol) {
-		/* A caller was looked up within its call, and perf counts to the return address. */
+		/*
+		 * A caller's vaddr points into its call instruction, but perf prints
+		 * the offset of the return address. Convert the sampled address again
+		 * to match.
+		 */
 		if (frame->map)
 			op_map_vaddr(frame->map, frame->ip, &vaddr);
 		op_put_text(out, op_symbol_name(frame->symbol));

@@ -55,7 +55,10 @@ static double share(uint64_t part, uint64_t rest)
 	return part ? (double)part / ((double)part + (double)rest) : 0;
 }
 
-/* The module's LOST records tell only of side-band. perf's may tell of anything. */
+/*
+ * Our module counts lost samples separately, so its LOST records mean lost side-band
+ * records only. A LOST record from perf may stand for records of any type.
+ */
 static bool counts_losses_apart(const struct info *info)
 {
 	return op_recording_note(&info->profile->recording, OP_NOTE_BACKEND);
@@ -65,7 +68,7 @@ double lost_share(const struct info *info)
 {
 	uint64_t lost = info->counts.lost_samples;
 
-	/* Not the sum: perf can report one loss in both ways. */
+	/* Take the larger count, not the sum, since perf can report one loss in both. */
 	if (!counts_losses_apart(info) && info->counts.lost_records > lost)
 		lost = info->counts.lost_records;
 	return share(lost, info->counts.samples);

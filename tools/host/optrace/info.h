@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What dump info finds in a bundle or a recording, and its two forms. */
+/*
+ * The counts that dump info prints. As in LLDB, an item is an instruction or a sample,
+ * an event such as a change of CPU, or an error.
+ */
 #ifndef OPROFILE_HOST_OPTRACE_INFO_H
 #define OPROFILE_HOST_OPTRACE_INFO_H
 
@@ -11,11 +14,11 @@
 #define READING_TASK		"Reading samples"
 
 struct kind {
-	const char *name;		/* a constant */
+	const char *name;		/* a static string */
 	uint64_t count;
 };
 
-/* Items by kind, in the order of their first appearance. */
+/* Counts of events or errors by name, in the order in which each first appeared. */
 struct kinds {
 	OP_VEC(struct kind) list;
 	uint64_t total;
@@ -31,15 +34,15 @@ struct thread_info {
 	size_t number;			/* from 1; 0 if the input does not have it */
 	bool traced;
 	struct kinds events, errors;
-	size_t bytes;			/* that we used for it */
+	size_t bytes;			/* the memory that optrace used for this thread */
 
-	/* In a bundle. */
+	/* Only for a bundle. */
 	const struct op_pt_thread *thread;
 	uint64_t instructions;
 	struct op_pt_decoder_stats decoding;
 	double seconds;
 
-	/* In a recording. */
+	/* Only for a recording. */
 	const char *name;
 	struct sample_counts counts;
 	uint32_t cpu;			/* of its last sample */
@@ -52,13 +55,13 @@ struct info {
 	struct op_hash by_tid;
 	bool verbose;
 
-	/* Of a recording. */
+	/* Only for a recording: the totals of all threads. */
 	struct sample_counts counts;
 	uint64_t other_records;
 	double seconds;
 };
 
-/* Adds the thread if it is new. */
+/* Returns the thread with this id, and adds it if it is new. */
 struct thread_info *info_thread(struct info *info, uint32_t tid);
 void count_item(struct kinds *kinds, const char *name);
 void info_free(struct info *info);
@@ -74,12 +77,12 @@ static inline const char *technology_of(const struct info *info)
 	return info->profile->bundle ? OP_PT_TYPE : "sampling";
 }
 
-/* Shares from 0 to 1, of the whole recording. */
+/* These shares run from 0 to 1, and cover the whole recording. */
 double lost_share(const struct info *info);
 double lost_records_share(const struct info *info);
 double unresolved_share(const struct info *info);
 
-/* Distinct strings in the recording's pool; free(at) releases the list. */
+/* Strings without repeats. The recording owns them; the caller frees only list.at. */
 struct string_set {
 	OP_VEC(const char *) list;
 };

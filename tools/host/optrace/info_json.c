@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The keys, types and nesting of LLDB's "thread trace dump info --json". For a
- * bundle there are no others; for samples, more follow.
+ * Prints the keys, types and nesting of LLDB's "thread trace dump info --json". A
+ * bundle gets exactly LLDB's keys; a recording gets further keys after them.
  */
 #include "tools/host/optrace/info_json.h"
 
@@ -23,7 +23,7 @@ static void print_kinds(struct json *json, const char *key, const char *total_ke
 	json_close(json, '}');
 }
 
-/* Without a @task, it is empty. */
+/* If @task is NULL, the object is empty. */
 static void print_timing(struct json *json, const char *task, double seconds)
 {
 	json_open(json, "timingInSeconds", '{');
@@ -38,7 +38,7 @@ static void print_memory(struct json *json, const struct thread_info *thread)
 	json_printf(json, "totalInBytes", "\"%zu\"", thread->bytes);
 	if (items_of(thread))
 		json_printf(json, "avgPerItemInBytes", "%.12g",
-			     (double)thread->bytes / (double)items_of(thread));
+			    (double)thread->bytes / (double)items_of(thread));
 	else
 		json_null(json, "avgPerItemInBytes");
 	json_close(json, '}');

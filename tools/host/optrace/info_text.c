@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The layout of LLDB's "thread trace dump info". What it lacks comes at the end. */
+/* Prints the layout of LLDB's "thread trace dump info", with our additions at the end. */
 #include "tools/host/optrace/info_text.h"
 
 #include <inttypes.h>

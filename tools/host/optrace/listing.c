@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Prints instructions, events and errors as text or JSON, with their symbols and lines. */
 #include "tools/host/optrace/listing.h"
 
 #include <inttypes.h>
@@ -8,7 +9,7 @@
 #include "tools/host/common/base/text.h"
 #include "tools/lib/symbols/demangle.h"
 
-/* The search through DWARF is slow, and a trace comes back to the same addresses. */
+/* The result is cached: searching DWARF is slow, and a trace repeats its addresses. */
 static const char *find_inlined(struct listing *listing, struct op_source *source,
 				const struct op_frame *frame)
 {
@@ -40,7 +41,7 @@ static struct place find_place(struct listing *listing, uint64_t ip)
 	return place;
 }
 
-/* libipt knows the lengths of instructions that capstone cannot name. */
+/* Returns false for an instruction that libipt could step over but capstone cannot name. */
 static bool disassemble(const struct listing *listing, const struct op_pt_item *item,
 			struct op_instruction *instruction)
 {
@@ -69,7 +70,7 @@ static void add_json_symbols(struct listing *listing, const struct op_pt_item *i
 	json_string(json, "module", place.frame.image->name);
 	json_string(json, "symbol", place.inlined ?: function);
 	json_string(json, "mnemonic",
-		  disassemble(listing, item, &instruction) ? instruction.mnemonic : NULL);
+		    disassemble(listing, item, &instruction) ? instruction.mnemonic : NULL);
 	if (!place.line.file)
 		return;
 	json_string(json, "source", place.line.file);
@@ -86,7 +87,7 @@ static void add_json(struct listing *listing, const struct op_pt_item *item)
 	json_uint(json, "id", item->id);
 	if (listing->with_tsc || !listing->raw)
 		json_printf(json, "tsc", item->tsc == OP_PT_NO_TSC ? "null" : "\"%" PRIu64 "\"",
-			     item->tsc);
+			    item->tsc);
 	if (item->kind == OP_PT_EVENT) {
 		json_string(json, "event", item->text);
 		if (item->changes_cpu)

@@ -8,7 +8,7 @@
 #include "tools/lib/pt/decode.h"
 #include "tools/lib/symbols/disassemble.h"
 
-/* Where an instruction comes from. The pointers are identities. */
+/* Where an instruction comes from. Two places are compared by their pointers. */
 struct place {
 	struct op_frame frame;
 	struct op_source_line line;
@@ -18,18 +18,18 @@ struct place {
 struct listing {
 	struct op_profile *profile;
 	struct op_disassembler *disassembler;
-	struct json json;		/* its file is the text's too */
+	struct json json;		/* json.out is also the stream for text */
 	bool as_json, raw, with_tsc;
 
 	const struct op_pt_thread *thread;
-	struct op_hash inlined;		/* by address; "" where there is none */
-	struct place last;		/* of the last heading; its image is NULL if none holds */
+	struct op_hash inlined;		/* a cache of inlined functions by address; "" for none */
+	struct place last;		/* of the last heading; a NULL image forces a new one */
 	bool in_gap;			/* the last item was an error */
 };
 
 void listing_begin(struct listing *listing, const struct op_pt_thread *thread);
 void listing_add(struct listing *listing, const struct op_pt_item *item);
-/* @exhausted: the trace has nothing more in this direction. */
+/* @exhausted means that the trace has no more items in the direction of the listing. */
 void listing_end(struct listing *listing, bool exhausted);
 
 #endif /* OPROFILE_HOST_OPTRACE_LISTING_H */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parses the lines that tracefs, trace-cmd report and perf script print, and /proc/ioports. */
 #include "tools/host/optrace/port_trace.h"
 
 #include <ctype.h>
@@ -16,8 +17,9 @@
 #define MAX_LINE	65536
 
 /*
- * Each run of blanks becomes one. UTF-16, as PowerShell writes it, works too:
- * these files are ASCII, so the zero bytes can go. False at the end.
+ * Reads one line, with each run of blanks as one space. Returns false at the end. The
+ * text is ASCII, so dropping zero bytes and the byte-order mark also reads UTF-16,
+ * which PowerShell writes.
  */
 static bool read_line(FILE *in, const char *path, char line[MAX_LINE + 1])
 {
@@ -48,7 +50,7 @@ static void read_lines(const char *path, void (*take)(void *context, char *line)
 	fclose(in);
 }
 
-/* Steps over blanks and @prefix, and returns the number of digits that follow. */
+/* Skips blanks and @prefix, and parses a hexadecimal number. Returns how many digits it had. */
 static size_t take_hex(char **text, const char *prefix, uint32_t *value)
 {
 	size_t digits;
@@ -93,7 +95,10 @@ static bool parse_access(char *text, struct access *access)
 	return true;
 }
 
-/* False if the line names neither event. A task may be called anything, so each match is tried. */
+/*
+ * Returns false if the line names no portio event. The task's name comes first and
+ * could itself contain "portio_read:", so every match in the line is tried.
+ */
 static bool take_access(struct port_trace *trace, char *line)
 {
 	bool is_named = false;
@@ -138,7 +143,7 @@ static bool take_loss(struct port_trace *trace, const char *line)
 		lost = number_after(line, "PERF_RECORD_LOST lost ");
 	} else if (!(op_starts_with(line, "##### CPU") && strstr(line, "buffer started")) &&
 		   !(op_starts_with(line, "Processed ") && strstr(line, " lost "))) {
-		/* Those two, from tracefs and perf, give no number of events. */
+		/* Those last two lines, from tracefs and perf, report a loss but give no count. */
 		return false;
 	}
 	trace->has_loss = true;
@@ -162,7 +167,7 @@ struct port_trace read_port_trace(const char *path)
 	return trace;
 }
 
-/* As "02f8-02ff : serial". */
+/* Parses a line of /proc/ioports, such as "02f8-02ff : serial". */
 static void take_range(void *context, char *line)
 {
 	struct port_map *map = context;
@@ -193,7 +198,7 @@ struct port_map read_port_map(const char *path)
 
 const struct port_range *find_port(const struct port_map *map, unsigned int port)
 {
-	/* Ranges follow those that hold them. */
+	/* /proc/ioports lists a nested range after its parent, so search from the end. */
 	for (size_t i = map->ranges.count; i--;) {
 		if (port >= map->ranges.at[i].first && port <= map->ranges.at[i].last)
 			return &map->ranges.at[i];

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The text of a port I/O trace and of /proc/ioports, read and summed. */
+/* Reads the text of a port I/O trace, and of /proc/ioports. */
 #ifndef OPROFILE_HOST_OPTRACE_PORT_TRACE_H
 #define OPROFILE_HOST_OPTRACE_PORT_TRACE_H
 
 #include "tools/lib/base/hash.h"
 #include "tools/lib/profile/tally.h"
 
-/* The key of a tally, so it has no padding. */
+/* A tally compares its keys byte by byte, so this struct must have no padding. */
 struct access {
 	const char *caller;		/* the function, and its module; from op_keep() */
 	uint32_t port;
@@ -16,13 +16,13 @@ struct access {
 
 struct port_trace {
 	struct op_tally accesses;
-	uint64_t lost;			/* at least so many */
+	uint64_t lost;			/* a lower bound: some reports of loss give no number */
 	bool has_loss;
-	uint64_t malformed_lines;	/* that name one of the events */
-	uint64_t other_lines;		/* neither comments nor those events */
+	uint64_t malformed_lines;	/* name a portio event but cannot be parsed */
+	uint64_t other_lines;		/* are neither comments nor portio events */
 };
 
-/* "-" is standard input. Ends the command if it cannot be read. */
+/* Reads and sums the trace; "-" is standard input. Exits if it cannot be read. */
 struct port_trace read_port_trace(const char *path);
 
 struct port_range {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* optrace ports */
+/* optrace ports: prints a port I/O trace's totals by port and by caller. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -52,7 +52,7 @@ static int compare_rows(const void *first, const void *second)
 	       strcmp(a->caller ?: "", b->caller ?: "");
 }
 
-/* By port, then the busiest first. */
+/* Sums the accesses by @grouping. The rows are sorted by port, and then busiest first. */
 static struct rows group(const struct port_trace *trace, unsigned int grouping)
 {
 	struct op_tally keys = OP_TALLY(struct access);
@@ -79,7 +79,7 @@ static struct rows group(const struct port_trace *trace, unsigned int grouping)
 	return rows;
 }
 
-/* The suffixes of inb, inw and inl. */
+/* Returns the access widths as letters, which are the suffixes of inb, inw and inl. */
 static const char *widths_of(const struct row *row)
 {
 	static const char *const letters[] = { "", "b", "w", "bw", "l", "bl", "wl", "bwl" };

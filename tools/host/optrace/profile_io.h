@@ -7,7 +7,7 @@
 
 #include "tools/lib/profile/profile.h"
 
-/* Opens the input, and ends the command unless it is a bundle. */
+/* Opens the input. If it is not an Intel PT bundle, exits with an error that ends in @advice. */
 struct op_profile *open_bundle(const char *advice);
 /* Closes the output, shows the notices, and closes the profile. */
 void close_output_and_profile(struct op_profile *profile, FILE *out);

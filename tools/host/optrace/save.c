@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* optrace save. Every name in the new bundle is made here, from numbers and harmless characters. */
+/*
+ * optrace save. The input cannot choose where we write: every file name in the new
+ * bundle is made here, from numbers and harmless characters.
+ */
 #include <ctype.h>
 #include <json-c/json.h>
 #include <stdlib.h>
@@ -19,7 +22,7 @@ struct saver {
 	const struct op_pt_bundle *bundle;
 	struct op_output_dir dir;
 	bool compact;
-	struct op_hash saved_images;	/* to their names */
+	struct op_hash saved_images;	/* maps an image's index to its saved path */
 };
 
 static void put(FILE *out, const void *data, size_t size)
@@ -54,15 +57,16 @@ static struct json_object *append_object(struct json_object *array)
 	return object;
 }
 
+/* A CPU's trace also holds threads of processes that the bundle does not list. */
 static bool is_of_listed_thread(const struct op_pt_bundle *bundle, const struct op_pt_execution *execution)
 {
 	return execution && op_hash_get(&bundle->threads_by_tid, execution->tid);
 }
 
 static void put_listed_blocks(const struct op_pt_bundle *bundle, const struct op_pt_trace *trace,
-			   FILE *out)
+			      FILE *out)
 {
-	/* A PAD packet, since libipt takes no empty trace. */
+	/* Start with a PAD packet, since libipt refuses an empty trace. */
 	put(out, "", 1);
 	for (size_t i = 0; i < trace->blocks.count; i++) {
 		const struct op_pt_block *block = &trace->blocks.at[i];
@@ -72,7 +76,7 @@ static void put_listed_blocks(const struct op_pt_bundle *bundle, const struct op
 	}
 }
 
-/* Returns its name. */
+/* Returns the path of the saved trace within the bundle. */
 static const char *save_trace(struct saver *saver, const struct op_pt_trace *trace,
 			      const char *dir, uint32_t number)
 {
@@ -87,9 +91,12 @@ static const char *save_trace(struct saver *saver, const struct op_pt_trace *tra
 	return name;
 }
 
-/* Another process's switch stays where it stands in for a missing one of ours. */
+/*
+ * Writes the context switches that bound the listed threads' executions. If one of
+ * those was lost, the other process's switch that took its place is kept.
+ */
 static void put_listed_switches(const struct op_pt_bundle *bundle, const struct op_pt_cpu *cpu,
-			     FILE *out)
+				FILE *out)
 {
 	size_t next = 0;
 
@@ -136,7 +143,7 @@ static void save_cpu(struct saver *saver, const struct op_pt_cpu *cpu, struct js
 	set_text(object, "contextSwitchTrace", name);
 }
 
-/* Each image has a dir of its own, so that it can keep its name. */
+/* Each image gets its own subdirectory, so that two images can have the same file name. */
 static const char *save_image(struct saver *saver, const struct op_image *image)
 {
 	const char *saved = op_hash_get(&saver->saved_images, image->index);
@@ -239,7 +246,7 @@ static void save_contents(struct saver *saver, struct json_object *root)
 		save_process(saver, bundle->processes.at[i], append_object(array));
 }
 
-/* The description comes last, so a dir that has one is complete. */
+/* trace.json is written last, so a directory that has one holds a complete bundle. */
 static void save(struct saver *saver)
 {
 	struct json_object *root = json_object_new_object();

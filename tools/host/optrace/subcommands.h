@@ -3,7 +3,7 @@
 #ifndef OPROFILE_HOST_OPTRACE_SUBCOMMANDS_H
 #define OPROFILE_HOST_OPTRACE_SUBCOMMANDS_H
 
-/* Each takes its last word as argv[0], and returns the exit status. */
+/* argv[0] is the last word of the subcommand's name. Each returns the exit status. */
 int dump_info(int argc, char **argv);
 int dump_instructions(int argc, char **argv);
 int dump_samples(int argc, char **argv);

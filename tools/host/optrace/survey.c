@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A sampled recording as items: each thread's samples, events and errors. */
+/* Reads a recording or decodes a bundle, and counts each thread's items. */
 #include "tools/host/optrace/survey.h"
 
 #include <malloc.h>
@@ -103,7 +103,7 @@ void survey_recording(struct info *info)
 	if (result < 0)
 		op_die("%s", info->profile->error.text);
 	free(stack.frames.at);
-	/* The figures of the whole are printed with a thread, so there must be one. */
+	/* The recording's totals are printed as part of a thread, so there must be at least one. */
 	if (!info->threads.count)
 		info_thread(info, OP_NO_TASK);
 	add_up(info);

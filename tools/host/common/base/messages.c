@@ -50,7 +50,7 @@ OP_PRINTF(1, 0) static void say(const char *format, va_list arguments, bool poin
 	free(line);
 }
 
-/* Not exit(), at which a leak checker would take the work in hand for a leak. */
+/* Uses _exit(): under exit(), a leak checker would report the unfinished work as leaks. */
 _Noreturn static void give_up(int status)
 {
 	fflush(NULL);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Creates files one path component at a time, so that no symbolic link is followed. */
 #include "tools/host/common/base/output_dir.h"
 
 #include <dirent.h>
@@ -45,7 +46,7 @@ void op_require_empty(const char *path)
 		closedir(dir);
 }
 
-/* @shown names it in a message. */
+/* Opens the subdirectory @name, creating it if needed. @shown is the path for error messages. */
 static int enter(int parent, const char *name, const char *shown)
 {
 	struct stat status;
@@ -66,7 +67,7 @@ struct op_output_dir op_open_output_dir(const char *path)
 	char *name = op_format("%s", path);
 	struct op_output_dir dir;
 
-	/* With a slash at its end, a link would be followed after all. */
+	/* Drop trailing slashes: with one, open() follows a link in spite of O_NOFOLLOW. */
 	for (size_t length = strlen(name); length > 1 && name[length - 1] == '/';)
 		name[--length] = '\0';
 	for (char *slash = name; *slash && (slash = strchr(slash + 1, '/'));) {

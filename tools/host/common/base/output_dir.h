@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * An output folder that nothing can lead out of: not a path from a recording,
- * nor a link planted in it. These end the command on failure.
+ * Writes files below a directory, and never outside it: neither ".." in a path from a
+ * recording nor a symbolic link planted in the directory can lead out. These functions
+ * exit on failure.
  */
 #ifndef OPROFILE_HOST_COMMON_BASE_OUTPUT_DIR_H
 #define OPROFILE_HOST_COMMON_BASE_OUTPUT_DIR_H
@@ -15,14 +16,20 @@ struct op_output_dir {
 	int fd;
 };
 
-/* Resolves "." and ".." by the text alone, as if from the root, and drops the first "/". */
+/*
+ * Returns @path as a relative path that cannot climb out of a directory. "." and ".."
+ * are resolved in the text alone, as if from the root, and the leading "/" is dropped.
+ */
 const char *op_confined_path(const char *path);
 
-/* Or free. Where the input chooses the names, it could replace any other file there. */
+/*
+ * Exits unless @path is an empty directory or does not exist. Call it when the input
+ * chooses the file names, since those could replace files that are already there.
+ */
 void op_require_empty(const char *path);
-/* Makes it, private to its owner, unless it exists. It must not be a link. */
+/* Opens the directory, creating it with mode 0700 if needed. A symbolic link is refused. */
 struct op_output_dir op_open_output_dir(const char *path);
-/* A new private file at op_confined_path(@path). Whatever had that name is unlinked. */
+/* Creates op_confined_path(@path) below @dir, with mode 0600. An existing file is unlinked. */
 FILE *op_create_in(const struct op_output_dir *dir, const char *path);
 void op_close_in(const struct op_output_dir *dir, const char *path, FILE *file);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Escapes, pads, clips and wraps text. */
 #include "tools/host/common/base/text.h"
 
 #include <stdbool.h>
@@ -13,7 +14,7 @@
 #define ESCAPE_WIDTH	4
 #define ELLIPSIS	"..."
 
-/* Steps over one character and returns its width. With no @out, it only measures. */
+/* Writes one character, advances @text and returns the width. A NULL @out only measures. */
 static size_t put_character(FILE *out, const char **text)
 {
 	size_t length = utf8_printable_length(*text);
@@ -72,7 +73,7 @@ void op_put_csv(FILE *out, const char *text)
 		fputc('"', out);
 }
 
-/* Where the first line of at most @width columns ends: at a blank, if it has one. */
+/* Returns where to break @text so that it fits @width columns: at a space if possible. */
 static const char *line_end(const char *text, size_t width)
 {
 	const char *blank = NULL, *next = text;

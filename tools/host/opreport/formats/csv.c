@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The first seven fields are always the same. Options add others after them. */
+/* The CSV format. The first seven fields never change; options add others after them. */
 #include <inttypes.h>
 
 #include "tools/host/common/base/text.h"
@@ -42,7 +42,7 @@ static void print_axes(FILE *out, unsigned int separated, const struct column *c
 		fprintf(out, ",%d", (int)column->tid);
 }
 
-/* With a @caller, the count is that of its calls to @row. */
+/* With a @caller, the line counts the samples in which that caller called @row. */
 static void print_row(FILE *out, const struct table *table, const struct row *row,
 		      const struct row *caller)
 {

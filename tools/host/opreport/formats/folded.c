@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One line for each stack, as flame-graph tools read it: "app;outermost;...;leaf samples". */
+/* The folded format, for flame-graph tools: one line a stack, "app;outermost;...;leaf samples". */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -21,7 +21,7 @@ static const char *folded_name(const char *name)
 	return op_keep(text);
 }
 
-/* Functions that share a name share a frame, so that no stack comes twice. */
+/* Different functions can have the same name. Join them, so that no line is printed twice. */
 static struct op_tally join_by_name(const struct op_tally *tree, const char *const *names)
 {
 	struct op_tally joined = OP_TALLY(uint64_t[2]);

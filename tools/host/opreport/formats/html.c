@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One page that needs no other file. Names reach it only as JSON, and page.js shows them. */
+/*
+ * The HTML format: one page that needs no other file. Names from the recording enter
+ * the page only as JSON data, which page.js displays, so they cannot become markup.
+ */
 #include <stdlib.h>
 
 #include "tools/common/json.h"

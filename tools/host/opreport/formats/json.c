@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Written as it goes, so that a large report takes no more memory than its text form. */
+/* The JSON format. It is streamed, so a large report takes no more memory than it does as text. */
 #include <inttypes.h>
 
 #include "tools/common/json.h"

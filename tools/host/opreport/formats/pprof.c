@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * pprof's profile.proto, compressed with gzip. The fields of a message may come
- * in any order, so each string, function and location is written when first used.
+ * The pprof format: profile.proto, compressed with gzip. Protocol buffers allow fields
+ * in any order, so each string, function and location is written when it is first used.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -61,7 +61,7 @@ static void put_bytes(struct message *message, unsigned int field, const void *d
 		op_push(&message->bytes) = ((const uint8_t *)data)[i];
 }
 
-/* Empties @inner. */
+/* Appends @inner to @message as a nested message, and leaves @inner empty. */
 static void put_message(struct message *message, unsigned int field, struct message *inner)
 {
 	put_bytes(message, field, inner->bytes.at, inner->bytes.count);
@@ -69,7 +69,7 @@ static void put_message(struct message *message, unsigned int field, struct mess
 	*inner = (struct message){};
 }
 
-/* Takes over @fields, which belong to the profile itself. */
+/* Writes encoded fields of the top-level Profile message to the file, and frees them. */
 static void write_fields(struct writer *writer, struct message *fields)
 {
 	gzwrite(writer->file, fields->bytes.at, fields->bytes.count);
@@ -84,7 +84,7 @@ static void write_message(struct writer *writer, enum profile_field field, struc
 	write_fields(writer, &outer);
 }
 
-/* Sets @id, from 1, and returns whether the key is new. */
+/* Sets @id to the number of the key (@first, @second), from 1. Returns true if it is new. */
 static bool assign_id(struct op_tally *ids, uint64_t first, uint64_t second, uint64_t *id)
 {
 	size_t known = ids->count;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The text format, in OProfile's layout. */
+/*
+ * The text format, in OProfile's layout. Scripts cut it by character position, so the
+ * widths are fixed, unless the output is a terminal that is too narrow for them.
+ */
 #include <stdlib.h>
 
 #include "tools/host/common/base/text.h"

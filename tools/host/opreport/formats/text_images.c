@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The list of images, and what it shares with the list of symbols. */
+/* Prints each application, with the images in which it ran indented below it. */
 #include "tools/host/opreport/formats/text_images.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The list of symbols, with its details, call graph and comparison. */
+/* Prints the list of symbols, also with addresses, as a call graph, or as a comparison. */
 #include "tools/host/opreport/formats/text_symbols.h"
 
 #include <inttypes.h>
@@ -28,8 +28,8 @@ struct layout {
 	const struct table *table;
 	const struct report_options *options;
 	size_t room;			/* SIZE_MAX unless on a terminal */
-	int vma_digits;			/* 0 where it is not shown */
-	size_t widths[FIELD_SYMBOL];	/* likewise */
+	int vma_digits;			/* 0 if addresses are not shown */
+	size_t widths[FIELD_SYMBOL];	/* 0 for a field that is not shown */
 	size_t longest[FIELDS];
 };
 
@@ -81,7 +81,10 @@ static void measure(struct layout *layout, const struct rows *rows)
 	}
 }
 
-/* On a terminal, the symbol gets at least twice the share of any other name. */
+/*
+ * Fits the fields to a terminal. If they must shrink, the symbol gets twice the room of
+ * each other.
+ */
 static void fit(struct layout *layout)
 {
 	size_t used = layout->table->width * symbol_column_width(layout->table->report) +
@@ -127,7 +130,10 @@ static struct layout choose_layout(FILE *out, const struct table *table)
 	return layout;
 }
 
-/* Ends a line of which @used characters are written. Empty fields at its end are left out. */
+/*
+ * Prints the names and ends the line, which already has @used characters. Padding is
+ * written only when another name follows, so no line ends in spaces.
+ */
 static void print_fields(const struct layout *layout, size_t used,
 			 const char *const fields[FIELDS], const char *mark)
 {
@@ -154,7 +160,7 @@ static void print_fields(const struct layout *layout, size_t used,
 	fprintf(layout->out, "%s\n", mark);
 }
 
-/* The header says which event is which only if each of them has one column. */
+/* Columns need titles unless they match the events in the header one to one. */
 static bool needs_titles(const struct table *table)
 {
 	const struct report *report = table->report;
@@ -182,7 +188,7 @@ static void print_heading(const struct layout *layout)
 	print_fields(layout, vma_width + table->width * width, field_titles, "");
 }
 
-/* The change in a share, as a percentage of the old share. */
+/* Prints the change in a row's share, as a percentage of its old share. Returns the width. */
 static int print_difference(const struct layout *layout, const struct row *row, size_t column)
 {
 	double before = old_percent(layout->table, row, column);
@@ -195,7 +201,7 @@ static int print_difference(const struct layout *layout, const struct row *row, 
 	return fprintf(layout->out, "%-+*.*f ", DIFF_WIDTH - 1, change < 999 ? 4 : 0, change);
 }
 
-/* @sums, one for each column, run on from row to row. Returns the width. */
+/* Prints a row's numbers and returns their width. @sums holds each column's running total. */
 static size_t print_numbers(const struct layout *layout, const struct rows *rows,
 			    const struct row *row, struct op_count *sums)
 {
@@ -220,7 +226,7 @@ static size_t print_numbers(const struct layout *layout, const struct rows *rows
 	return used;
 }
 
-/* An address has no names of its own, but for the function inlined there. */
+/* The row of an address repeats no names. It names only the function inlined there, if any. */
 static void name_address(const struct layout *layout, const struct row *row,
 			 const char *fields[FIELDS])
 {

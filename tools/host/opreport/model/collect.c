@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads the samples into a report. Memory follows what is distinct, not how many there are. */
+/* Adds up samples. Memory grows with the distinct places and stacks, not with the samples. */
 #include "tools/host/opreport/model/collect.h"
 
 #include <stdlib.h>
@@ -10,6 +10,10 @@
 
 #define CUT_MARK	"[cut]"
 
+/*
+ * Each column is entered twice: under the report's event, which joins recordings, and
+ * under the recording's own event, which a sample can look up directly.
+ */
 struct column_key {
 	const void *event;		/* a struct event, or the struct op_column of one */
 	uint32_t cpu, tgid;
@@ -20,7 +24,7 @@ struct collector {
 	struct report *report;
 	enum side side;
 	struct op_profile *profile;
-	struct op_tally columns;	/* a row's stamp is a struct column */
+	struct op_tally columns;	/* each stamp points to a struct column */
 	struct column_key last_key;
 	struct column *last_column;
 	struct op_stack stack;
@@ -38,7 +42,7 @@ static bool is_same_event(const struct report *report, const struct op_event *a,
 		return false;
 	if (same_name && a->unit_mask != b->unit_mask)
 		return op_shared.merged & OP_AXIS_UNIT_MASK;
-	/* Another machine or back end has another code for what is being compared. */
+	/* In a comparison the name is enough: the code may differ between machines or back ends. */
 	return same_name && (same_code || report->compares);
 }
 
@@ -132,6 +136,7 @@ static void add_calls(struct collector *collector, struct column *column,
 	}
 }
 
+/* Finds or adds a child of @parent in the tree. Nodes are given as their index plus one. */
 static uint64_t descend(struct column *column, uint64_t parent, struct function *function,
 			uint64_t vaddr)
 {
@@ -184,7 +189,7 @@ static void add_sample(struct collector *collector, const struct op_record *reco
 	};
 
 	op_count_add(&column->event->total[collector->side], count);
-	/* In a call graph, -i and -e choose among the blocks instead. */
+	/* In a call graph, -i and -e choose which blocks to print, so every sample counts. */
 	if (!place.function->wanted && !options->callgraph)
 		return;
 	if (!(op_shared.merged & OP_AXIS_LIB))
@@ -198,7 +203,10 @@ static void add_sample(struct collector *collector, const struct op_record *reco
 		add_callers(collector, column, &place, record);
 }
 
-/* The recorder's --separate is known once the first sample is. */
+/*
+ * Decides what to separate. Called at the first sample, since only then has the reader
+ * seen the note that holds the recorder's --separate.
+ */
 static void choose_axes(struct report_options *options, const struct op_selection *selection)
 {
 	const char *noted = op_recording_note(&selection->profile->recording, OP_NOTE_SEPARATE);
@@ -231,7 +239,7 @@ static void collect_side(struct collector *collector, enum side side)
 	}
 }
 
-/* In the order of the recording's events, not of their first samples. */
+/* Orders events as the recording lists them, not by which had the first sample. */
 static int compare_events(const void *first, const void *second)
 {
 	const struct event *a = *(struct event *const *)first, *b = *(struct event *const *)second;

@@ -5,7 +5,7 @@
 
 #include "tools/host/opreport/model/report.h"
 
-/* Reads all that is selected. */
+/* Reads the report's selections to their end. Set its options and selections first. */
 void report_collect(struct report *report);
 void report_free(struct report *report);
 

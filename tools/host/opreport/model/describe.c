@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the formats say about a report in words. */
+/* Builds column titles and the header. */
 #include "tools/host/opreport/model/describe.h"
 
 #include <inttypes.h>
@@ -47,7 +47,7 @@ const char *describe_stacks(const struct report *report)
 		return NULL;
 	if (!report->cut_stacks && !report->cuts_marked)
 		return "Whole call stacks: unknown, as the recorder does not mark those that it cut.";
-	/* Rounded down, so that 100% means all. */
+	/* Round down, so that 100.00% appears only if no stack was cut. */
 	hundredths = (uint64_t)(10000.0 * (double)whole / (double)report->stacks);
 	return op_keep(op_format("Whole call stacks: %" PRIu64 ".%02" PRIu64 "%% (%" PRIu64
 				 " of %" PRIu64 "). %s", hundredths / 100, hundredths % 100, whole,

@@ -5,13 +5,13 @@
 
 #include "tools/host/opreport/model/report.h"
 
-/* Such as "CPU_CYCLES cpu:1"; it lasts as long as the command. */
+/* Returns a title such as "CPU_CYCLES cpu:1". The caller does not free it. */
 const char *column_title(const struct report *report, const struct column *column);
-/* The same without the event; "" unless the report separates. */
+/* The same without the event, such as "cpu:1". It is "" if the report separates nothing. */
 const char *column_part(const struct report *report, const struct column *column);
-/* The share of whole stacks, as a sentence; NULL if there are no call chains. */
+/* Returns a sentence that gives the share of whole stacks, or NULL if there are no call chains. */
 const char *describe_stacks(const struct report *report);
-/* Lines on how the samples were taken, for the caller to free. They are printable. */
+/* Returns the header's lines, already escaped. The caller frees them. */
 char *report_header(const struct report *report);
 
 #endif /* OPROFILE_HOST_OPREPORT_MODEL_DESCRIBE_H */

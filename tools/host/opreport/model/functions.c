@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Creates the functions and labels of a report, and looks up their source lines. */
 #include "tools/host/opreport/model/functions.h"
 
 #include <stdlib.h>
@@ -6,7 +7,7 @@
 #include "tools/host/common/base/string_pool.h"
 #include "tools/host/common/symbol_names.h"
 
-/* The one that has @key already, or else a copy of @wanted. A NULL key is unique. */
+/* Returns the function stored under @key, or adds a copy of @wanted. A NULL @key always adds. */
 static struct function *intern(struct functions *functions, const struct function *wanted,
 			       const char *key)
 {
@@ -87,7 +88,7 @@ const char *frame_name(const struct function *function)
 					      op_keep(op_format("[%s]", function->image_name));
 }
 
-/* Outside symbols, an address may be a mere offset into the file. */
+/* Code without a symbol gets no lines, since its address may be only an offset into the file. */
 static struct op_source *source_of(const struct function *function)
 {
 	return function->symbol ? op_image_source(function->images, function->image) : NULL;

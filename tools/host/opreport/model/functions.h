@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Gives each symbol one identity, which holds across recordings. */
+/* Gives each symbol one struct function, which stays the same across recordings. */
 #ifndef OPROFILE_HOST_OPREPORT_MODEL_FUNCTIONS_H
 #define OPROFILE_HOST_OPREPORT_MODEL_FUNCTIONS_H
 
@@ -7,29 +7,35 @@
 
 struct function {
 	const char *name, *image_name;	/* as they are shown */
-	size_t index;			/* in the list of all */
-	bool wanted;			/* by -i and -e */
+	size_t index;			/* its position in functions.all */
+	bool wanted;			/* -i and -e let it through */
 
-	/* All NULL in a label: an application, or the mark of a cut stack. */
+	/*
+	 * The rest is NULL in a label, which is a frame that stands for no code: an
+	 * application's name, or the mark of a cut stack.
+	 */
 	struct op_images *images;
 	struct op_image *image;
-	struct op_symbol *symbol;	/* NULL for the part of the image that has none */
-	struct function *unnamed;	/* that part, which also stands for the whole image */
+	struct op_symbol *symbol;	/* NULL for the image's code that has no symbol */
+	/* The function for that code, which also stands for the whole image. */
+	struct function *unnamed;
 };
 
-/* Zeroed, it is empty. */
+/* The set of all functions. A zeroed one is empty. */
 struct functions {
 	bool long_filenames;
-	bool by_name;			/* join the symbols of different recordings */
-	bool by_build;			/* but not those of different builds */
+	/* Join symbols of the same name and image across recordings. */
+	bool by_name;
+	bool by_build;			/* with by_name: only if the build ids are equal too */
 
 	OP_VEC(struct function *) all;
 	struct op_hash by_origin, by_names;
 };
 
+/* The slow path of function_of(), for a symbol that is seen for the first time. */
 struct function *add_function(struct functions *functions, struct op_images *images,
 			      const struct op_frame *frame);
-/* @name outlives the result. */
+/* Returns the label with this name. @name is not copied, so it must stay valid. */
 struct function *label_of(struct functions *functions, const char *name);
 void functions_free(struct functions *functions);
 
@@ -41,11 +47,11 @@ static inline struct function *function_of(struct functions *functions, struct o
 	return op_hash_get(&functions->by_origin, origin) ?: add_function(functions, images, frame);
 }
 
-/* Its name in a stack, where "(no symbols)" would say too little. */
+/* Returns the name to show in a stack. Code without a symbol gets "[image]". */
 const char *frame_name(const struct function *function);
-/* The line of @vaddr, or for 0 that of the function's start. Zeroed where unknown. */
+/* Returns the source line of @vaddr, or of the function's start if it is 0. Zeroed if unknown. */
 struct op_source_line line_of(const struct function *function, uint64_t vaddr);
-/* As op_source_inlines(), with the names as they are shown. */
+/* Like op_source_inlines(), but with the names demangled as --demangle asks. */
 size_t inlines_of(const struct function *function, uint64_t vaddr,
 		  struct op_source_line lines[OP_MAX_INLINES]);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The sums that opreport collects, and the formats that print them. */
+/* The counts that opreport collects from the samples, and that every format prints. */
 #ifndef OPROFILE_HOST_OPREPORT_MODEL_REPORT_H
 #define OPROFILE_HOST_OPREPORT_MODEL_REPORT_H
 
@@ -14,40 +14,42 @@ struct report_options {
 	bool reverse, no_header;
 
 	OP_VEC(enum sort_key) sort;
-	unsigned int separated;		/* of enum op_axis */
-	bool follow_recording;		/* take `separated` from its note */
-	bool stacks;			/* keep whole stacks */
+	unsigned int separated;		/* a mask of enum op_axis */
+	bool follow_recording;		/* also separate as the recorder's --separate did */
+	bool stacks;			/* keep whole stacks, in each column's tree */
 };
 
-/* Where samples fell. */
+/* The key by which a column counts samples: the place where they fell. */
 struct place {
 	const char *app;		/* NULL when applications are merged */
 	struct function *function;	/* NULL in the total of an application */
 	uint64_t vaddr;			/* with --details; else 0 */
 };
 
+/* The key by which a column counts the edges of the call graph. */
 struct call {
 	const char *app;
 	struct function *caller, *callee;
 };
 
-/* In a tree of stacks. Its count is of the stacks that end in it. */
+/* The key of a node in a tree of stacks. The node counts the stacks that end at it. */
 struct node {
-	uint64_t parent;		/* that row's number plus one; 0 in a root */
+	uint64_t parent;		/* the parent's index plus one; 0 in a root */
 	struct function *function;
 	uint64_t vaddr;			/* with --debug-info; else 0 */
 };
 
+/* The two profiles of a comparison. A plain report has only NEW. */
 enum side { NEW, OLD, SIDES };
 
-/* One event, in all recordings. */
+/* One event, joined across all the recordings that have it. */
 struct event {
 	const struct op_event *first;
 	size_t index;
-	struct op_count total[SIDES];	/* with what -i and -e leave out */
+	struct op_count total[SIDES];	/* includes what -i and -e leave out */
 };
 
-/* An event's samples, or those of one CPU, process or thread. */
+/* The samples of one event or, with --separate, of one event on one CPU, process or thread. */
 struct column {
 	struct event *event;
 	uint32_t cpu, tgid, tid;	/* 0 unless separated */
@@ -61,16 +63,18 @@ struct column {
 struct report {
 	struct report_options options;
 	struct op_selection selections[SIDES];
-	bool compares;			/* else only NEW is filled */
+	bool compares;			/* if false, only the NEW side is filled */
 	struct functions functions;
 
 	OP_VEC(struct event *) events;
 	OP_VEC(struct column *) columns;
-	uint64_t stacks, cut_stacks, deep_stacks;	/* in samples; deep ones have a caller */
-	bool cuts_marked;		/* else another recorder walked them all */
+	/* Counts of samples; a deep stack has at least one caller. */
+	uint64_t stacks, cut_stacks, deep_stacks;
+	/* False if perf or simpleperf walked every stack: they do not mark cuts. */
+	bool cuts_marked;
 };
 
-/* What percentages in a column are of. */
+/* Returns the total that is 100% in @column. */
 static inline struct op_count report_total(const struct report *report,
 					   const struct column *column, enum side side)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Groups a report's counts into rows, applies the threshold, and sorts them. */
 #include "tools/host/opreport/model/table.h"
 
 #include <stdlib.h>
@@ -126,7 +127,7 @@ static int compare_by(const struct table *table, enum sort_key key, const struct
 
 struct ordering {
 	const struct table *table;
-	const enum sort_key *keys;	/* the others follow, as the enum lists them */
+	const enum sort_key *keys;	/* ties are broken by all keys, in the enum's order */
 	size_t count;
 	bool reverse;
 };
@@ -161,7 +162,10 @@ static bool reaches_threshold(const struct table *table, const struct rows *rows
 	return row->is_self;
 }
 
-/* Only the top rows, or all with --global-percent, are shares of the whole. */
+/*
+ * Top-level rows are percentages of the whole column. Nested rows are percentages of
+ * their own group, unless --global-percent is given.
+ */
 static void set_totals(const struct table *table, struct rows *rows)
 {
 	bool of_whole = rows == &table->rows || table->report->options.global_percent;
@@ -176,6 +180,7 @@ static void set_totals(const struct table *table, struct rows *rows)
 	}
 }
 
+/* Sets the totals of @rows, drops those that are not to be shown, and sorts the rest. */
 static void finish(struct rows *rows, struct ordering ordering)
 {
 	const struct table *table = ordering.table;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Some of a report's columns as sorted rows, without those below the threshold. */
+/* Turns some of a report's columns into sorted rows, without those below --threshold. */
 #ifndef OPROFILE_HOST_OPREPORT_MODEL_TABLE_H
 #define OPROFILE_HOST_OPREPORT_MODEL_TABLE_H
 
@@ -7,7 +7,7 @@
 
 struct rows {
 	OP_VEC(struct row *) list;
-	struct op_count *totals;	/* what their percentages are of, in each column */
+	struct op_count *totals;	/* for each column, the total that is 100% */
 };
 
 struct row {
@@ -15,7 +15,7 @@ struct row {
 	const char *app, *image, *symbol;	/* as they are shown */
 	uint64_t vma;
 	struct op_source_line line;	/* with --debug-info, or when sorting by it */
-	bool is_self;			/* among its own callees, for its own samples */
+	bool is_self;			/* the [self] row, listed among a symbol's callees */
 	struct rows parts;		/* an application's images, or a symbol's addresses */
 	struct rows callers, callees;
 	struct op_count counts[][SIDES];	/* for each column */
@@ -23,18 +23,18 @@ struct row {
 
 enum grouping { BY_APP, BY_IMAGE, BY_SYMBOL };
 
-/* Fill in the first three fields. */
+/* The caller sets the first three fields, and then calls table_fill(). */
 struct table {
 	const struct report *report;
 	struct column *const *columns;
-	size_t width;			/* in columns */
+	size_t width;			/* the number of columns */
 	struct rows rows;
-	struct op_tally index;		/* of all rows; a stamp is a struct row */
+	struct op_tally index;		/* finds a row; each stamp points to a struct row */
 };
 
 void table_fill(struct table *table, enum grouping grouping);
 void table_free(struct table *table);
-/* A filled table of one column, by symbol or by image as the options say. */
+/* Returns a filled table of one column, grouped by symbol or by image as the options ask. */
 struct table table_of_column(const struct report *report, size_t column);
 
 static inline double row_percent(const struct rows *rows, const struct row *row, size_t column)
@@ -42,7 +42,7 @@ static inline double row_percent(const struct rows *rows, const struct row *row,
 	return op_percent(row->counts[column][NEW], rows->totals[column]);
 }
 
-/* The row's share of the old profile. */
+/* Returns the row's percentage of the old profile in a comparison. */
 double old_percent(const struct table *table, const struct row *row, size_t column);
 
 #endif /* OPROFILE_HOST_OPREPORT_MODEL_TABLE_H */

@@ -11,7 +11,8 @@ ifeq ($(BR2_PACKAGE_LIBPFM4),y)
 OPROFILEFS_DEPENDENCIES += libpfm4
 endif
 
-# With these the module sees every new process and mapping, and kernel samples have names.
+# These kernel options let the module see every new process and mapping, and give
+# kernel samples their symbols.
 define OPROFILEFS_LINUX_CONFIG_FIXUPS
 	$(call KCONFIG_ENABLE_OPT,CONFIG_FTRACE)
 	$(call KCONFIG_ENABLE_OPT,CONFIG_HIGH_RES_TIMERS)
