@@ -15,7 +15,7 @@ NATIVE := O=$(BUILD)/host CROSS_COMPILE=
 CROSS = O=$(BUILD)/$(notdir $(CROSS_COMPILE:-=)) CC=$(CROSS_COMPILE)gcc
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all module tools cross-tools deps demo check check-all check-decoder check-deb
+.PHONY: all module tools cross-tools deps demo demo-picture check check-all check-decoder check-deb
 .PHONY: check-readme fuzz soak lint bench clean help
 
 all: module tools $(if $(CROSS_COMPILE),cross-tools)
@@ -42,6 +42,9 @@ demo:
 	@echo "Building the tools."
 	@$(MAKE) -s -j2 tools
 	@/usr/bin/python3 -m selftests.vm.demo
+
+demo-picture: demo
+	@/usr/bin/python3 -m selftests.vm.demo --picture
 
 check:
 	@$(INSTALL_PACKAGES) $(TEST_PACKAGES)
@@ -102,6 +105,7 @@ help:
 	@echo 'make deb                             Debian packages, in build/deb'
 	@echo 'make dist                            a source archive, in build'
 	@echo 'make demo                            profile bzip2 in an ARMv7 guest'
+	@echo 'make demo-picture                    the same, and update the picture in the README'
 	@echo 'make check [TARGETS=]                host tests, and two guests'
 	@echo 'make check-all [TARGETS=]            the same, on every guest'
 	@echo 'make check-decoder                   the x86 decoder against objdump, on a whole kernel'

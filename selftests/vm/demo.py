@@ -3,6 +3,7 @@
 
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from . import rootfs, session
@@ -13,11 +14,12 @@ from .targets import TARGETS
 
 TARGET = TARGETS["armv7"]
 FOLDER = TREE / "build/demo"
+PICTURE = TREE / "Documentation/flame-graph.png"
 RECORD = "operf -g -e CPU_CYCLES:1000000 ./bzip2 --keep input"
 
 
 def build_bzip2(folder: Path) -> None:
-    """Build it from Debian's source package, since the binary one has no symbols."""
+    """Build bzip2 from Debian's source package, since the binary package is stripped."""
     host_archive().unpack_source("bzip2", folder)
     call("make", JOBS, "bzip2", f"CC={TARGET.arch.cc}", f"AR={TARGET.arch.cross_compile}ar",
          f"RANLIB={TARGET.arch.cross_compile}ranlib", "CFLAGS=-O2 -g", cwd=folder / "source")
@@ -58,8 +60,20 @@ def show() -> int:
     return status
 
 
+def take_picture() -> int:
+    """Save a screenshot of the demo's flame graph, for the README and the manual."""
+    install("chromium")
+    with tempfile.TemporaryDirectory() as settings:
+        # Chromium's sandbox does not start as root, and the page is our own.
+        call("chromium", "--headless", "--no-sandbox", "--hide-scrollbars",
+             "--window-size=1200,1130", f"--user-data-dir={settings}", f"--screenshot={PICTURE}",
+             (FOLDER / "flame.html").as_uri())
+    print(f"The picture is in {PICTURE.relative_to(TREE)}.")
+    return 0
+
+
 if __name__ == "__main__":
     try:
-        sys.exit(record() or show())
+        sys.exit(take_picture() if sys.argv[1:] == ["--picture"] else record() or show())
     except HarnessError as error:
         sys.exit(f"demo: {error}")
