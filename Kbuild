@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Outside a kernel tree nothing sets the options.
+# An out-of-tree build does not read our Kconfig, so its options are set here.
 ifneq ($(KBUILD_EXTMOD),)
 CONFIG_OPROFILEFS := m
 ifeq ($(CONFIG_X86)$(CONFIG_EVENT_TRACING),yy)
@@ -10,27 +10,32 @@ endif
 
 obj-$(CONFIG_OPROFILEFS) += oprofile.o
 
-oprofile-y := $(addprefix fs/, access.o buffer.o control.o module.o numbers.o \
-	super.o)
+op-source := $(if $(filter /% .%,$(src)),$(src),$(srctree)/$(src))
+
+# One line for each layer, from the top down.
+oprofile-y := $(addprefix fs/, access.o buffer.o module.o number_files.o status.o \
+	super.o text_files.o)
 oprofile-y += $(addprefix driver/control/, autostart.o backend_choice.o lifecycle.o \
-	run.o settings.o)
-oprofile-y += $(addprefix driver/cpu/, cpu_info.o cpus.o selftest.o throttle.o watchdog.o)
+	run_setup.o settings.o)
+oprofile-y += $(addprefix driver/cpu/, cpu_info.o cpus.o watchdog.o)
+# Every C file of the architecture is built, so a new PMU needs no line here.
+oprofile-y += $(patsubst $(op-source)/%.c,%.o,$(sort $(wildcard $(op-source)/arch/$(SRCARCH)/*.c)))
 oprofile-y += $(addprefix driver/backend/, poll.o timer.o)
-oprofile-y += $(addprefix driver/record/, callchain.o mapping.o opening.o preamble.o \
-	sample.o sideband.o snapshot.o)
+oprofile-y += $(addprefix driver/sample/, callchain.o sample.o selftest.o throttle.o)
+oprofile-y += $(addprefix driver/record/, mapping.o opening.o preamble.o sideband.o \
+	snapshot.o)
+oprofile-y += driver/run/run.o
 oprofile-y += $(addprefix driver/buffer/, blob.o channel.o encode.o queue.o ring.o stream.o)
-oprofile-y += driver/trace/trace.o driver/kernel/kernel_file.o driver/uapi/event_table.o
+oprofile-y += driver/trace/trace.o
+oprofile-y += driver/kernel/kernel_file.o
+oprofile-y += driver/uapi/event_table.o
+
 oprofile-$(CONFIG_EVENT_TRACING) += driver/kernel/cmdline.o driver/trace/boot_events.o
 oprofile-$(CONFIG_PERF_EVENTS) += driver/backend/perf.o
-oprofile-$(CONFIG_ARM) += $(addprefix arch/arm/, armv6.o armv7.o events.o \
-	identify.o irq.o native.o stack.o)
-oprofile-$(CONFIG_X86) += $(addprefix arch/x86/, amd.o events.o identify.o \
-	intel.o native.o ownership.o stack.o)
 oprofile-$(CONFIG_OPROFILEFS_PORTIO) += $(addprefix arch/x86/portio/, trace.o \
 	$(if $(CONFIG_KPROBES),access.o console.o control.o copies.o decode.o \
 	scan.o sites.o,unavailable.o))
 
-op-source := $(if $(filter /% .%,$(src)),$(src),$(srctree)/$(src))
 ccflags-y += -I$(op-source) -I$(obj)
 asflags-y += -I$(op-source)
 

@@ -12,7 +12,7 @@ static int open_buffer(struct inode *inode, struct file *file)
 	/* Its close would stop sampling, and it could never have read anything. */
 	if (!(file->f_mode & FMODE_READ))
 		return -EINVAL;
-	return op_check_privilege(file) ?: stream_open(inode, file) ?: op_session_open_reader();
+	return op_check_privilege(file) ?: stream_open(inode, file) ?: op_control_open_reader();
 }
 
 static ssize_t read_buffer(struct file *file, char __user *to, size_t count, loff_t *unused)
@@ -24,7 +24,7 @@ static ssize_t read_buffer(struct file *file, char __user *to, size_t count, lof
 
 static int release_buffer(struct inode *inode, struct file *file)
 {
-	op_session_close_reader();
+	op_control_close_reader();
 	return 0;
 }
 

@@ -4,8 +4,10 @@
 
 #include "driver/control/autostart.h"
 #include "driver/control/lifecycle.h"
-#include "driver/cpu/arch.h"
+#include "driver/cpu/cpu_info.h"
+#include "driver/run/arch.h"
 #include "driver/trace/boot_events.h"
+#include "driver/trace/portio_hooks.h"
 #include "fs/oprofilefs.h"
 
 static bool timer;
@@ -21,20 +23,20 @@ static int __init oprofile_init(void)
 	if (err)
 		goto exit_tracing;
 	op_settings_init(timer ? OP_TIMER : OP_AUTO);
-	err = op_arch_setup();
+	err = op_cpu_info_init();
 	if (err)
 		goto exit_tracing;
-	err = op_session_init();
+	err = op_control_init();
 	if (err)
 		goto exit_arch;
 	err = register_filesystem(&op_fs_type);
 	if (err)
-		goto exit_session;
+		goto exit_control;
 	op_autostart();
 	return 0;
 
-exit_session:
-	op_session_exit();
+exit_control:
+	op_control_exit();
 exit_arch:
 	op_arch_exit();
 exit_tracing:
@@ -45,7 +47,7 @@ exit_tracing:
 static void __exit oprofile_exit(void)
 {
 	unregister_filesystem(&op_fs_type);
-	op_session_exit();
+	op_control_exit();
 	op_arch_exit();
 	op_portio_exit();
 }

@@ -6,6 +6,9 @@
 
 #include "driver/buffer/channel.h"
 
+struct op_status;
+struct seq_file;
+
 extern struct file_system_type op_fs_type;
 
 /* The inode's private data is the setting. */
@@ -28,6 +31,9 @@ static inline void *op_stat_data(unsigned int cpu, enum op_stat stat)
 {
 	return (void *)((unsigned long)cpu * OP_NR_STATS + stat);
 }
+
+void op_print_status(struct seq_file *out, const struct op_status *status);
+void op_print_state(struct seq_file *out, const struct op_status *status);
 
 int op_check_privilege(const struct file *file);
 

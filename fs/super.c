@@ -5,8 +5,8 @@
 #include <linux/pagemap.h>
 
 #include "driver/control/lifecycle.h"
-#include "driver/cpu/arch.h"
 #include "driver/kernel/compat.h"
+#include "driver/run/arch.h"
 #include "fs/oprofilefs.h"
 
 struct entry {
@@ -150,7 +150,7 @@ static int fill_super(struct super_block *sb, struct fs_context *context)
 	for (slot = 0; slot < op_arch.nr_slots; slot++)
 		if (!add_slot(sb->s_root, slot))
 			return -ENOMEM;
-	op_session_reset_sizes();
+	op_control_reset_sizes();
 	return 0;
 }
 

@@ -6,7 +6,8 @@
  */
 #include <asm/irq_regs.h>
 
-#include "arch/arm/pmu.h"
+#include "arch/arm/cores.h"
+#include "driver/sample/sample.h"
 
 #define PMNC	"c15, c12, 0"
 #define CCNT	"c15, c12, 1"
@@ -106,6 +107,8 @@ static unsigned int armv6_nr_event_counters(void)
 
 const struct op_arm_pmu op_armv6_pmu = {
 	.cycle_counter		= CYCLE_COUNTER,
+	.min_slots		= 3,
+	.kernel_initcall	= "armv6_pmu_driver_init",
 	.nr_event_counters	= armv6_nr_event_counters,
 	.program		= armv6_program,
 	.enable			= armv6_enable,

@@ -3,7 +3,8 @@
 #include <asm/barrier.h>
 #include <asm/irq_regs.h>
 
-#include "arch/arm/pmu.h"
+#include "arch/arm/cores.h"
+#include "driver/sample/sample.h"
 
 #define PMCR		"c9, c12, 0"
 #define PMCNTENSET	"c9, c12, 1"
@@ -145,6 +146,8 @@ static unsigned int armv7_nr_event_counters(void)
 
 const struct op_arm_pmu op_armv7_pmu = {
 	.cycle_counter		= CYCLE_COUNTER,
+	.min_slots		= 5,
+	.kernel_initcall	= "armv7_pmu_driver_init",
 	.nr_event_counters	= armv7_nr_event_counters,
 	.program		= armv7_program,
 	.enable			= armv7_enable,

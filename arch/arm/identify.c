@@ -4,8 +4,8 @@
 #include <linux/mm.h>
 #include <asm/cputype.h>
 
-#include "arch/arm/pmu.h"
-#include "driver/cpu/arch.h"
+#include "arch/arm/cores.h"
+#include "driver/run/arch.h"
 
 /* ID_DFR0.PerfMon, where 0 may mean version 1 and 0xf means none. */
 #define PERFMON_VERSION(dfr0)	(((dfr0) >> 24) & 0xf)
@@ -17,27 +17,9 @@
 
 #define VECTORS_PAGE		0xffff0000UL
 
-#define ARM_CPU_PART_ARM1136	0x4100b360
-#define ARM_CPU_PART_ARM1176	0x4100b760
+struct op_arch op_arch;
 
-static const struct core {
-	unsigned int part;
-	const char *cpu_type;
-	const struct op_arm_pmu *pmu;
-	unsigned int last_code;		/* where the manual's list ends, if that is known */
-} cores[] = {
-	{ ARM_CPU_PART_ARM1136, "arm/armv6", &op_armv6_pmu },
-	{ ARM_CPU_PART_ARM1176, "arm/armv6", &op_armv6_pmu },
-	{ ARM_CPU_PART_CORTEX_A5, "arm/armv7-ca5", &op_armv7_pmu },
-	{ ARM_CPU_PART_CORTEX_A7, "arm/armv7-ca7", &op_armv7_pmu, 0xca },
-	{ ARM_CPU_PART_CORTEX_A8, "arm/armv7", &op_armv7_pmu },
-	{ ARM_CPU_PART_CORTEX_A9, "arm/armv7-ca9", &op_armv7_pmu, 0xa5 },
-	{ ARM_CPU_PART_CORTEX_A12, "arm/armv7-ca17", &op_armv7_pmu },
-	{ ARM_CPU_PART_CORTEX_A15, "arm/armv7-ca15", &op_armv7_pmu, 0x7e },
-	{ ARM_CPU_PART_CORTEX_A17, "arm/armv7-ca17", &op_armv7_pmu },
-};
-
-static const struct core generic_core = { 0, "arm/armv7-generic", &op_armv7_pmu };
+static const struct op_arm_core generic_core = { 0, "arm/armv7-generic", &op_armv7_pmu };
 
 /* The core that cpu_type names, on a system with several kinds. */
 static unsigned int named_part;
@@ -63,11 +45,11 @@ bool op_arm_any_counter_counts_cycles(void)
 	return named_part != ARM_CPU_PART_CORTEX_A8;
 }
 
-static const struct core *this_core(void)
+static const struct op_arm_core *this_core(void)
 {
-	const struct core *core;
+	const struct op_arm_core *core;
 
-	for (core = cores; core < cores + ARRAY_SIZE(cores); core++)
+	for (core = op_arm_cores; core < op_arm_cores + ARRAY_SIZE(op_arm_cores); core++)
 		if (core->part == read_cpuid_part())
 			return core;
 	return perfmon_version() ? &generic_core : NULL;
@@ -76,7 +58,7 @@ static const struct core *this_core(void)
 /* The core with the most counters names the machine. */
 static void survey_this_cpu(void *unused)
 {
-	const struct core *core = this_core();
+	const struct op_arm_core *core = this_core();
 	unsigned int counters = core ? 1 + core->pmu->nr_event_counters() : 0;
 
 	if (counters <= op_arch.nr_counters)
@@ -90,7 +72,7 @@ static void survey_this_cpu(void *unused)
 
 bool op_arch_counts_here(const struct op_event *event)
 {
-	const struct core *core = this_core();
+	const struct op_arm_core *core = this_core();
 
 	if (!core || event->code == ARM_CYCLES_CODE)
 		return true;
@@ -136,7 +118,7 @@ int op_arch_init(void)
 	for_each_online_cpu(cpu)
 		smp_call_function_single(cpu, survey_this_cpu, NULL, true);
 	cpus_read_unlock();
-	op_arch.min_slots = op_arm_pmu == &op_armv6_pmu ? 3 : 5;
+	op_arch.min_slots = (op_arm_pmu ?: generic_core.pmu)->min_slots;
 	return op_arm_irq_init();
 }
 

@@ -9,7 +9,8 @@
 #include <linux/of.h>
 #include <linux/platform_device.h>
 
-#include "arch/arm/pmu.h"
+#include "arch/arm/cores.h"
+#include "driver/backend/backends.h"
 
 #define LINE_FLAGS	(IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN)
 
@@ -18,19 +19,6 @@ static DEFINE_PER_CPU(bool, requested);	/* set on the first CPU of each line */
 static int shared_irq;
 static struct cpumask shared_cpus;	/* those attached to it */
 static bool bound, secure_access;
-
-static const struct of_device_id pmu_ids[] = {
-	{ .compatible = "arm,arm1136-pmu" },
-	{ .compatible = "arm,arm1176-pmu" },
-	{ .compatible = "arm,cortex-a5-pmu" },
-	{ .compatible = "arm,cortex-a7-pmu" },
-	{ .compatible = "arm,cortex-a8-pmu" },
-	{ .compatible = "arm,cortex-a9-pmu" },
-	{ .compatible = "arm,cortex-a12-pmu" },
-	{ .compatible = "arm,cortex-a15-pmu" },
-	{ .compatible = "arm,cortex-a17-pmu" },
-	{ }
-};
 
 static bool has_affinity(const struct device_node *node)
 {
@@ -82,7 +70,7 @@ static struct platform_driver pmu_driver = {
 	.probe = pmu_probe,
 	.driver = {
 		.name = "oprofile",
-		.of_match_table = pmu_ids,
+		.of_match_table = op_arm_pmu_ids,
 		.suppress_bind_attrs = true,
 		.probe_type = PROBE_FORCE_SYNCHRONOUS,
 	},

@@ -3,7 +3,7 @@
 #include <linux/cpu_pm.h>
 
 #include "arch/arm/pmu.h"
-#include "driver/cpu/arch.h"
+#include "driver/run/arch.h"
 
 DEFINE_PER_CPU(struct op_arm_cpu, op_arm_state);
 const struct op_arm_pmu *op_arm_pmu;
@@ -122,7 +122,7 @@ static int arm_attach(struct op_run *run, unsigned long *events)
 	}
 	/* Firmware may have left an overflow pending. */
 	op_arm_pmu->disable();
-	if (run->source)
+	if (run->polled)
 		return 0;
 	cpu->interrupting = cpu->used;
 	return op_arm_irq_attach(run);
@@ -130,7 +130,7 @@ static int arm_attach(struct op_run *run, unsigned long *events)
 
 static void arm_detach(const struct op_run *run)
 {
-	if (!run->source)
+	if (!run->polled)
 		op_arm_irq_detach();
 	this_cpu_write(op_arm_state.interrupting, 0);
 }
@@ -167,10 +167,10 @@ static int arm_claim(struct op_run *run)
 	/* That driver resets the registers as it pleases, and cannot be asked to let go. */
 	if (taken)
 		return op_refuse(run, -EBUSY,
-				 "the kernel's own driver holds the PMU; booting with initcall_blacklist=armv%d_pmu_driver_init frees it",
-				 op_arm_pmu == &op_armv6_pmu ? 6 : 7);
+				 "the kernel's own driver holds the PMU; booting with initcall_blacklist=%s frees it",
+				 op_arm_pmu->kernel_initcall);
 	err = assign_counters(run);
-	if (!err && !run->source)
+	if (!err && !run->polled)
 		err = op_arm_irq_claim(run, op_arm_pmu->interrupt);
 	if (!err)
 		cpu_pm_register_notifier(&cpu_power_notifier);
@@ -180,7 +180,7 @@ static int arm_claim(struct op_run *run)
 static void arm_release(const struct op_run *run)
 {
 	cpu_pm_unregister_notifier(&cpu_power_notifier);
-	if (!run->source)
+	if (!run->polled)
 		op_arm_irq_release();
 }
 

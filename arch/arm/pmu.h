@@ -5,7 +5,7 @@
 
 #include <linux/interrupt.h>
 
-#include "driver/backend/backend.h"
+#include "driver/run/backend.h"
 #include "driver/trace/trace.h"
 
 #define ARM_CYCLES_CODE		0xff
@@ -42,6 +42,8 @@ DECLARE_PER_CPU(struct op_arm_cpu, op_arm_state);
 /* All run on the CPU concerned, with interrupts off. */
 struct op_arm_pmu {
 	unsigned int cycle_counter;
+	unsigned int min_slots;		/* that the file system shows */
+	const char *kernel_initcall;	/* of the kernel's own driver for these registers */
 	unsigned int (*nr_event_counters)(void);
 
 	/* Programs every register from @cpu, with the counters still off. */
@@ -56,7 +58,6 @@ struct op_arm_pmu {
 	irq_handler_t interrupt;
 };
 
-extern const struct op_arm_pmu op_armv6_pmu, op_armv7_pmu;
 extern const struct op_arm_pmu *op_arm_pmu;
 extern const struct op_backend op_arm_backend;
 

@@ -7,9 +7,9 @@
 #include <linux/uaccess.h>
 #include <asm/stacktrace.h>
 
-#include "driver/cpu/arch.h"
 #include "driver/kernel/compat.h"
-#include "driver/record/callchain.h"
+#include "driver/run/arch.h"
+#include "driver/sample/callchain.h"
 
 /* The most that the entry code keeps between a task's saved registers and its first frame. */
 #define ENTRY_FRAME_SIZE	16

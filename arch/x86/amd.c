@@ -4,9 +4,9 @@
 #include <asm/perf_event.h>
 #include <asm/processor.h>
 
-#include "arch/x86/pmu.h"
-#include "driver/cpu/arch.h"
+#include "arch/x86/vendors.h"
 #include "driver/kernel/compat.h"
+#include "driver/run/arch.h"
 
 #define COUNTER_BITS		48
 #define FIRST_ZEN_FAMILY	0x17

@@ -3,16 +3,12 @@
 #include <linux/mm.h>
 #include <asm/perf_event.h>
 
-#include "arch/x86/pmu.h"
-#include "driver/cpu/arch.h"
+#include "arch/x86/vendors.h"
+#include "driver/backend/backends.h"
+#include "driver/run/arch.h"
 
+struct op_arch op_arch;
 struct op_x86_pmu op_x86_pmu;
-
-static bool is_amd(void)
-{
-	return boot_cpu_data.x86_vendor == X86_VENDOR_AMD ||
-	       boot_cpu_data.x86_vendor == X86_VENDOR_HYGON;
-}
 
 bool op_arch_counts_here(const struct op_event *event)
 {
@@ -24,7 +20,7 @@ u64 op_arch_raw_config(const struct op_event *event)
 	unsigned int code = event->code;
 
 	/* Old controllers write Intel's code for cycles on every CPU. */
-	if (code == X86_CYCLES_CODE && is_amd())
+	if (code == X86_CYCLES_CODE && op_x86_is_amd())
 		code = AMD_CYCLES_CODE;
 	return (code & 0xff) | (u64)(code >> 8) << 32 | event->unit_mask << 8 | event->extra;
 }
@@ -49,10 +45,7 @@ static int find_counters(void)
 
 	if (found <= 0)
 		return found;
-	if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
-		op_arch.cpu_type = op_intel_identify();
-	else if (is_amd())
-		op_arch.cpu_type = op_amd_identify();
+	op_arch.cpu_type = op_x86_identify();
 	if (!op_arch.cpu_type)
 		return 0;
 	if (!boot_cpu_has(X86_FEATURE_APIC) || boot_cpu_has(X86_FEATURE_XENPV))

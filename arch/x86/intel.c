@@ -4,7 +4,7 @@
 #include <asm/perf_event.h>
 #include <asm/processor.h>
 
-#include "arch/x86/pmu.h"
+#include "arch/x86/vendors.h"
 #include "driver/kernel/compat.h"
 
 #define PERFMON_LEAF		0xa

@@ -8,8 +8,9 @@
 #include <asm/perf_event.h>
 
 #include "arch/x86/pmu.h"
-#include "driver/cpu/arch.h"
 #include "driver/kernel/compat.h"
+#include "driver/run/arch.h"
+#include "driver/sample/sample.h"
 #include "driver/trace/trace.h"
 
 #define NMI_NAME	"oprofile"
@@ -185,7 +186,7 @@ static u64 select_for(const struct op_event *event)
 	return op_arch_raw_config(event) | ARCH_PERFMON_EVENTSEL_ENABLE |
 	       (unwanted & PERF_RECORD_MISC_KERNEL ? 0 : ARCH_PERFMON_EVENTSEL_OS) |
 	       (unwanted & PERF_RECORD_MISC_USER ? 0 : ARCH_PERFMON_EVENTSEL_USR) |
-	       (event->run->source ? 0 : ARCH_PERFMON_EVENTSEL_INT);
+	       (event->run->polled ? 0 : ARCH_PERFMON_EVENTSEL_INT);
 }
 
 static u64 fixed_control_for(const struct counter *counter)
@@ -225,7 +226,7 @@ static void x86_start(const struct op_run *run)
 
 	if (op_x86_pmu.global_clear)
 		clear_global_status(cpu->used);
-	if (!run->source) {
+	if (!run->polled) {
 		for_each_counter(counter, cpu)
 			if (has_overflowed(counter, read_count(counter)))
 				write_count(counter, op_next_count(0, counter->event->period));
@@ -243,7 +244,7 @@ static void x86_start(const struct op_run *run)
 	if (op_x86_pmu.global_control)
 		write_global_control(cpu->used);
 	/* The first counter's NMIs may have stopped them all before the last was on. */
-	if (!run->source && !READ_ONCE(cpu->interrupting))
+	if (!run->polled && !READ_ONCE(cpu->interrupting))
 		x86_stop(run);
 }
 
@@ -264,7 +265,7 @@ static unsigned long x86_overdue(const struct op_run *run)
 
 	for_each_counter(counter, cpu)
 		if (!is_enabled(counter) ||
-		    (!run->source && has_overflowed(counter, read_count(counter))))
+		    (!run->polled && has_overflowed(counter, read_count(counter))))
 			overdue |= BIT(counter->event->index);
 	return overdue;
 }

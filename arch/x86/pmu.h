@@ -5,7 +5,7 @@
 
 #include <asm/msr-index.h>
 
-#include "driver/backend/backend.h"
+#include "driver/run/backend.h"
 
 #define X86_CYCLES_CODE		0x3c
 #define X86_INSTRUCTIONS_CODE	0xc0
@@ -34,10 +34,6 @@ struct op_x86_pmu {
 
 extern struct op_x86_pmu op_x86_pmu;
 extern const struct op_backend op_x86_backend;
-
-/* Each fills op_x86_pmu and returns the cpu_type, or NULL for counters that it does not know. */
-const char *op_intel_identify(void);
-const char *op_amd_identify(void);
 
 /* ownership.c */
 int op_x86_assign_counters(struct op_run *run);

@@ -5,8 +5,8 @@
 #include <asm/desc.h>
 #include <asm/unwind.h>
 
-#include "driver/cpu/arch.h"
-#include "driver/record/callchain.h"
+#include "driver/run/arch.h"
+#include "driver/sample/callchain.h"
 
 bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs)
 {

@@ -2,8 +2,11 @@
 /* Samples on in-kernel perf counters, where the kernel's own driver has the PMU. */
 #include <linux/perf_event.h>
 
-#include "driver/backend/attr.h"
-#include "driver/cpu/arch.h"
+#include "driver/backend/backends.h"
+#include "driver/run/arch.h"
+#include "driver/run/event_attr.h"
+#include "driver/sample/sample.h"
+#include "driver/sample/throttle.h"
 
 /* What perf leaves in hw.interrupts while it has throttled an event itself. */
 #define THROTTLED_BY_PERF	(~0ULL)
@@ -47,7 +50,7 @@ static void perf_overflow(struct perf_event *perf, struct perf_sample_data *data
 	}
 	op_sample(event, regs, 0);
 	if (unlikely(perf->hw.interrupts == THROTTLED_BY_PERF))
-		op_sample_throttled_elsewhere(event);
+		op_throttle_report_external(event);
 }
 
 static bool is_stopped(const struct perf_event *perf)
@@ -93,7 +96,7 @@ static void perf_stop(const struct op_run *run)
 	const struct op_event *event;
 	struct perf_event *perf;
 
-	if (in_nmi() || run->source) {
+	if (in_nmi() || run->polled) {
 		this_cpu_write(cpu_counters.running, false);
 		return;
 	}
@@ -118,7 +121,7 @@ static unsigned long perf_overdue(const struct op_run *run)
 		/* It has lost its counter to someone else. */
 		if (!perf && counter_of(event)->perf)
 			overdue |= BIT(event->index);
-		if (!perf || run->source || perf->hw.interrupts == THROTTLED_BY_PERF)
+		if (!perf || run->polled || perf->hw.interrupts == THROTTLED_BY_PERF)
 			continue;
 		perf->pmu->read(perf);
 		if (is_stopped(perf) || local64_read(&perf->hw.period_left) < 0)
@@ -146,7 +149,7 @@ static struct perf_event *create(const struct op_event *event, int cpu)
 	struct perf_event *perf;
 
 	op_attr_set_event(&attr, event, op_hardware_filter(event));
-	if (!event->run->source)
+	if (!event->run->polled)
 		attr.sample_period = event->period;
 	perf = perf_event_create_kernel_counter(&attr, cpu, NULL, perf_overflow, (void *)event);
 	if (!IS_ERR(perf) || !op_hardware_filter(event))
@@ -173,7 +176,7 @@ static int check_counter(struct op_run *run, const struct op_event *event,
 			 struct perf_event *perf)
 {
 	/* Only the system call checks this; a kernel counter would just never fire. */
-	if (!run->source && perf->pmu->capabilities & PERF_PMU_CAP_NO_INTERRUPT)
+	if (!run->polled && perf->pmu->capabilities & PERF_PMU_CAP_NO_INTERRUPT)
 		return op_refuse(run, -ENXIO, "the kernel's driver has no interrupt for the counters");
 	if (perf->state != PERF_EVENT_STATE_ACTIVE)
 		return op_refuse(run, -EINVAL,
@@ -183,7 +186,7 @@ static int check_counter(struct op_run *run, const struct op_event *event,
 }
 
 /* Another kind of core may lack an event, or a driver: that only leaves it uncovered. */
-static bool is_lack(int error)
+static bool is_unsupported(int error)
 {
 	return error == -ENOENT || error == -EINVAL || error == -EOPNOTSUPP || error == -ENODEV;
 }
@@ -201,7 +204,7 @@ static int perf_attach(struct op_run *run, unsigned long *events)
 		if (!IS_ERR(perf)) {
 			WRITE_ONCE(counter_of(event)->perf, perf);
 			err = check_counter(run, event, perf);
-		} else if (is_lack(PTR_ERR(perf))) {
+		} else if (is_unsupported(PTR_ERR(perf))) {
 			*events &= ~BIT(event->index);
 		} else {
 			err = op_refuse(run, PTR_ERR(perf), "perf refuses %s (error %ld)",
@@ -223,7 +226,7 @@ static struct perf_event *create_anywhere(struct perf_event_attr *attr)
 	attr->disabled = 1;
 	for_each_online_cpu(cpu) {
 		perf = perf_event_create_kernel_counter(attr, cpu, NULL, NULL, NULL);
-		if (!IS_ERR(perf) || !is_lack(PTR_ERR(perf)))
+		if (!IS_ERR(perf) || !is_unsupported(PTR_ERR(perf)))
 			break;
 	}
 	return perf;
@@ -257,9 +260,9 @@ static int perf_claim(struct op_run *run)
 		attr = (struct perf_event_attr){};
 		op_attr_set_event(&attr, event, 0);
 		err = offered(&attr);
-		if (is_lack(err) && event->kind == OP_KIND_CYCLES)
+		if (is_unsupported(err) && event->kind == OP_KIND_CYCLES)
 			return op_refuse(run, -ENODEV, "the kernel has no driver for the counters");
-		if (is_lack(err))
+		if (is_unsupported(err))
 			return op_refuse(run, -EINVAL, "the kernel's driver cannot count %s; see ophelp",
 					 event->name);
 		if (err)

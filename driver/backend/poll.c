@@ -8,8 +8,9 @@
 #include <linux/random.h>
 #include <asm/irq_regs.h>
 
-#include "driver/backend/backend.h"
+#include "driver/backend/backends.h"
 #include "driver/kernel/compat.h"
+#include "driver/sample/sample.h"
 
 #define MODE		HRTIMER_MODE_REL_PINNED_HARD
 /* Jitter keeps the polls out of step with the tick and with periodic work. */

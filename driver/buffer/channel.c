@@ -7,7 +7,7 @@
 DEFINE_PER_CPU(struct op_channel, op_channels);
 
 /* Gives @cpu the rings that it lacks. Runs as it comes online, beside a reader. */
-int op_channel_equip(unsigned int cpu, const struct op_ring_shape *shapes)
+int op_channel_add_rings(unsigned int cpu, const struct op_ring_shape *shapes)
 {
 	struct op_channel *channel = per_cpu_ptr(&op_channels, cpu);
 	struct op_ring *ring;
@@ -38,7 +38,7 @@ static bool has_shape(const struct op_ring *ring, const struct op_ring_shape *sh
  * records outlive this, since the stream holds their rings too. Nothing may be
  * producing.
  */
-void op_channels_drop_unlike(const struct op_ring_shape *shapes)
+void op_channels_keep_rings(const struct op_ring_shape *shapes)
 {
 	struct op_ring **rings;
 	int cpu, kind;

@@ -52,8 +52,8 @@ struct op_channel {
 
 DECLARE_PER_CPU(struct op_channel, op_channels);
 
-int op_channel_equip(unsigned int cpu, const struct op_ring_shape *shapes);
-void op_channels_drop_unlike(const struct op_ring_shape *shapes);
+int op_channel_add_rings(unsigned int cpu, const struct op_ring_shape *shapes);
+void op_channels_keep_rings(const struct op_ring_shape *shapes);
 void op_channels_zero_stats(void);
 u64 op_channel_stat(unsigned int cpu, enum op_stat stat);
 

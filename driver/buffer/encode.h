@@ -3,8 +3,8 @@
  * Encoders for the records that are not samples. Each fills every byte of the
  * size that it states, and works in any context.
  */
-#ifndef OPROFILE_RECORDS_H
-#define OPROFILE_RECORDS_H
+#ifndef OPROFILE_ENCODE_H
+#define OPROFILE_ENCODE_H
 
 #include <linux/limits.h>
 
@@ -45,4 +45,4 @@ void op_encode_throttle(struct op_throttle_record *record, u32 type,
 size_t op_note_size(const char *key, const char *value);
 void op_encode_note(void *to, const char *key, const char *value);
 
-#endif /* OPROFILE_RECORDS_H */
+#endif /* OPROFILE_ENCODE_H */

@@ -7,7 +7,8 @@
 #ifndef OPROFILE_QUEUE_H
 #define OPROFILE_QUEUE_H
 
-#include "driver/buffer/stream.h"
+#include "driver/buffer/preamble_parts.h"
+#include "driver/buffer/ring.h"
 
 void op_queue_preamble(struct op_preamble *preamble);
 void op_queue_ring(struct op_ring *ring, unsigned long end);

@@ -43,7 +43,7 @@ void op_ring_set_wake_level(struct op_ring *ring, unsigned long level)
 	WRITE_ONCE(ring->wake_at, ring->cut + level);
 }
 
-bool op_ring_has_news(const struct op_ring *ring)
+bool op_ring_has_new_records(const struct op_ring *ring)
 {
 	return READ_ONCE(ring->head) != ring->cut;
 }

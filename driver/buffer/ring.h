@@ -39,7 +39,7 @@ struct op_ring *op_ring_alloc(unsigned long size, unsigned int max_record, int n
 void op_ring_get(struct op_ring *ring);
 void op_ring_put(struct op_ring *ring);
 void op_ring_set_wake_level(struct op_ring *ring, unsigned long level);
-bool op_ring_has_news(const struct op_ring *ring);
+bool op_ring_has_new_records(const struct op_ring *ring);
 unsigned long op_ring_cut(struct op_ring *ring);
 const char *op_ring_peek(const struct op_ring *ring, unsigned long end,
 			 size_t wanted, size_t *length);

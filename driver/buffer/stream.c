@@ -49,20 +49,20 @@ void op_stream_flush(void)
 	wake_up_interruptible(&reader);
 }
 
-static struct op_ring *ring_with_news(int cpu, enum op_ring_kind kind)
+static struct op_ring *ring_with_new_records(int cpu, enum op_ring_kind kind)
 {
-	/* Pairs with the release in op_channel_equip(). */
+	/* Pairs with the release in op_channel_add_rings(). */
 	struct op_ring *ring = smp_load_acquire(&per_cpu(op_channels.rings, cpu)[kind]);
 
-	return ring && op_ring_has_news(ring) ? ring : NULL;
+	return ring && op_ring_has_new_records(ring) ? ring : NULL;
 }
 
-static bool rings_have_news(void)
+static bool rings_have_new_records(void)
 {
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		if (ring_with_news(cpu, OP_SAMPLE_RING) || ring_with_news(cpu, OP_SIDEBAND_RING))
+		if (ring_with_new_records(cpu, OP_SAMPLE_RING) || ring_with_new_records(cpu, OP_SIDEBAND_RING))
 			return true;
 	return false;
 }
@@ -71,7 +71,7 @@ static void flush_periodically(struct work_struct *work)
 {
 	mutex_lock(&lock);
 	if (live) {
-		if (rings_have_news())
+		if (rings_have_new_records())
 			op_stream_flush();
 		schedule_delayed_work(&periodic_flush, FLUSH_INTERVAL);
 	}
@@ -122,13 +122,13 @@ static void queue_round(void)
 		return;
 
 	for_each_possible_cpu(cpu) {
-		ring = ring_with_news(cpu, OP_SAMPLE_RING);
+		ring = ring_with_new_records(cpu, OP_SAMPLE_RING);
 		if (ring)
 			op_ring_cut(ring);
 		per_cpu(cut_samples, cpu) = ring;
 	}
 	for_each_possible_cpu(cpu) {
-		ring = ring_with_news(cpu, OP_SIDEBAND_RING);
+		ring = ring_with_new_records(cpu, OP_SIDEBAND_RING);
 		if (ring)
 			op_queue_ring(ring, op_ring_cut(ring));
 	}
@@ -213,10 +213,10 @@ size_t op_stream_backlog(void)
 }
 
 /* Before CPUs are equipped. What is unread stays so until op_stream_start(). */
-void op_stream_prepare(const struct op_ring_shape *shapes, bool anew)
+void op_stream_prepare(const struct op_ring_shape *shapes, bool new_stream)
 {
 	mutex_lock(&lock);
-	op_channels_drop_unlike(anew ? NULL : shapes);
+	op_channels_keep_rings(new_stream ? NULL : shapes);
 	mutex_unlock(&lock);
 }
 
@@ -227,10 +227,10 @@ void op_stream_abandon(void)
 }
 
 /* Events are numbered from @first_id. Takes over the preamble. */
-void op_stream_start(struct op_preamble *preamble, u64 first_id, bool anew)
+void op_stream_start(struct op_preamble *preamble, u64 first_id, bool new_stream)
 {
 	mutex_lock(&lock);
-	if (anew)
+	if (new_stream)
 		op_queue_clear();
 	op_queue_preamble(preamble);
 	first_event_id = first_id;
@@ -242,9 +242,9 @@ void op_stream_start(struct op_preamble *preamble, u64 first_id, bool anew)
 
 /*
  * Queues all that the rings hold, and keeps the reader from making rounds
- * until op_stream_add(), so that later records follow the preamble given there.
+ * until op_stream_resume(), so that later records follow the preamble given there.
  */
-void op_stream_cut(void)
+void op_stream_suspend(void)
 {
 	mutex_lock(&lock);
 	queue_round();
@@ -252,7 +252,7 @@ void op_stream_cut(void)
 	unlock_and_wake();
 }
 
-void op_stream_add(struct op_preamble *preamble, bool running)
+void op_stream_resume(struct op_preamble *preamble, bool running)
 {
 	mutex_lock(&lock);
 	op_queue_preamble(preamble);
@@ -281,7 +281,7 @@ void op_stream_end_of_file(void)
 static void end_stream(bool keep_unread)
 {
 	mutex_lock(&lock);
-	op_channels_drop_unlike(NULL);
+	op_channels_keep_rings(NULL);
 	begun = keep_unread && op_queue_has_records();
 	if (begun)
 		op_queue_rewind();

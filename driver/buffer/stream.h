@@ -5,30 +5,18 @@
 
 #include <linux/poll.h>
 
-#include "driver/buffer/blob.h"
 #include "driver/buffer/channel.h"
-
-/* What a reader needs before samples make sense, in the order that it comes. */
-enum op_preamble_part {
-	OP_PREAMBLE_HEADER,
-	OP_PREAMBLE_EVENTS,
-	OP_PREAMBLE_PROCESSES,
-	OP_NR_PREAMBLE_PARTS
-};
-
-struct op_preamble {
-	struct op_blob parts[OP_NR_PREAMBLE_PARTS];	/* empty ones are left out */
-};
+#include "driver/buffer/preamble_parts.h"
 
 /* The session serialises these. */
 bool op_stream_begun(void);
 bool op_stream_has_unread_records(void);
 size_t op_stream_backlog(void);
-void op_stream_prepare(const struct op_ring_shape *shapes, bool anew);
+void op_stream_prepare(const struct op_ring_shape *shapes, bool new_stream);
 void op_stream_abandon(void);
-void op_stream_start(struct op_preamble *preamble, u64 first_id, bool anew);
-void op_stream_cut(void);
-void op_stream_add(struct op_preamble *preamble, bool running);
+void op_stream_start(struct op_preamble *preamble, u64 first_id, bool new_stream);
+void op_stream_suspend(void);
+void op_stream_resume(struct op_preamble *preamble, bool running);
 void op_stream_note(const char *key, const char *value);
 void op_stream_end_of_file(void);
 void op_stream_close(void);

@@ -8,7 +8,7 @@
 #include "driver/control/autostart.h"
 #include "driver/control/lifecycle.h"
 #include "driver/control/settings.h"
-#include "driver/cpu/arch.h"
+#include "driver/run/arch.h"
 
 static bool start;
 module_param(start, bool, 0444);
@@ -38,11 +38,11 @@ void op_autostart(void)
 		return;
 	}
 	if (start_cycles) {
-		op_session_set(&slot->event, op_arch.cycles_code);
-		op_session_set(&slot->count, start_cycles);
-		op_session_set(&slot->enabled, 1);
+		op_control_set(&slot->event, op_arch.cycles_code);
+		op_control_set(&slot->count, start_cycles);
+		op_control_set(&slot->enabled, 1);
 	}
-	op_session_set(&op_settings.backtrace_depth, start_depth);
-	op_session_set(&op_settings.cpu_buffer_size, start_samples);
-	op_session_start();
+	op_control_set(&op_settings.backtrace_depth, start_depth);
+	op_control_set(&op_settings.cpu_buffer_size, start_samples);
+	op_control_start();
 }

@@ -2,9 +2,11 @@
 /* Finds the first back end that works, and says why the better ones do not. */
 #include <linux/slab.h>
 
+#include "driver/backend/backends.h"
 #include "driver/control/backend_choice.h"
-#include "driver/cpu/arch.h"
 #include "driver/cpu/cpus.h"
+#include "driver/run/arch.h"
+#include "driver/sample/selftest.h"
 
 enum provider {
 	OWN_COUNTERS,
@@ -17,7 +19,7 @@ static struct candidate {
 	enum op_choice choice;
 	enum provider provider;
 	const char *title, *reason;
-	bool proven;
+	bool passed_selftest;
 	u32 interrupt_ns;
 } candidates[] = {
 	{ OP_NATIVE, OWN_COUNTERS, "The native back end",
@@ -49,32 +51,33 @@ static int set_backend(struct op_run *run, const struct candidate *candidate)
 			return op_refuse(run, -ENODEV, "the kernel has no PERF_EVENTS");
 		backend = &op_perf_backend;
 	}
-	run->source = candidate->choice == OP_POLL ? backend : NULL;
-	run->backend = run->source ? &op_poll_backend : backend;
+	run->polled = candidate->choice == OP_POLL;
+	run->source = run->polled ? backend : NULL;
+	run->backend = run->polled ? &op_poll_backend : backend;
 	return 0;
 }
 
-static int prove(struct op_run *run, struct candidate *candidate)
+static int run_selftest(struct op_run *run, struct candidate *candidate)
 {
-	struct op_run *trial = kzalloc(sizeof(*trial), GFP_KERNEL);
+	struct op_run *selftest = kzalloc(sizeof(*selftest), GFP_KERNEL);
 	int err;
 
-	if (!trial)
+	if (!selftest)
 		return op_refuse(run, -ENOMEM, "there is no memory");
-	op_run_make_trial(trial, run);
-	err = trial->backend->claim(trial);
+	op_selftest_make_run(selftest, run);
+	err = selftest->backend->claim(selftest);
 	if (!err) {
-		err = op_cpus_attach(trial);
+		err = op_cpus_attach(selftest);
 		if (!err)
 			op_cpus_detach();
-		trial->backend->release(trial);
+		selftest->backend->release(selftest);
 	}
 	/* The user's events are not to blame for anything here. */
 	if (err)
-		err = op_refuse(run, err == -EINVAL ? -ENODEV : err, "%s", trial->refusal);
-	candidate->proven = !err;
-	candidate->interrupt_ns = trial->interrupt_ns;
-	kfree(trial);
+		err = op_refuse(run, err == -EINVAL ? -ENODEV : err, "%s", selftest->refusal);
+	candidate->passed_selftest = !err;
+	candidate->interrupt_ns = selftest->interrupt_ns;
+	kfree(selftest);
 	return err;
 }
 
@@ -82,8 +85,8 @@ static int claim(struct op_run *run, struct candidate *candidate)
 {
 	int err = set_backend(run, candidate);
 
-	if (!err && !candidate->proven)
-		err = prove(run, candidate);
+	if (!err && !candidate->passed_selftest)
+		err = run_selftest(run, candidate);
 	run->interrupt_ns = candidate->interrupt_ns;
 	return err ?: run->backend->claim(run);
 }
@@ -94,7 +97,7 @@ static void explain(struct op_run *run, const struct candidate *candidate)
 
 	op_remark(run, OP_REASON, "The back end is %s: %s.",
 		  op_choice_names[candidate->choice], candidate->reason);
-	if (run->source)
+	if (run->polled)
 		op_remark(run, OP_SUBSTITUTION,
 			  "The counters are polled about 1,000 times a second, not sampled on overflow; the profile is approximate.");
 	op_for_each_event(event, run) {
@@ -109,7 +112,7 @@ static void explain(struct op_run *run, const struct candidate *candidate)
 }
 
 /* On success the back end is claimed. */
-int op_select_backend(struct op_run *run, enum op_choice choice)
+int op_choose_backend(struct op_run *run, enum op_choice choice)
 {
 	struct candidate *candidate;
 	int err = -ENODEV;
@@ -136,10 +139,10 @@ int op_select_backend(struct op_run *run, enum op_choice choice)
 }
 
 /* Something that worked has stopped working, so try everything afresh. */
-void op_select_distrust(void)
+void op_forget_selftests(void)
 {
 	struct candidate *candidate;
 
 	for_each_candidate(candidate)
-		candidate->proven = false;
+		candidate->passed_selftest = false;
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef OPROFILE_SELECT_H
-#define OPROFILE_SELECT_H
+#ifndef OPROFILE_BACKEND_CHOICE_H
+#define OPROFILE_BACKEND_CHOICE_H
 
-#include "driver/control/run.h"
+#include "driver/run/run.h"
 
-int op_select_backend(struct op_run *run, enum op_choice choice);
-void op_select_distrust(void);
+int op_choose_backend(struct op_run *run, enum op_choice choice);
+void op_forget_selftests(void);
 
-#endif /* OPROFILE_SELECT_H */
+#endif /* OPROFILE_BACKEND_CHOICE_H */

@@ -7,14 +7,15 @@
 #include <linux/slab.h>
 #include <linux/suspend.h>
 
-#include "driver/backend/backend.h"
 #include "driver/buffer/stream.h"
 #include "driver/control/backend_choice.h"
 #include "driver/control/lifecycle.h"
+#include "driver/control/run_setup.h"
 #include "driver/cpu/cpus.h"
 #include "driver/record/mapping.h"
 #include "driver/record/opening.h"
 #include "driver/record/sideband.h"
+#include "driver/run/backend.h"
 
 static void review_run(struct work_struct *work);
 
@@ -25,7 +26,7 @@ static bool running, suspended, has_reader;
 static enum op_choice active_choice = OP_AUTO;
 static DECLARE_WORK(review_work, review_run);
 
-static int hook_and_record(struct op_run *next, bool anew)
+static int hook_and_record(struct op_run *next, bool new_stream)
 {
 	u64 hook_time = ktime_get_mono_fast_ns();
 	bool complete;
@@ -38,32 +39,32 @@ static int hook_and_record(struct op_run *next, bool anew)
 	if (!complete)
 		op_remark(next, OP_WARNING,
 			  "This kernel cannot report new processes and mappings (that takes KPROBES, TRACEPOINTS and PERF_EVENTS); only the daemon adds them, and it misses short-lived ones.");
-	if (anew && op_stream_has_unread_records())
+	if (new_stream && op_stream_has_unread_records())
 		op_remark(next, OP_REASON, "This start dropped the unread data of an earlier run.");
 
 	op_cpus_review(next);
-	err = op_recording_add_run(next, hook_time, anew);
+	err = op_opening_add_run(next, hook_time, new_stream);
 	if (err)
 		op_sideband_stop();
 	return err;
 }
 
 /* All that can fail comes before anything that a reader or `stats` would show. */
-static int launch(struct op_run *next, enum op_choice choice, bool anew)
+static int launch(struct op_run *next, enum op_choice choice, bool new_stream)
 {
 	int err;
 
-	err = op_run_take_settings(next, &op_settings) ?: op_select_backend(next, choice);
+	err = op_run_take_settings(next, &op_settings) ?: op_choose_backend(next, choice);
 	if (err)
 		return err;
 	err = op_run_finish(next, &op_settings);
 	if (err)
 		goto release;
-	op_stream_prepare(next->shapes, anew);
+	op_stream_prepare(next->shapes, new_stream);
 	err = op_cpus_attach(next);
 	if (err)
 		goto abandon;
-	err = hook_and_record(next, anew);
+	err = hook_and_record(next, new_stream);
 	if (err)
 		goto detach;
 	op_cpus_start();
@@ -79,9 +80,9 @@ release:
 }
 
 /* Takes over @next. */
-static int begin_run(struct op_run *next, enum op_choice choice, bool anew)
+static int begin_run(struct op_run *next, enum op_choice choice, bool new_stream)
 {
-	int err = next ? launch(next, choice, anew) : -ENOMEM;
+	int err = next ? launch(next, choice, new_stream) : -ENOMEM;
 
 	kfree(refused);
 	refused = NULL;
@@ -98,14 +99,14 @@ static int begin_run(struct op_run *next, enum op_choice choice, bool anew)
 }
 
 /* Leaves the stream open-ended, so that another run can take over unnoticed. */
-static void wind_down(void)
+static void release_run(void)
 {
 	if (!suspended)
 		op_cpus_detach();
 	suspended = false;
 	run->backend->release(run);
 	op_sideband_stop();
-	op_stream_cut();
+	op_stream_suspend();
 }
 
 static void end_run(void)
@@ -119,7 +120,7 @@ static int review(void)
 	size_t known = run->remarks_length;
 	int silent_cpu = op_cpus_review(run);
 
-	op_recording_add_remarks(run, known);
+	op_opening_add_remarks(run, known);
 	return silent_cpu;
 }
 
@@ -128,16 +129,16 @@ static void stop(void)
 	if (!running)
 		return;
 	review();
-	wind_down();
+	release_run();
 	end_run();
 }
 
-static void go_on_polled(int silent_cpu)
+static void switch_to_polling(int silent_cpu)
 {
 	struct op_run *next = kzalloc(sizeof(*next), GFP_KERNEL);
 
-	wind_down();
-	op_select_distrust();
+	release_run();
+	op_forget_selftests();
 	if (next)
 		op_remark(next, OP_SUBSTITUTION,
 			  "The overflow interrupt of CPU %d stopped arriving, so the run went on polled.",
@@ -156,11 +157,11 @@ static void review_run(struct work_struct *work)
 	mutex_lock(&lock);
 	silent_cpu = running && !suspended ? review() : -1;
 	if (silent_cpu >= 0)
-		go_on_polled(silent_cpu);
+		switch_to_polling(silent_cpu);
 	mutex_unlock(&lock);
 }
 
-int op_session_start(void)
+int op_control_start(void)
 {
 	int err = 0;
 
@@ -173,7 +174,7 @@ int op_session_start(void)
 	return err;
 }
 
-int op_session_stop(void)
+int op_control_stop(void)
 {
 	if (mutex_lock_killable(&lock))
 		return -EINTR;
@@ -182,23 +183,23 @@ int op_session_stop(void)
 	return 0;
 }
 
-int op_session_restart(void)
+int op_control_restart(void)
 {
 	int err;
 
 	if (mutex_lock_killable(&lock))
 		return -EINTR;
-	err = has_reader ? op_recording_restart(running ? run : NULL) : 0;
+	err = has_reader ? op_opening_restart(running ? run : NULL) : 0;
 	mutex_unlock(&lock);
 	return err;
 }
 
-bool op_session_running(void)
+bool op_control_running(void)
 {
 	return READ_ONCE(running);
 }
 
-int op_session_set(unsigned long *setting, unsigned long value)
+int op_control_set(unsigned long *setting, unsigned long value)
 {
 	int err;
 
@@ -211,7 +212,7 @@ int op_session_set(unsigned long *setting, unsigned long value)
 	return err;
 }
 
-int op_session_set_name(struct op_slot *slot, const char *name)
+int op_control_set_name(struct op_slot *slot, const char *name)
 {
 	int err;
 
@@ -224,7 +225,7 @@ int op_session_set_name(struct op_slot *slot, const char *name)
 	return err;
 }
 
-int op_session_show_name(struct seq_file *out, const struct op_slot *slot)
+int op_control_show_name(struct seq_file *out, const struct op_slot *slot)
 {
 	if (mutex_lock_killable(&lock))
 		return -EINTR;
@@ -233,7 +234,7 @@ int op_session_show_name(struct seq_file *out, const struct op_slot *slot)
 	return 0;
 }
 
-void op_session_reset_sizes(void)
+void op_control_reset_sizes(void)
 {
 	mutex_lock(&lock);
 	if (!running)
@@ -241,7 +242,7 @@ void op_session_reset_sizes(void)
 	mutex_unlock(&lock);
 }
 
-int op_session_open_reader(void)
+int op_control_open_reader(void)
 {
 	int err;
 
@@ -253,7 +254,7 @@ int op_session_open_reader(void)
 	return err;
 }
 
-void op_session_close_reader(void)
+void op_control_close_reader(void)
 {
 	mutex_lock(&lock);
 	stop();
@@ -262,56 +263,19 @@ void op_session_close_reader(void)
 	mutex_unlock(&lock);
 }
 
-const char *op_session_backend_name(void)
+const char *op_control_backend_name(void)
 {
 	enum op_choice choice = READ_ONCE(active_choice);
 
 	return choice == OP_AUTO ? "none" : op_choice_names[choice];
 }
 
-int op_session_show_status(struct seq_file *out)
+int op_control_show(struct seq_file *out,
+		    void (*show)(struct seq_file *out, const struct op_status *status))
 {
-	const struct op_run *latest;
-	const char *remark;
-
 	if (mutex_lock_killable(&lock))
 		return -EINTR;
-	seq_puts(out, running ? "Sampling is on.\n" : "Sampling is off.\n");
-	latest = refused ?: run;
-	if (latest)
-		op_for_each_remark(remark, latest, 0)
-			if (!refused || remark[0] == OP_REASON)
-				seq_printf(out, "%s\n", remark + 1);
-	if (refused)
-		seq_printf(out, "The last start was refused: %s.\n", refused->refusal);
-	mutex_unlock(&lock);
-	return 0;
-}
-
-int op_session_show_state(struct seq_file *out)
-{
-	static const char *const keys[] = {
-		[OP_REASON]		= OP_STATE_REASON,
-		[OP_SUBSTITUTION]	= OP_STATE_SUBSTITUTION,
-		[OP_WARNING]		= OP_STATE_WARNING,
-	};
-	const struct op_run *latest;
-	const char *remark;
-
-	if (mutex_lock_killable(&lock))
-		return -EINTR;
-	seq_printf(out, OP_STATE_SAMPLING "=%d\n", running);
-	seq_printf(out, OP_STATE_BACKEND "=%s\n", op_session_backend_name());
-	if (run)
-		seq_printf(out, OP_STATE_MAPPINGS "=%s\n",
-			   run->partial_mappings ? "partial" : "complete");
-	latest = refused ?: run;
-	if (latest)
-		op_for_each_remark(remark, latest, 0)
-			if (!refused || remark[0] == OP_REASON)
-				seq_printf(out, "%s=%s\n", keys[(u8)remark[0]], remark + 1);
-	if (refused)
-		seq_printf(out, OP_STATE_REFUSAL "=%s\n", refused->refusal);
+	show(out, &(struct op_status){ .running = running, .run = run, .refused = refused });
 	mutex_unlock(&lock);
 	return 0;
 }
@@ -326,7 +290,7 @@ static void resume_run(void)
 	pr_warn("stopped after a suspend: %s\n", run->refusal);
 	op_stream_note(OP_NOTE_WARNING,
 		       "The run ended early: its counters could not be had again after a suspend.");
-	wind_down();
+	release_run();
 	end_run();
 }
 
@@ -349,7 +313,7 @@ static int on_power_change(struct notifier_block *block, unsigned long event, vo
 
 static struct notifier_block power_notifier = { .notifier_call = on_power_change };
 
-int op_session_init(void)
+int op_control_init(void)
 {
 	int err = op_mapping_init() ?: op_sideband_init();
 
@@ -360,14 +324,14 @@ int op_session_init(void)
 	return 0;
 }
 
-void op_session_exit(void)
+void op_control_exit(void)
 {
 	unregister_pm_notifier(&power_notifier);
 	mutex_lock(&lock);
 	stop();
 	mutex_unlock(&lock);
 	cancel_work_sync(&review_work);
-	op_recording_exit();
+	op_opening_exit();
 	op_sideband_exit();
 	kfree(run);
 	kfree(refused);

@@ -1,32 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Starts and stops runs, for the file system. Callers have checked privilege. */
-#ifndef OPROFILE_SESSION_H
-#define OPROFILE_SESSION_H
+#ifndef OPROFILE_LIFECYCLE_H
+#define OPROFILE_LIFECYCLE_H
 
-#include <linux/types.h>
+#include "driver/control/settings.h"
 
-struct op_slot;
 struct seq_file;
 
-int op_session_init(void);
-void op_session_exit(void);
+struct op_status {
+	bool running;
+	const struct op_run *run;	/* the current or last run; NULL before the first */
+	const struct op_run *refused;	/* the last start, if it was refused; else NULL */
+};
 
-int op_session_start(void);
-int op_session_stop(void);
-int op_session_restart(void);
-bool op_session_running(void);
+int op_control_init(void);
+void op_control_exit(void);
+
+int op_control_start(void);
+int op_control_stop(void);
+int op_control_restart(void);
+bool op_control_running(void);
 
 /* @setting is a field of op_settings. */
-int op_session_set(unsigned long *setting, unsigned long value);
-int op_session_set_name(struct op_slot *slot, const char *name);
-int op_session_show_name(struct seq_file *out, const struct op_slot *slot);
-void op_session_reset_sizes(void);
+int op_control_set(unsigned long *setting, unsigned long value);
+int op_control_set_name(struct op_slot *slot, const char *name);
+int op_control_show_name(struct seq_file *out, const struct op_slot *slot);
+void op_control_reset_sizes(void);
 
-int op_session_open_reader(void);
-void op_session_close_reader(void);
+int op_control_open_reader(void);
+void op_control_close_reader(void);
 
-const char *op_session_backend_name(void);
-int op_session_show_status(struct seq_file *out);
-int op_session_show_state(struct seq_file *out);
+const char *op_control_backend_name(void);
+/* Calls @show with the control mutex held, so that the status cannot change under it. */
+int op_control_show(struct seq_file *out,
+		    void (*show)(struct seq_file *out, const struct op_status *status));
 
-#endif /* OPROFILE_SESSION_H */
+#endif /* OPROFILE_LIFECYCLE_H */

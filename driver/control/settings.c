@@ -5,14 +5,6 @@
 
 struct op_settings op_settings;
 
-const char *const op_choice_names[OP_NR_CHOICES] = {
-	[OP_AUTO]	= "auto",
-	[OP_NATIVE]	= "native",
-	[OP_PERF]	= "perf",
-	[OP_POLL]	= "poll",
-	[OP_TIMER]	= "timer",
-};
-
 void op_settings_reset_sizes(void)
 {
 	op_settings.buffer_size = OP_DEFAULT_BUFFER_SIZE;

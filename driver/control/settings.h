@@ -3,16 +3,7 @@
 #ifndef OPROFILE_SETTINGS_H
 #define OPROFILE_SETTINGS_H
 
-#include "driver/uapi/abi.h"
-
-enum op_choice {
-	OP_AUTO,
-	OP_NATIVE,
-	OP_PERF,
-	OP_POLL,
-	OP_TIMER,
-	OP_NR_CHOICES
-};
+#include "driver/run/run.h"
 
 struct op_slot {
 	unsigned long enabled, event, count, unit_mask, kernel, user, extra;
@@ -32,7 +23,6 @@ struct op_settings {
 
 /* Written through the session, which refuses while sampling. */
 extern struct op_settings op_settings;
-extern const char *const op_choice_names[OP_NR_CHOICES];
 
 void op_settings_init(enum op_choice choice);
 void op_settings_reset_sizes(void);

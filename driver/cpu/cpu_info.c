@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Completes what the architecture has found out about its CPU. */
-#include "driver/cpu/arch.h"
+#include "driver/backend/backends.h"
+#include "driver/cpu/cpu_info.h"
+#include "driver/run/arch.h"
 
 /* perf does not say how many it has, and no CPU has fewer. */
 #define GENERIC_COUNTERS	2
 
-struct op_arch op_arch;
-
-int op_arch_setup(void)
+int op_cpu_info_init(void)
 {
 	int perf_counts, err = op_arch_init();
 

@@ -6,11 +6,11 @@
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 
-#include "driver/cpu/arch.h"
 #include "driver/cpu/cpus.h"
-#include "driver/cpu/selftest.h"
-#include "driver/cpu/throttle.h"
 #include "driver/cpu/watchdog.h"
+#include "driver/run/arch.h"
+#include "driver/sample/selftest.h"
+#include "driver/sample/throttle.h"
 
 static struct op_run *attached;
 static bool sampling;
@@ -45,22 +45,22 @@ static int detach_cpu(unsigned int cpu)
 	return 0;
 }
 
-static int try_cpu(unsigned int cpu)
+static int selftest_this_cpu(unsigned int cpu)
 {
 	int err;
 
-	op_trial_prepare();
+	op_selftest_prepare();
 	start_this_cpu(NULL);
-	err = op_trial_observe(attached);
+	err = op_selftest_observe(attached);
 	detach_cpu(cpu);
 	return err;
 }
 
-static int equip_and_attach(struct op_run *run, unsigned int cpu, unsigned long *events)
+static int add_rings_and_attach(struct op_run *run, unsigned int cpu, unsigned long *events)
 {
 	const struct op_event *event;
 
-	if (!run->trial && op_channel_equip(cpu, run->shapes))
+	if (!run->is_selftest && op_channel_add_rings(cpu, run->shapes))
 		return op_refuse(run, -ENOMEM,
 				 "there is no memory for the rings; lower cpu_buffer_size or buffer_size");
 	op_for_each_event(event, run)
@@ -72,12 +72,12 @@ static int equip_and_attach(struct op_run *run, unsigned int cpu, unsigned long 
 static int attach_cpu(unsigned int cpu)
 {
 	unsigned long events = 0;
-	int err = equip_and_attach(attached, cpu, &events);
+	int err = add_rings_and_attach(attached, cpu, &events);
 
 	this_cpu_write(is_attached, !err);
 	this_cpu_or(uncovered_events, err ? ~0UL : ~events);
-	if (attached->trial)
-		return err || !events ? err : try_cpu(cpu);
+	if (attached->is_selftest)
+		return err || !events ? err : selftest_this_cpu(cpu);
 	if (!sampling)
 		return err;
 

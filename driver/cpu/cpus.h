@@ -5,7 +5,7 @@
 
 #include <linux/workqueue.h>
 
-#include "driver/control/run.h"
+#include "driver/run/run.h"
 
 /* @review is scheduled when op_cpus_review() may have something new to say. */
 void op_cpus_init(struct work_struct *review);

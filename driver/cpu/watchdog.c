@@ -4,10 +4,10 @@
  * core is powered down, would never be heard of again. One look cannot tell
  * that from an interrupt on its way, so it takes two with none between.
  */
-#include "driver/backend/backend.h"
-#include "driver/cpu/throttle.h"
 #include "driver/cpu/watchdog.h"
 #include "driver/kernel/compat.h"
+#include "driver/run/backend.h"
+#include "driver/sample/throttle.h"
 
 #define INTERVAL	(HZ / 10)
 #define SECOND_LOOK	(msecs_to_jiffies(10) + 1)
@@ -41,7 +41,7 @@ static void revive(struct watchdog *dog, const struct op_run *run, unsigned long
 {
 	run->backend->stop(run);
 	this_cpu_ptr(&op_channels)->stats[OP_STAT_MISSED] += hweight_long(events);
-	if (!run->source)
+	if (!run->polled)
 		dog->silent_revivals++;
 	/* An NMI may have throttled this CPU since it was looked at. */
 	if (!this_cpu_read(op_throttles.paused)) {
@@ -88,7 +88,7 @@ void op_watchdog_start(const struct op_run *run)
 	dog->beyond_revival = 0;
 	dog->silent_revivals = 0;
 	dog->revived = false;
-	if (run->backend->overdue && !run->trial)
+	if (run->backend->overdue && !run->is_selftest)
 		mod_timer(&dog->timer, jiffies + INTERVAL);
 }
 

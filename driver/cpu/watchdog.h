@@ -5,7 +5,7 @@
 
 #include <linux/workqueue.h>
 
-#include "driver/control/run.h"
+#include "driver/run/run.h"
 
 /* @alarm is scheduled whenever a counter had to be revived. */
 void op_watchdog_init(struct work_struct *alarm);

@@ -101,7 +101,7 @@ static inline void simple_inode_init_ts(struct inode *inode)
 #include <asm/cpuid/api.h>
 #endif
 
-#if defined(CONFIG_X86) && !defined(HAVE_WRMSRQ)
+#ifndef HAVE_WRMSRQ
 #define native_wrmsrq	native_wrmsrl
 #endif
 

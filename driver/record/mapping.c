@@ -5,10 +5,10 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 
-#include "driver/cpu/arch.h"
 #include "driver/kernel/compat.h"
 #include "driver/kernel/kernel_file.h"
 #include "driver/record/mapping.h"
+#include "driver/run/arch.h"
 #include "driver/uapi/build_id_note.h"
 
 static bool read_only_wanted;

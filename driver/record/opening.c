@@ -44,14 +44,14 @@ static bool is_described(struct op_run *run, struct op_blob *events)
 }
 
 /* The hooks went on just after @hook_time. On failure the stream is as it was. */
-int op_recording_add_run(struct op_run *run, u64 hook_time, bool anew)
+int op_opening_add_run(struct op_run *run, u64 hook_time, bool new_stream)
 {
-	bool first = anew || !described.length, known;
+	bool first = new_stream || !described.length, known;
 	struct op_preamble preamble = {};
 	struct op_blob events = {};
 	int err;
 
-	if (!anew && reader_is_far_behind())
+	if (!new_stream && reader_is_far_behind())
 		return op_refuse(run, -ENOBUFS, "the reader has left too much unread");
 
 	known = !first && is_described(run, &events);
@@ -61,7 +61,7 @@ int op_recording_add_run(struct op_run *run, u64 hook_time, bool anew)
 		op_preamble_events(&events, run);
 		op_preamble_events(&preamble.parts[OP_PREAMBLE_EVENTS], run);
 	}
-	if (anew)
+	if (new_stream)
 		op_preamble_header(&preamble.parts[OP_PREAMBLE_HEADER]);
 	err = op_snapshot(&preamble.parts[OP_PREAMBLE_PROCESSES], hook_time) ?:
 	      events.failed ? -ENOMEM : check_preamble(&preamble);
@@ -72,7 +72,7 @@ int op_recording_add_run(struct op_run *run, u64 hook_time, bool anew)
 		next_id = first_id + run->nr_events;
 		if (first)
 			op_channels_zero_stats();
-		op_stream_start(&preamble, first_id, anew);
+		op_stream_start(&preamble, first_id, new_stream);
 	}
 	op_blob_free(&events);
 	free_preamble(&preamble);
@@ -80,7 +80,7 @@ int op_recording_add_run(struct op_run *run, u64 hook_time, bool anew)
 }
 
 /* @running is NULL while stopped; the next start then brings the events. */
-int op_recording_restart(const struct op_run *running)
+int op_opening_restart(const struct op_run *running)
 {
 	u64 time = ktime_get_mono_fast_ns();
 	struct op_preamble preamble = {};
@@ -91,7 +91,7 @@ int op_recording_restart(const struct op_run *running)
 	if (reader_is_far_behind())
 		return -ENOBUFS;
 
-	op_stream_cut();
+	op_stream_suspend();
 	op_preamble_header(&preamble.parts[OP_PREAMBLE_HEADER]);
 	if (running) {
 		op_preamble_events(&preamble.parts[OP_PREAMBLE_EVENTS], running);
@@ -102,12 +102,12 @@ int op_recording_restart(const struct op_run *running)
 		free_preamble(&preamble);
 	else if (!running)
 		op_blob_free(&described);
-	op_stream_add(&preamble, running);
+	op_stream_resume(&preamble, running);
 	return err;
 }
 
 /* For remarks that were made after the run's start. */
-void op_recording_add_remarks(const struct op_run *run, size_t from)
+void op_opening_add_remarks(const struct op_run *run, size_t from)
 {
 	const char *remark;
 
@@ -116,7 +116,7 @@ void op_recording_add_remarks(const struct op_run *run, size_t from)
 			op_stream_note(op_remark_note_key(remark), remark + 1);
 }
 
-void op_recording_exit(void)
+void op_opening_exit(void)
 {
 	op_blob_free(&described);
 	op_stream_destroy();

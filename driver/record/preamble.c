@@ -3,9 +3,9 @@
 #include <linux/time.h>
 #include <linux/utsname.h>
 
-#include "driver/backend/attr.h"
 #include "driver/buffer/encode.h"
 #include "driver/record/preamble.h"
+#include "driver/run/event_attr.h"
 
 /* Appends a zeroed record of @size bytes or a little more, with its header filled. */
 static void *add_record(struct op_blob *blob, u32 type, size_t size)

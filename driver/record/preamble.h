@@ -4,7 +4,7 @@
 #define OPROFILE_PREAMBLE_H
 
 #include "driver/buffer/blob.h"
-#include "driver/control/run.h"
+#include "driver/run/run.h"
 
 void op_preamble_header(struct op_blob *blob);
 void op_preamble_events(struct op_blob *blob, const struct op_run *run);

@@ -11,13 +11,12 @@
 #include <trace/events/task.h>
 
 #include "driver/buffer/stream.h"
-#include "driver/cpu/arch.h"
 #include "driver/kernel/compat.h"
 #include "driver/record/mapping.h"
 #include "driver/record/sideband.h"
+#include "driver/run/arch.h"
 #include "driver/trace/trace.h"
 
-bool op_clock_may_be_probed;
 static char __percpu *paths;
 
 static void count_loss(unsigned long records)

@@ -5,9 +5,6 @@
 
 #include <linux/types.h>
 
-/* Set while port I/O is traced, since the clock may be a port. */
-extern bool op_clock_may_be_probed;
-
 int op_sideband_init(void);
 void op_sideband_exit(void);
 

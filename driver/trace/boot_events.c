@@ -8,6 +8,8 @@
 
 #include "driver/kernel/cmdline.h"
 #include "driver/trace/boot_events.h"
+#include "driver/trace/context.h"
+#include "driver/trace/portio_hooks.h"
 
 #define MODULE_MARK	":mod:"
 

@@ -7,7 +7,7 @@
 
 #include <linux/tracepoint.h>
 
-#include "driver/trace/boot_events.h"
+#include "driver/trace/context.h"
 
 #define OP_TRACE_NAME_MAX	24
 

@@ -13,7 +13,7 @@
 #include "arch/x86/portio/copies.h"
 #include "arch/x86/portio/portio.h"
 #include "arch/x86/portio/trace.h"
-#include "driver/trace/boot_events.h"
+#include "driver/trace/context.h"
 
 /* An access, one that its event causes, and the same again in an NMI and a machine check. */
 #define MAX_NESTING	6

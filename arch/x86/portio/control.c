@@ -13,8 +13,8 @@
 #include "arch/x86/portio/portio.h"
 #include "arch/x86/portio/trace.h"
 #include "driver/kernel/compat.h"
-#include "driver/record/sideband.h"
-#include "driver/trace/boot_events.h"
+#include "driver/trace/context.h"
+#include "driver/trace/portio_hooks.h"
 
 /* A listed module cannot go away while this is held, as its notifier needs it. */
 static DEFINE_MUTEX(lock);

@@ -4,7 +4,7 @@
 #include <linux/seq_file.h>
 
 #include "arch/x86/portio/trace.h"
-#include "driver/trace/boot_events.h"
+#include "driver/trace/portio_hooks.h"
 
 #define REASON	"this kernel was built without CONFIG_KPROBES"
 

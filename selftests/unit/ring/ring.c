@@ -111,9 +111,9 @@ TEST(the_consumer_is_wanted_from_the_wake_level_on)
 	for (int round = 0; round < 3; round++) {
 		for (unsigned long filled = 8; filled <= ring->size; filled += 8)
 			ASSERT_EQ(op_ring_commit(ring, 8), filled >= ring->size / 2);
-		ASSERT_TRUE(op_ring_has_news(ring));
+		ASSERT_TRUE(op_ring_has_new_records(ring));
 		op_ring_cut(ring);
-		ASSERT_FALSE(op_ring_has_news(ring));
+		ASSERT_FALSE(op_ring_has_new_records(ring));
 		op_ring_consume(ring, ring->size);
 	}
 	op_ring_put(ring);

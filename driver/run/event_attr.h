@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* An event in perf's terms, for the recording and for the perf back end alike. */
-#ifndef OPROFILE_ATTR_H
-#define OPROFILE_ATTR_H
+#ifndef OPROFILE_EVENT_ATTR_H
+#define OPROFILE_EVENT_ATTR_H
 
-#include "driver/cpu/arch.h"
+#include "driver/run/arch.h"
 
 static inline void op_attr_set_event(struct perf_event_attr *attr, const struct op_event *event,
 				     u8 unwanted_modes)
@@ -24,4 +24,4 @@ static inline void op_attr_set_event(struct perf_event_attr *attr, const struct 
 	attr->exclude_user = !!(unwanted_modes & PERF_RECORD_MISC_USER);
 }
 
-#endif /* OPROFILE_ATTR_H */
+#endif /* OPROFILE_EVENT_ATTR_H */

@@ -6,8 +6,8 @@
 
 #include "driver/buffer/stream.h"
 #include "driver/control/lifecycle.h"
-#include "driver/cpu/arch.h"
-#include "driver/trace/boot_events.h"
+#include "driver/run/arch.h"
+#include "driver/trace/portio_hooks.h"
 #include "fs/oprofilefs.h"
 
 static ssize_t write_dump(struct file *file, const char __user *from, size_t count,
@@ -30,7 +30,7 @@ const struct file_operations op_dump_fops = {
 static ssize_t write_restart(struct file *file, const char __user *from, size_t count,
 			     loff_t *position)
 {
-	return op_check_privilege(file) ?: op_session_restart() ?: (ssize_t)count;
+	return op_check_privilege(file) ?: op_control_restart() ?: (ssize_t)count;
 }
 
 const struct file_operations op_restart_fops = {
@@ -63,13 +63,13 @@ static ssize_t write_backend(struct file *file, const char __user *from, size_t 
 		return PTR_ERR(word);
 	for (choice = 0; choice < OP_NR_CHOICES; choice++)
 		if (!strcasecmp(word, op_choice_names[choice]))
-			return op_session_set(&op_settings.choice, choice) ?: (ssize_t)count;
+			return op_control_set(&op_settings.choice, choice) ?: (ssize_t)count;
 	return -EINVAL;
 }
 
 static int show_active_backend(struct seq_file *out, void *unused)
 {
-	seq_printf(out, "%s\n", op_session_backend_name());
+	seq_printf(out, "%s\n", op_control_backend_name());
 	return 0;
 }
 
@@ -82,17 +82,17 @@ static int show_cpu_type(struct seq_file *out, void *unused)
 
 static int show_status(struct seq_file *out, void *unused)
 {
-	return op_session_show_status(out);
+	return op_control_show(out, op_print_status);
 }
 
 static int show_state(struct seq_file *out, void *unused)
 {
-	return op_session_show_state(out);
+	return op_control_show(out, op_print_state);
 }
 
 static int show_name(struct seq_file *out, void *unused)
 {
-	return op_session_show_name(out, out->private);
+	return op_control_show_name(out, out->private);
 }
 
 /* A name goes into the lines of `status` and `state`, and from recordings to terminals. */
@@ -117,7 +117,7 @@ static ssize_t write_name(struct file *file, const char __user *from, size_t cou
 		return PTR_ERR(name);
 	if (!is_valid_name(name))
 		return -EINVAL;
-	return op_session_set_name(file_inode(file)->i_private, name) ?: (ssize_t)count;
+	return op_control_set_name(file_inode(file)->i_private, name) ?: (ssize_t)count;
 }
 
 static int show_portio(struct seq_file *out, void *unused)

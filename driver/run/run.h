@@ -4,11 +4,22 @@
 #define OPROFILE_RUN_H
 
 #include "driver/buffer/channel.h"
-#include "driver/control/settings.h"
 #include "driver/uapi/event_table.h"
 
 struct op_backend;
 struct op_run;
+
+/* The choices in the file `backend`. */
+enum op_choice {
+	OP_AUTO,
+	OP_NATIVE,
+	OP_PERF,
+	OP_POLL,
+	OP_TIMER,
+	OP_NR_CHOICES
+};
+
+extern const char *const op_choice_names[OP_NR_CHOICES];
 
 #define OP_ANY_MODE	(PERF_RECORD_MISC_KERNEL | PERF_RECORD_MISC_USER)
 
@@ -42,7 +53,8 @@ enum op_remark {
 struct op_run {
 	const struct op_backend *backend;
 	const struct op_backend *source;	/* of the counts, when polled */
-	bool trial;		/* only finds out whether samples come */
+	bool polled;		/* a timer reads the counters, and samples have weights */
+	bool is_selftest;	/* only finds out whether samples come */
 	bool partial_mappings;	/* the kernel lacks the hooks */
 	unsigned int nr_events;
 	struct op_event events[OP_MAX_SLOTS];
@@ -66,9 +78,7 @@ struct op_run {
 	for (remark = (run)->remarks + (from); \
 	     remark < (run)->remarks + (run)->remarks_length; remark += strlen(remark) + 1)
 
-int op_run_take_settings(struct op_run *run, const struct op_settings *settings);
-void op_run_make_trial(struct op_run *trial, const struct op_run *run);
-int op_run_finish(struct op_run *run, const struct op_settings *settings);
+struct op_event *op_run_add_event(struct op_run *run);
 void op_run_number_events(struct op_run *run, u64 first_id);
 
 __printf(3, 4) void op_remark(struct op_run *run, enum op_remark kind, const char *format, ...);

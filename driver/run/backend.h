@@ -6,7 +6,7 @@
 #ifndef OPROFILE_BACKEND_H
 #define OPROFILE_BACKEND_H
 
-#include "driver/control/run.h"
+#include "driver/run/run.h"
 
 struct op_backend {
 	enum op_choice choice;
@@ -14,7 +14,7 @@ struct op_backend {
 	/*
 	 * Process context. Checks the events and takes the hardware. It says why
 	 * not with op_refuse(): -EINVAL blames the events and ends the search for
-	 * a back end; any other error lets the next one try. With run->source set,
+	 * a back end; any other error lets the next one try. With run->polled set,
 	 * the counters will be polled and must not interrupt.
 	 */
 	int (*claim)(struct op_run *run);
@@ -45,21 +45,10 @@ struct op_backend {
 	u32 (*read)(const struct op_event *event);
 };
 
-extern const struct op_backend op_perf_backend;
-extern const struct op_backend op_poll_backend;
-extern const struct op_backend op_timer_backend;
-
-/* 1, 0 or -ENOMEM. */
-#ifdef CONFIG_PERF_EVENTS
-int op_perf_has_counters(void);
-#else
-static inline int op_perf_has_counters(void) { return 0; }
-#endif
-
 /* The modes that the hardware should leave out. Polls are filtered as they land. */
 static inline u8 op_hardware_filter(const struct op_event *event)
 {
-	return event->run->source || event->run->trial ? 0 : event->unwanted_modes;
+	return event->run->polled || event->run->is_selftest ? 0 : event->unwanted_modes;
 }
 
 /*
@@ -71,14 +60,5 @@ static __always_inline long op_next_count(unsigned long count, u32 period)
 {
 	return (count < period - period / 8 ? count : 0) - period;
 }
-
-/*
- * The overflow interrupt, which may be an NMI. A CPU calls it from one kind of
- * context for a whole run. @weight counts only when polled.
- */
-void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight);
-
-/* Someone else has stopped the event on this CPU for a while. Same context. */
-void op_sample_throttled_elsewhere(const struct op_event *event);
 
 #endif /* OPROFILE_BACKEND_H */

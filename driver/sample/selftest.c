@@ -7,9 +7,11 @@
 #include <linux/ktime.h>
 #include <linux/smp.h>
 
-#include "driver/backend/backend.h"
-#include "driver/cpu/selftest.h"
+#include "driver/run/arch.h"
+#include "driver/run/backend.h"
+#include "driver/sample/selftest.h"
 
+#define SELFTEST_PERIOD	100000
 #define SAMPLES		8
 /* A sample is due within a millisecond; the rest is for a busy hypervisor. */
 #define TIMEOUT		(250 * NSEC_PER_MSEC)
@@ -19,28 +21,44 @@
 
 static DEFINE_PER_CPU(unsigned int, samples);
 
-void op_trial_prepare(void)
+/* Cycles on @run's back end, with every sample unwanted. */
+void op_selftest_make_run(struct op_run *selftest, const struct op_run *run)
+{
+	struct op_event *event = op_run_add_event(selftest);
+
+	selftest->is_selftest = true;
+	selftest->backend = run->backend;
+	selftest->polled = run->polled;
+	selftest->source = run->source;
+	event->code = op_arch.cycles_code;
+	event->kind = OP_KIND_CYCLES;
+	event->period = SELFTEST_PERIOD;
+	event->unwanted_modes = OP_ANY_MODE;
+	strscpy(event->name, "CPU_CYCLES", sizeof(event->name));
+}
+
+void op_selftest_prepare(void)
 {
 	this_cpu_write(samples, 0);
 }
 
-void op_trial_sample(const struct op_run *trial)
+void op_selftest_sample(const struct op_run *selftest)
 {
 	if (this_cpu_inc_return(samples) >= SAMPLES)
-		trial->backend->stop(trial);
+		selftest->backend->stop(selftest);
 }
 
 /* A hypervisor may not look at its counters until they are read. */
-static void nudge(const struct op_run *trial)
+static void nudge(const struct op_run *selftest)
 {
 	local_irq_disable();
-	if (trial->backend->overdue && this_cpu_read(samples) < SAMPLES)
-		trial->backend->overdue(trial);
+	if (selftest->backend->overdue && this_cpu_read(samples) < SAMPLES)
+		selftest->backend->overdue(selftest);
 	local_irq_enable();
 }
 
 /* Watches the clock jump. The smallest jump is the one that nothing else stretched. */
-int op_trial_observe(struct op_run *trial)
+int op_selftest_observe(struct op_run *selftest)
 {
 	u32 jump, cost = MAX_COST, waited = 0, nudge_at = NUDGE_INTERVAL;
 	u64 earlier, before = ktime_get_mono_fast_ns();
@@ -48,7 +66,7 @@ int op_trial_observe(struct op_run *trial)
 
 	while (seen < SAMPLES && waited < TIMEOUT) {
 		if (waited >= nudge_at) {
-			nudge(trial);
+			nudge(selftest);
 			nudge_at += NUDGE_INTERVAL;
 		}
 		earlier = before;
@@ -63,11 +81,11 @@ int op_trial_observe(struct op_run *trial)
 	}
 
 	if (seen) {
-		trial->interrupt_ns = max(trial->interrupt_ns, cost);
+		selftest->interrupt_ns = max(selftest->interrupt_ns, cost);
 		return 0;
 	}
-	return op_refuse(trial, -ETIME,
-			 trial->source ? "the cycle counter of CPU %u does not count" :
+	return op_refuse(selftest, -ETIME,
+			 selftest->polled ? "the cycle counter of CPU %u does not count" :
 					 "no overflow interrupt arrives on CPU %u",
 			 smp_processor_id());
 }

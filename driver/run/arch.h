@@ -3,13 +3,13 @@
 #ifndef OPROFILE_ARCH_H
 #define OPROFILE_ARCH_H
 
-#include "driver/backend/backend.h"
+#include "driver/run/backend.h"
 
 struct op_chain;
 struct pt_regs;
 
 struct op_arch {
-	/* Set by op_arch_setup(), from the rest. */
+	/* Set by op_cpu_info_init(), from the rest. */
 	const struct op_cpu_desc *cpu;
 	unsigned int nr_slots;
 
@@ -32,8 +32,6 @@ struct op_arch {
 };
 
 extern struct op_arch op_arch;
-
-int op_arch_setup(void);
 
 int op_arch_init(void);
 void op_arch_exit(void);

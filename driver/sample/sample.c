@@ -4,17 +4,17 @@
 #include <linux/ptrace.h>
 #include <linux/sched.h>
 
-#include "driver/backend/backend.h"
 #include "driver/buffer/stream.h"
-#include "driver/cpu/selftest.h"
-#include "driver/cpu/throttle.h"
-#include "driver/record/callchain.h"
+#include "driver/sample/callchain.h"
+#include "driver/sample/sample.h"
+#include "driver/sample/selftest.h"
+#include "driver/sample/throttle.h"
 #include "driver/trace/trace.h"
 
 static noinline void drop(const struct op_event *event, enum op_stat why, u64 now)
 {
-	if (event->run->trial)
-		return op_trial_sample(event->run);
+	if (event->run->is_selftest)
+		return op_selftest_sample(event->run);
 	this_cpu_ptr(&op_channels)->stats[why]++;
 	op_throttle_charge(event, now);
 }
@@ -35,7 +35,7 @@ static noinline void add_optional_fields(struct op_sample_record *record,
 {
 	u64 *end = (u64 *)(record + 1);
 
-	if (run->source)
+	if (run->polled)
 		*end++ = weight;
 	if (run->depth)
 		end = op_callchain_store(end, run, regs, &record->header.misc);

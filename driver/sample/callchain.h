@@ -3,7 +3,7 @@
 #ifndef OPROFILE_CALLCHAIN_H
 #define OPROFILE_CALLCHAIN_H
 
-#include "driver/control/run.h"
+#include "driver/run/run.h"
 
 struct pt_regs;
 

@@ -6,8 +6,8 @@
 #include <linux/sizes.h>
 #include <linux/uaccess.h>
 
-#include "driver/cpu/arch.h"
-#include "driver/record/callchain.h"
+#include "driver/run/arch.h"
+#include "driver/sample/callchain.h"
 
 /* Taken for the size of a stack whose top is not known. */
 #define LARGEST_STACK		SZ_256M

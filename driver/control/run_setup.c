@@ -6,56 +6,14 @@
 #include <linux/mm.h>
 
 #include "driver/buffer/encode.h"
-#include "driver/control/run.h"
-#include "driver/cpu/arch.h"
-#include "driver/record/callchain.h"
+#include "driver/control/run_setup.h"
+#include "driver/run/arch.h"
+#include "driver/sample/callchain.h"
 
 #define DEFAULT_TIMER_PERIOD	NSEC_PER_MSEC
-#define TRIAL_PERIOD		100000
 
 /* Per unit of buffer_size. The default then holds well over 1,000 execs. */
 #define SIDEBAND_BYTES		16
-
-/* Says each thing once, and drops what does not fit. */
-void op_remark(struct op_run *run, enum op_remark kind, const char *format, ...)
-{
-	char text[OP_REMARK_MAX] = { kind };
-	const char *earlier;
-	va_list args;
-	size_t size;
-
-	va_start(args, format);
-	size = 1 + vscnprintf(text + 1, sizeof(text) - 1, format, args) + 1;
-	va_end(args);
-
-	op_for_each_remark(earlier, run, 0)
-		if (!strcmp(earlier, text))
-			return;
-	if (size > sizeof(run->remarks) - run->remarks_length)
-		return;
-	memcpy(run->remarks + run->remarks_length, text, size);
-	run->remarks_length += size;
-}
-
-/* The reason is a clause, without a full stop. Returns @error. */
-int op_refuse(struct op_run *run, int error, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(run->refusal, sizeof(run->refusal), format, args);
-	va_end(args);
-	return error;
-}
-
-static struct op_event *add_event(struct op_run *run)
-{
-	struct op_event *event = &run->events[run->nr_events];
-
-	event->run = run;
-	event->index = run->nr_events++;
-	return event;
-}
 
 static int check_slot(struct op_run *run, int number, const struct op_slot *slot)
 {
@@ -98,7 +56,7 @@ static int take_slot(struct op_run *run, int number, const struct op_slot *slot)
 		return op_refuse(run, -EINVAL, "slot %d has event %#lx, which %s lacks; see ophelp",
 				 number, slot->event, op_arch.cpu->cpu_type);
 
-	event = add_event(run);
+	event = op_run_add_event(run);
 	event->slot = number;
 	event->code = slot->event;
 	event->unit_mask = slot->unit_mask;
@@ -155,27 +113,12 @@ int op_run_take_settings(struct op_run *run, const struct op_settings *settings)
 	run->depth = settings->backtrace_depth;
 	run->stack_size = run->depth ? ALIGN(settings->stack_size, sizeof(u64)) : 0;
 	if (!run->nr_events) {
-		event = add_event(run);
+		event = op_run_add_event(run);
 		event->is_time = true;
 		event->period = DEFAULT_TIMER_PERIOD;
 		strscpy(event->name, OP_TIMER_EVENT_NAME, sizeof(event->name));
 	}
 	return 0;
-}
-
-/* Cycles on @run's back end, with every sample unwanted. */
-void op_run_make_trial(struct op_run *trial, const struct op_run *run)
-{
-	struct op_event *event = add_event(trial);
-
-	trial->trial = true;
-	trial->backend = run->backend;
-	trial->source = run->source;
-	event->code = op_arch.cycles_code;
-	event->kind = OP_KIND_CYCLES;
-	event->period = TRIAL_PERIOD;
-	event->unwanted_modes = OP_ANY_MODE;
-	strscpy(event->name, "CPU_CYCLES", sizeof(event->name));
 }
 
 static u32 min_period(const struct op_event *event)
@@ -193,7 +136,7 @@ static void settle_period(struct op_run *run, struct op_event *event,
 
 	event->period = max(event->period, min_period(event));
 	/* A polled sample has its own weight, so the count plays no part. */
-	if (event->period != asked && !run->source)
+	if (event->period != asked && !run->polled)
 		op_remark(run, OP_SUBSTITUTION, "%s is sampled with a count of %u, the %s, not %lu.",
 			  event->name, event->period,
 			  event->period > asked ? "minimum" : "maximum", asked);
@@ -220,7 +163,7 @@ int op_run_finish(struct op_run *run, const struct op_settings *settings)
 	struct op_event *event;
 
 	run->sample_type = OP_SAMPLE_TYPE | op_callchain_sample_type(run);
-	if (run->source) {
+	if (run->polled) {
 		run->sample_type |= PERF_SAMPLE_PERIOD;
 		max_size += sizeof(u64);
 	}
@@ -242,12 +185,4 @@ int op_run_finish(struct op_run *run, const struct op_settings *settings)
 				 "the rings would take %llu MiB, and the limit is half the memory, %llu MiB; lower cpu_buffer_size or buffer_size",
 				 memory >> 20, limit >> 20);
 	return 0;
-}
-
-void op_run_number_events(struct op_run *run, u64 first_id)
-{
-	struct op_event *event;
-
-	op_for_each_event(event, run)
-		event->id = first_id + event->index;
 }

@@ -6,7 +6,7 @@
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 
-#include "driver/control/run.h"
+#include "driver/run/run.h"
 
 struct op_throttle {
 	unsigned int credit;		/* samples until the next check */
@@ -28,6 +28,9 @@ void op_throttle_start(const struct op_run *run);
 void op_throttle_stop(void);
 /* May sleep. Follows op_throttle_stop(). */
 void op_throttle_sync(unsigned int cpu);
+
+/* Someone else has stopped the event on this CPU for a while. Same context. */
+void op_throttle_report_external(const struct op_event *event);
 
 /* Charges one sample, taken at @sample_time and now finished. */
 static __always_inline void op_throttle_charge(const struct op_event *event, u64 sample_time)

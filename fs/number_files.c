@@ -41,7 +41,7 @@ static ssize_t read_setting(struct file *file, char __user *to, size_t count, lo
 
 static int store_setting(void *setting, unsigned long value)
 {
-	return op_session_set(setting, value);
+	return op_control_set(setting, value);
 }
 
 static ssize_t write_setting(struct file *file, const char __user *from, size_t count,
@@ -59,12 +59,12 @@ const struct file_operations op_setting_fops = {
 
 static ssize_t read_enable(struct file *file, char __user *to, size_t count, loff_t *position)
 {
-	return show_number(op_session_running(), to, count, position);
+	return show_number(op_control_running(), to, count, position);
 }
 
 static int store_enable(void *unused, unsigned long value)
 {
-	return value ? op_session_start() : op_session_stop();
+	return value ? op_control_start() : op_control_stop();
 }
 
 static ssize_t write_enable(struct file *file, const char __user *from, size_t count,

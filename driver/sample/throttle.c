@@ -9,11 +9,11 @@
 #include <linux/ktime.h>
 #include <linux/sched.h>
 
-#include "driver/backend/backend.h"
 #include "driver/buffer/encode.h"
 #include "driver/buffer/stream.h"
-#include "driver/cpu/throttle.h"
 #include "driver/kernel/compat.h"
+#include "driver/run/backend.h"
+#include "driver/sample/throttle.h"
 #include "driver/trace/trace.h"
 
 #define BATCH		16
@@ -45,9 +45,9 @@ static void record(u32 type, const struct op_run *run, u64 time)
 	op_stream_commit(ring, sizeof(*to));
 }
 
-void op_sample_throttled_elsewhere(const struct op_event *event)
+void op_throttle_report_external(const struct op_event *event)
 {
-	if (!event->run->trial && !this_cpu_read(op_throttles.paused))
+	if (!event->run->is_selftest && !this_cpu_read(op_throttles.paused))
 		record(PERF_RECORD_THROTTLE, event->run, ktime_get_mono_fast_ns());
 }
 

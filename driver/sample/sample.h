@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The one entry point through which a back end delivers a sample. */
+#ifndef OPROFILE_SAMPLE_H
+#define OPROFILE_SAMPLE_H
+
+#include "driver/run/run.h"
+
+struct pt_regs;
+
+/*
+ * The overflow interrupt, which may be an NMI. A CPU calls it from one kind of
+ * context for a whole run. @weight counts only when polled.
+ */
+void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight);
+
+#endif /* OPROFILE_SAMPLE_H */
