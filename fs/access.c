@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The checks that everything from user space passes. */
+/* Checks the privilege of callers, and copies in what they write. */
 #include <linux/capability.h>
 #include <linux/pid_namespace.h>
 #include <linux/security.h>
@@ -8,9 +8,10 @@
 #include "fs/oprofilefs.h"
 
 /*
- * Both the opener and the writer must be privileged, or a setuid program's
- * output could be pointed here. Records carry the ids of the first pid
- * namespace, and would show a container the rest of the machine.
+ * Both the task that opened the file and the one that uses it must be privileged.
+ * Otherwise a user could open the file and redirect a setuid program's output into it.
+ * Other pid namespaces are refused because records carry the pids of the initial one, and
+ * would show a container the rest of the machine.
  */
 int op_check_privilege(const struct file *file)
 {
@@ -21,9 +22,9 @@ int op_check_privilege(const struct file *file)
 }
 
 /*
- * Returns what a privileged write holds, without the blanks around it, or an
- * error pointer. @word has @size bytes. Writes never move the position,
- * so one descriptor serves for many.
+ * Checks privilege, then copies the written text into @word, which has @size bytes.
+ * Returns the text without surrounding blanks, or an error pointer. Writes do not advance
+ * the file position, so a program can keep one descriptor open for many writes.
  */
 char *op_take_word(struct file *file, char *word, size_t size, const char __user *from,
 		   size_t count, loff_t position)

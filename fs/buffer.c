@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The file that the stream is read from. */
+/* The file `buffer`, from which the recording is read. */
 #include <linux/module.h>
 #include <linux/security.h>
 
@@ -9,7 +9,7 @@
 
 static int open_buffer(struct inode *inode, struct file *file)
 {
-	/* Its close would stop sampling, and it could never have read anything. */
+	/* Refuse a write-only open: it could read nothing, yet closing it would stop sampling. */
 	if (!(file->f_mode & FMODE_READ))
 		return -EINVAL;
 	return op_check_privilege(file) ?: stream_open(inode, file) ?: op_control_open_reader();
@@ -17,7 +17,7 @@ static int open_buffer(struct inode *inode, struct file *file)
 
 static ssize_t read_buffer(struct file *file, char __user *to, size_t count, loff_t *unused)
 {
-	/* A lockdown may begin after the open. */
+	/* Check again on each read, since the kernel can be locked down after the open. */
 	return security_locked_down(LOCKDOWN_PERF) ?:
 	       op_stream_read(to, count, file->f_flags & O_NONBLOCK);
 }

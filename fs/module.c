@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Loading and unloading. The file system is the top of the module, so it is here. */
+/* Loads and unloads the module. This is in fs/ because it must call into every layer below. */
 #include <linux/module.h>
 
 #include "driver/control/autostart.h"
@@ -18,7 +18,7 @@ static int __init oprofile_init(void)
 {
 	int err;
 
-	/* Built in, that was done much earlier. */
+	/* When built into the kernel, op_tracing_init() has already run as an early initcall. */
 	err = __is_defined(MODULE) ? op_tracing_init() : 0;
 	if (err)
 		goto exit_tracing;
@@ -52,7 +52,10 @@ static void __exit oprofile_exit(void)
 	op_portio_exit();
 }
 
-/* Built in, this lets the kernel's own PMU driver bind first, as it does for a module. */
+/*
+ * When built into the kernel, start late so that the kernel's own PMU driver binds first,
+ * as it does when we are a module.
+ */
 late_initcall(oprofile_init);
 module_exit(oprofile_exit);
 

@@ -25,7 +25,7 @@ static ssize_t store_number(struct file *file, const char __user *from, size_t c
 	word = op_take_word(file, buffer, sizeof(buffer), from, count, position);
 	if (IS_ERR(word))
 		return PTR_ERR(word);
-	/* kstrtoul() would take a plus sign. */
+	/* Insist on a leading digit, because kstrtoul() also accepts a plus sign. */
 	if (!isdigit(*word))
 		return -EINVAL;
 	return kstrtoul(word, 0, &value) ?: store(file_inode(file)->i_private, value) ?:

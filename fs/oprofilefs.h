@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the source files of the file system share. */
 #ifndef OPROFILE_FS_H
 #define OPROFILE_FS_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Mounting, and the fixed tree of files. */
+/* Mounts oprofilefs and creates its fixed tree of files. */
 #include <linux/fs_context.h>
 #include <linux/module.h>
 #include <linux/pagemap.h>
@@ -45,6 +45,7 @@ static struct dentry *add(struct dentry *parent, const struct entry *entry)
 	return dentry;
 }
 
+/* @files ends at the first entry without a name, so an optional file must come last. */
 static struct dentry *add_files(struct dentry *parent, const struct entry *files)
 {
 	for (; parent && files->name; files++)
@@ -101,7 +102,7 @@ static bool add_stats(struct dentry *root)
 {
 	const struct entry files[] = {
 		STAT("event_lost_overflow", OP_ALL_CPUS, OP_STAT_SIDEBAND_LOST),
-		/* Addresses are matched with mappings later, on the host. */
+		/* Always 0, and kept for legacy tools: the host matches addresses with mappings. */
 		CONSTANT("sample_lost_no_mm", NULL),
 		CONSTANT("sample_lost_no_mapping", NULL),
 		CONSTANT("bt_lost_no_mapping", NULL),

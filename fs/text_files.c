@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files that hold words, and those where any write is a command. */
+/* The files that hold text, and `dump` and `restart`, where any write is a command. */
 #include <linux/ctype.h>
 #include <linux/module.h>
 #include <linux/seq_file.h>
@@ -73,7 +73,7 @@ static int show_active_backend(struct seq_file *out, void *unused)
 	return 0;
 }
 
-/* No newline: old tools compare the whole file. */
+/* There is no final newline, because legacy OProfile tools compare the whole file. */
 static int show_cpu_type(struct seq_file *out, void *unused)
 {
 	seq_puts(out, op_arch.cpu->cpu_type);
@@ -95,7 +95,7 @@ static int show_name(struct seq_file *out, void *unused)
 	return op_control_show_name(out, out->private);
 }
 
-/* A name goes into the lines of `status` and `state`, and from recordings to terminals. */
+/* Names end up in the lines of `status` and on terminals, so only printable ASCII will do. */
 static bool is_valid_name(const char *name)
 {
 	const char *at = name;

@@ -43,7 +43,7 @@ static __always_inline void armv6_write(unsigned int counter, u32 value)
 		write_pmu(PMN0, value);
 }
 
-/* Hard interrupt. */
+/* The overflow handler, in hard interrupt context. */
 static irqreturn_t armv6_interrupt(int irq, void *unused)
 {
 	const struct op_arm_cpu *cpu = this_cpu_ptr(&op_arm_state);
@@ -51,7 +51,7 @@ static irqreturn_t armv6_interrupt(int irq, void *unused)
 	const struct op_event *event;
 	unsigned int counter;
 
-	/* This clears exactly the flags that were seen. */
+	/* Writing the value back clears the flags that were read, and none that were set since. */
 	write_pmu(PMNC, control);
 	overflows = (control >> PMNC_OVERFLOWS_SHIFT) & cpu->interrupting;
 	if (unlikely(!overflows))

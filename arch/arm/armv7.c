@@ -64,7 +64,7 @@ static __always_inline void rearm(unsigned int counter, u32 period)
 	write_pmu(PMXEVCNTR, op_next_count(read_pmu(PMXEVCNTR), period));
 }
 
-/* Hard interrupt. */
+/* The overflow handler, in hard interrupt context. */
 static irqreturn_t armv7_interrupt(int irq, void *unused)
 {
 	const struct op_arm_cpu *cpu = this_cpu_ptr(&op_arm_state);
@@ -115,7 +115,7 @@ static void armv7_program(const struct op_arm_cpu *cpu)
 	if (op_arm_secure_access())
 		write_pmu(SDER, read_pmu(SDER) | SDER_COUNT_IN_USER);
 	for_each_set_bit(counter, &cpu->used, ARM_NR_COUNTER_BITS) {
-		/* Version 1 has no type register for the cycle counter. */
+		/* Version 1 of the PMU has no type register for the cycle counter. */
 		if (counter == CYCLE_COUNTER && !op_arm_has_mode_filter())
 			continue;
 		select_counter(counter);

@@ -21,7 +21,7 @@ struct op_arm_core {
 	unsigned int part;
 	const char *cpu_type;
 	const struct op_arm_pmu *pmu;
-	unsigned int last_code;		/* where the manual's list ends, if that is known */
+	unsigned int last_code;		/* the highest event code in its manual; 0 if unknown */
 };
 
 static const struct op_arm_core op_arm_cores[] __maybe_unused = {

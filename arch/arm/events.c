@@ -80,7 +80,7 @@ static const struct op_event_desc v7_events[] = {
 	{ }
 };
 
-/* Instructions by class. Cortex-A15 and A17 count these speculatively instead. */
+/* Retired instructions by class. Cortex-A15 and A17 have only speculative counts of these. */
 static const struct op_event_desc v7_retired_events[] = {
 	OP_EVENT("DREAD", 0x06, "Loads completed"),
 	OP_EVENT("LD_RETIRED", 0x06, "Same as DREAD"),
@@ -169,7 +169,7 @@ static const struct op_event_desc a8_events[] = {
 	{ }
 };
 
-/* This core lacks 0x08 and 0x0e; 0x68 and 0x6e are the nearest that it has. */
+/* Cortex-A9 lacks the common events 0x08 and 0x0e. Its 0x68 and 0x6e come nearest. */
 static const struct op_event_desc a9_events[] = {
 	OP_EVENT("JAVA_BYTECODE", 0x40, "Java bytecodes decoded"),
 	OP_EVENT("JAVA_SW_BYTECODE", 0x41, "Java bytecodes left to software"),
@@ -242,7 +242,7 @@ static const struct op_event_desc a15_events[] = {
 	{ }
 };
 
-/* Each core has its own codes, but perf translates these two. */
+/* For a core that only perf knows. Its codes are unknown, but perf translates these two events. */
 static const struct op_event_desc perf_events[] = {
 	OP_CYCLES("CPU_CYCLES", 0xff, "Core clock cycles"),
 	OP_INSTRUCTIONS("INSTRUCTIONS", 0x08, "Instructions completed"),

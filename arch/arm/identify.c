@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds out which core this is, and what its counters can do. */
+/* Identifies the ARM cores and their counters, and implements most of driver/run/arch.h. */
 #include <linux/cpu.h>
 #include <linux/mm.h>
 #include <asm/cputype.h>
@@ -7,7 +7,7 @@
 #include "arch/arm/cores.h"
 #include "driver/run/arch.h"
 
-/* ID_DFR0.PerfMon, where 0 may mean version 1 and 0xf means none. */
+/* The PMU version in ID_DFR0.PerfMon. Some cores with version 1 report 0; 0xf means no PMU. */
 #define PERFMON_VERSION(dfr0)	(((dfr0) >> 24) & 0xf)
 #define PERFMON_NONE		0xf
 
@@ -21,14 +21,14 @@ struct op_arch op_arch;
 
 static const struct op_arm_core generic_core = { 0, "arm/armv7-generic", &op_armv7_pmu };
 
-/* The core that cpu_type names, on a system with several kinds. */
+/* The part number of the core that cpu_type describes. Other kinds of core may be present. */
 static unsigned int named_part;
 
 static unsigned int perfmon_version(void)
 {
 	unsigned int version;
 
-	/* Only cores with the revised scheme have the feature registers. */
+	/* ID_DFR0 exists only if MIDR's architecture field is 0xf, the revised CPUID scheme. */
 	if ((read_cpuid_id() & 0x000f0000) != 0x000f0000)
 		return 0;
 	version = PERFMON_VERSION(read_cpuid_ext(CPUID_EXT_DFR0));
@@ -55,7 +55,7 @@ static const struct op_arm_core *this_core(void)
 	return perfmon_version() ? &generic_core : NULL;
 }
 
-/* The core with the most counters names the machine. */
+/* Runs on each CPU in turn. The kind of core with the most counters gives the cpu_type. */
 static void survey_this_cpu(void *unused)
 {
 	const struct op_arm_core *core = this_core();

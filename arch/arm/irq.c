@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Owns the PMU's device and its interrupts. Binding to the same devices as the
- * kernel's driver lets the driver core decide who has the registers. Boards
- * wire the interrupt in three ways: a private line in each core, one ordinary
- * line for each core, or one ordinary line for all of them.
+ * Binds to the PMU's device tree node, and manages its interrupts. The kernel's own PMU
+ * driver matches the same node, so the driver core ensures that only one of us has the
+ * registers.
+ *
+ * Boards wire the interrupt in three ways: a per-CPU interrupt (PPI), one ordinary line
+ * for each core, or one ordinary line that all cores share.
  */
 #include <linux/irq.h>
 #include <linux/of.h>
@@ -17,7 +19,7 @@
 static DEFINE_PER_CPU(int, cpu_irq);	/* 0 for none */
 static DEFINE_PER_CPU(bool, requested);	/* set on the first CPU of each line */
 static int shared_irq;
-static struct cpumask shared_cpus;	/* those attached to it */
+static struct cpumask shared_cpus;	/* the CPUs that are using shared_irq */
 static bool bound, secure_access;
 
 static bool has_affinity(const struct device_node *node)
@@ -25,7 +27,7 @@ static bool has_affinity(const struct device_node *node)
 	return of_find_property(node, "interrupt-affinity", NULL);
 }
 
-/* Without interrupt-affinity, lines are listed in the order of the CPUs. */
+/* Without an interrupt-affinity property, the node lists its interrupts in CPU order. */
 static int cpu_of_line(struct device_node *node, int line)
 {
 	struct device_node *cpu_node;
@@ -86,7 +88,7 @@ void op_arm_irq_exit(void)
 	platform_driver_unregister(&pmu_driver);
 }
 
-/* Asking perf also finds drivers for cores that are not in the table above. */
+/* If we are not bound, ask perf: the kernel may also drive a PMU that cores.h does not list. */
 int op_arm_kernel_has_pmu(void)
 {
 	return bound ? 0 : op_perf_has_counters();
@@ -148,7 +150,7 @@ int op_arm_irq_claim(struct op_run *run, irq_handler_t handler)
 	return 0;
 }
 
-/* On the CPU. The hotplug machinery keeps these in turn. */
+/* Enables the calling CPU's interrupt. CPU hotplug runs attach and detach one CPU at a time. */
 int op_arm_irq_attach(struct op_run *run)
 {
 	int cpu = smp_processor_id(), irq = per_cpu(cpu_irq, cpu);
@@ -169,6 +171,7 @@ int op_arm_irq_attach(struct op_run *run)
 	return 0;
 }
 
+/* Routes the shared line to the next CPU that uses it. */
 static void pass_on(int irq)
 {
 	unsigned int next = cpumask_next(smp_processor_id(), &shared_cpus);
@@ -195,9 +198,10 @@ void op_arm_irq_detach(void)
 }
 
 /*
- * Hard interrupt, with no overflow on this CPU. A core can read only its own
- * counters, so a shared line, which stays raised, goes round until it finds
- * the right one. A line that is stuck is shut off by the kernel as spurious.
+ * Called by the handler when this CPU has no overflow. A core can read only its own
+ * counters, so a shared line is routed to the next CPU. The line stays raised, and so
+ * reaches the CPU that overflowed in the end. If it is stuck, IRQ_NONE lets the kernel
+ * disable it as spurious.
  */
 irqreturn_t op_arm_irq_not_here(int irq)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The native back end, over the registers of either ARMv6 or ARMv7. */
+/* The native back end for ARM. It reaches the registers through struct op_arm_pmu. */
 #include <linux/cpu_pm.h>
 
 #include "arch/arm/pmu.h"
@@ -11,7 +11,7 @@ const struct op_arm_pmu *op_arm_pmu;
 #define for_each_used_counter(counter, cpu) \
 	for_each_set_bit(counter, &(cpu)->used, ARM_NR_COUNTER_BITS)
 
-/* Whether @count is still on its way to an overflow. */
+/* A counter is loaded with -period and counts up. It is armed until it wraps to 0. */
 static bool is_armed(u32 count, const struct op_event *event)
 {
 	return count >= -event->period;
@@ -81,13 +81,16 @@ static u32 arm_read(const struct op_event *event)
 	u32 before = cpu->polled[event->counter];
 
 	cpu->polled[event->counter] = op_arm_pmu->read(event->counter);
-	/* Registers that were wiped would read as a count of billions. */
+	/* If a power-down reset the counter, the difference would be billions of false events. */
 	if (!(op_arm_pmu->enabled(cpu) & BIT(event->counter)))
 		return 0;
 	return cpu->polled[event->counter] - before;
 }
 
-/* The idle loop, with interrupts off: the core's registers are about to be lost, or were. */
+/*
+ * Saves the counters before the core powers down in idle, and restores them afterwards.
+ * Runs in the idle loop, with interrupts off.
+ */
 static int on_cpu_power(struct notifier_block *block, unsigned long action, void *unused)
 {
 	struct op_arm_cpu *cpu = this_cpu_ptr(&op_arm_state);
@@ -164,7 +167,10 @@ static int arm_claim(struct op_run *run)
 
 	if (taken < 0)
 		return op_refuse(run, taken, "there is no memory");
-	/* That driver resets the registers as it pleases, and cannot be asked to let go. */
+	/*
+	 * The kernel's driver resets the registers at any time, and cannot be asked to
+	 * release them.
+	 */
 	if (taken)
 		return op_refuse(run, -EBUSY,
 				 "the kernel's own driver holds the PMU; booting with initcall_blacklist=%s frees it",

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the ARMv6 and ARMv7 counters share: they are 32 bits wide and count up to 0. */
+/* The interface to ARM's register sets. All their counters have 32 bits, and overflow at 0. */
 #ifndef OPROFILE_ARM_PMU_H
 #define OPROFILE_ARM_PMU_H
 
@@ -11,7 +11,7 @@
 #define ARM_CYCLES_CODE		0xff
 #define ARM_NR_COUNTER_BITS	32
 
-/* @index is -1 for a register that there is only one of. */
+/* Register accesses that emit a trace event. @index is -1 unless the register is numbered. */
 #define cp15_read(name, index, operands) ({					\
 	u32 __value;								\
 										\
@@ -27,19 +27,19 @@
 	trace_pmu_write(name, index, __value, _THIS_IP_);			\
 } while (0)
 
-/* One CPU's counters, numbered as the overflow flags are. */
+/* The state of one CPU's counters. A counter's number is that of its overflow flag. */
 struct op_arm_cpu {
 	unsigned long used;
-	u32 interrupting;	/* all that are used, or none when polled */
+	u32 interrupting;	/* the same bits as `used`, or 0 when polled */
 	const struct op_event *events[ARM_NR_COUNTER_BITS];
-	u32 counts[ARM_NR_COUNTER_BITS];	/* while stopped */
-	u32 polled[ARM_NR_COUNTER_BITS];	/* as last read */
+	u32 counts[ARM_NR_COUNTER_BITS];	/* saved while the counters are off */
+	u32 polled[ARM_NR_COUNTER_BITS];	/* the values at the last poll */
 	bool running, powered_down;
 };
 
 DECLARE_PER_CPU(struct op_arm_cpu, op_arm_state);
 
-/* All run on the CPU concerned, with interrupts off. */
+/* One set of PMU registers. The functions run on the CPU concerned, with interrupts off. */
 struct op_arm_pmu {
 	unsigned int cycle_counter;
 	unsigned int min_slots;		/* that the file system shows */
@@ -49,9 +49,12 @@ struct op_arm_pmu {
 	/* Programs every register from @cpu, with the counters still off. */
 	void (*program)(const struct op_arm_cpu *cpu);
 	void (*enable)(const struct op_arm_cpu *cpu);
-	/* Stops counting, and withdraws the interrupt. */
+	/* Stops counting, and clears any pending interrupt. */
 	void (*disable)(void);
-	/* The counters that are on, with their interrupt as @cpu wants it. */
+	/*
+	 * Returns a bit for each counter that is on, and has its interrupt on if @cpu
+	 * needs that.
+	 */
 	u32 (*enabled)(const struct op_arm_cpu *cpu);
 	u32 (*read)(unsigned int counter);
 	void (*write)(unsigned int counter, u32 value);
@@ -68,7 +71,7 @@ bool op_arm_any_counter_counts_cycles(void);
 /* irq.c */
 int op_arm_irq_init(void);
 void op_arm_irq_exit(void);
-/* 1, 0 or -ENOMEM. */
+/* Returns 1 if the kernel's own driver has the PMU, 0 if not, or -ENOMEM. */
 int op_arm_kernel_has_pmu(void);
 bool op_arm_secure_access(void);
 int op_arm_irq_claim(struct op_run *run, irq_handler_t handler);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Stack walks and user registers. All of it runs in the overflow interrupt. */
+/* Walks ARM stacks and reads user registers. All of it runs in the overflow interrupt. */
 #include <linux/module.h>
 #include <linux/nospec.h>
 #include <linux/rculist.h>
@@ -11,9 +11,9 @@
 #include "driver/run/arch.h"
 #include "driver/sample/callchain.h"
 
-/* The most that the entry code keeps between a task's saved registers and its first frame. */
+/* The most bytes that kernel entry code puts between a task's pt_regs and its first frame. */
 #define ENTRY_FRAME_SIZE	16
-/* The most that a variadic function pushes before its frame. */
+/* The most bytes of arguments that a variadic function pushes before its frame. */
 #define ARGUMENTS_SIZE		16
 
 struct kernel_walk {
@@ -32,7 +32,11 @@ static bool in_module_text(unsigned long address)
 #ifdef MODULE
 	struct module *mod = THIS_MODULE;
 
-	/* No such look-up is exported. The list is a ring whose head is in the kernel. */
+	/*
+	 * is_module_text_address() is not exported, so walk the circular list of modules
+	 * from our own entry. The list's head is no module; it is recognised by lying in
+	 * the kernel image.
+	 */
 	do {
 		if (!in_kernel_image((unsigned long)&mod->list) &&
 		    address - (unsigned long)op_module_text(mod) < op_module_text_size(mod))
@@ -45,7 +49,10 @@ static bool in_module_text(unsigned long address)
 #endif
 }
 
-/* The unwinder logs each address in generated code, such as BPF's, so it is given none. */
+/*
+ * Stops the walk at an address outside the kernel and its modules, such as BPF code,
+ * because the kernel's unwinder would log a warning for it.
+ */
 static bool visit_frame(struct kernel_walk *walk, unsigned long address)
 {
 	if (!walk->frames_left-- || !(in_kernel_image(address) || in_module_text(address))) {
@@ -62,7 +69,10 @@ static OP_VISIT_RESULT add_frame(OP_VISIT_ARGS)
 	return op_visit_on(visit_frame(data, OP_VISITED_ADDRESS));
 }
 
-/* The unwinder does not say why it stopped, but a true walk ends at the top of the stack. */
+/*
+ * Returns whether the walk was right. The kernel's unwinder does not say why it stopped,
+ * but only a correct walk ends at the top of the stack.
+ */
 static bool walk_to_top(struct kernel_walk *walk, struct stackframe *frame)
 {
 	unsigned long top = (unsigned long)task_pt_regs(current);
@@ -78,8 +88,8 @@ static bool walk_to_top(struct kernel_walk *walk, struct stackframe *frame)
 }
 
 /*
- * The kernel's tables describe only the body of a function. From a prologue or
- * an epilogue they lead astray, and what they gave is then dropped.
+ * The kernel's unwind tables are valid only in the body of a function. A walk that starts
+ * in a prologue or an epilogue gives wrong callers, so a walk that fails is discarded.
  */
 bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs)
 {
@@ -91,7 +101,7 @@ bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs)
 	if (walk_to_top(&walk, &frame))
 		return !walk.too_deep;
 
-	/* There may be no frame yet, or none any more. */
+	/* The function may not have its frame yet, or any more. Retry from the link register. */
 	chain->next = start;
 	op_chain_add(chain, regs->ARM_pc);
 	arm_get_current_stackframe(regs, &frame);
@@ -103,26 +113,28 @@ bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs)
 }
 
 /*
- * What a frame pointer points at, in brackets, among the words around it:
+ * Compilers lay out an ARM frame in four ways. Addresses rise to the right, and the
+ * word that the frame pointer points at is in brackets:
  *
  *	GCC			fp [lr]
  *	GCC, in a leaf		   [fp]
  *	APCS		  fp sp lr [pc]
  *	Clang			   [fp] lr
  *
- * Saved frame pointers point up the stack, and return addresses do not. Where
- * that decides nothing, alignment does: a call leaves the stack aligned to eight
- * bytes, which only Clang's frame pointer then is too.
+ * The walk must tell the layout from the words. A saved frame pointer points further
+ * up the stack, and a return address does not. If that is not enough, alignment decides:
+ * the stack is 8-byte aligned at a call, and only Clang's frame pointer then is too.
  */
 struct user_walk {
 	unsigned long frame, sp, top;
 	unsigned long caller;
-	bool gcc;		/* the last frame was GCC's */
+	bool gcc;		/* the previous frame had GCC's layout */
 };
 
 /*
- * get_user() checks the address and opens the user's domain for every word, which
- * would cost more than the rest of the sample. The walk does both once.
+ * Reads a word of the user stack. get_user() would check the address and enable user
+ * access for every word, which costs more than the rest of the sample.
+ * op_arch_walk_user() does both once.
  */
 static __always_inline bool read_word(unsigned long address, unsigned long *word)
 {
@@ -134,7 +146,7 @@ static __always_inline bool read_word(unsigned long address, unsigned long *word
 	return !err;
 }
 
-/* An address in the stack, which even speculation cannot take outside it. */
+/* Clamps @address to the stack, so that not even a speculative read can go outside it. */
 static __always_inline unsigned long confine(const struct user_walk *walk, unsigned long address)
 {
 	return walk->sp + array_index_nospec(address - walk->sp, walk->top - walk->sp);
@@ -145,7 +157,10 @@ static __always_inline bool points_up(const struct user_walk *walk, unsigned lon
 	return word > walk->frame && word < walk->top;
 }
 
-/* Tells GCC's leaf from a variadic function of Clang's, by the frame of its caller. */
+/*
+ * Whether @address is a frame in GCC's layout. A GCC leaf and a variadic Clang function
+ * have frames that look alike, so the caller's frame decides.
+ */
 static __always_inline bool is_gcc_frame(const struct user_walk *walk, unsigned long address)
 {
 	unsigned long frame = confine(walk, address), word;
@@ -155,7 +170,10 @@ static __always_inline bool is_gcc_frame(const struct user_walk *walk, unsigned 
 	return frame & 4 || (read_word(frame - 4, &word) && points_up(walk, word));
 }
 
-/* @link is the link register in the first frame, which alone can be a leaf's; else 0. */
+/*
+ * Moves @walk to the caller's frame. Only the first frame can be a leaf's, so @link is
+ * the link register there, and 0 for all others.
+ */
 static __always_inline bool step_up(struct user_walk *walk, unsigned long link, bool thumb)
 {
 	unsigned long frame = confine(walk, walk->frame), at, below, sp;
@@ -189,7 +207,11 @@ unsigned long op_arch_walk_user(struct op_chain *chain, struct pt_regs *regs,
 				unsigned long stack_size)
 {
 	unsigned long sp = regs->ARM_sp, floor = sp, link = regs->ARM_lr, last = OP_WALK_CUT;
-	/* Thumb code keeps its frames in r7. A leaf or a stub may be in the other set. */
+	/*
+	 * The frame pointer is r7 in Thumb code and fp in ARM code. The sampled leaf or
+	 * stub may use another instruction set than its callers, so also check which
+	 * register points into the stack.
+	 */
 	bool thumb = regs->ARM_r7 - sp < stack_size &&
 		     (thumb_mode(regs) || regs->ARM_fp - sp >= stack_size);
 	/* A frame reaches one word above its pointer, and three below. */

@@ -10,7 +10,7 @@
 
 #define COUNTER_BITS		48
 #define FIRST_ZEN_FAMILY	0x17
-/* Counts more than 15 in a cycle, which takes a pair of counters. */
+/* This event can count more than 15 in a cycle, which needs a pair of counters: left to perf. */
 #define ZEN_FLOPS_CODE		0x003
 
 static bool is_northbridge(const struct op_event *event)
@@ -18,7 +18,7 @@ static bool is_northbridge(const struct op_event *event)
 	return (event->code & 0xe0) == 0xe0;
 }
 
-/* Each unit of these cores reaches only some of the counters. */
+/* On family 15h each event works only on certain counters. Unknown events are left to perf. */
 static u64 family_15h_counters_for(const struct op_event *event)
 {
 	if (!op_event_by_code(op_arch.cpu, event->code, event->unit_mask))
@@ -32,11 +32,14 @@ static u64 amd_counters_for(const struct op_event *event)
 		return event->code == ZEN_FLOPS_CODE ? 0 : op_x86_general_counters();
 	if (boot_cpu_data.x86 == 0x15)
 		return family_15h_counters_for(event);
-	/* The cores of a chip share those, and only one may count them. */
+	/*
+	 * Northbridge events are shared by a chip's cores, and only one may count them:
+	 * left to perf.
+	 */
 	return is_northbridge(event) ? 0 : op_x86_general_counters();
 }
 
-/* Cycles and instructions have no unit masks here. */
+/* AMD's cycle and instruction events have no unit mask, so refuse them with one. */
 static bool amd_counts_here(const struct op_event *event)
 {
 	return !event->unit_mask ||
@@ -80,7 +83,7 @@ const char *op_amd_identify(void)
 		.counters_for = amd_counters_for,
 		.counts_here = amd_counts_here,
 	};
-	/* The Athlon has no upper bits in its event code. */
+	/* Event codes have 12 bits, except on the Athlon, where they have 8. */
 	if (boot_cpu_data.x86 > 6)
 		op_arch.max_code = 0xfff;
 	if (!boot_cpu_has(X86_FEATURE_PERFCTR_CORE))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds out which CPU this is, and what its counters can do. */
+/* Identifies the x86 CPU and its counters, and implements most of driver/run/arch.h. */
 #include <linux/mm.h>
 #include <asm/perf_event.h>
 
@@ -19,7 +19,7 @@ u64 op_arch_raw_config(const struct op_event *event)
 {
 	unsigned int code = event->code;
 
-	/* Old controllers write Intel's code for cycles on every CPU. */
+	/* Legacy OProfile tools write Intel's code for cycles on AMD CPUs too. */
 	if (code == X86_CYCLES_CODE && op_x86_is_amd())
 		code = AMD_CYCLES_CODE;
 	return (code & 0xff) | (u64)(code >> 8) << 32 | event->unit_mask << 8 | event->extra;
@@ -36,8 +36,8 @@ unsigned long op_arch_function_address(void (*function)(void))
 }
 
 /*
- * CPUID promises AMD's counters even where a hypervisor gives none. The kernel
- * has tried them at boot, so its verdict is taken.
+ * CPUID advertises AMD's counters even under a hypervisor that provides none. The kernel
+ * has tested them at boot, so ask perf first whether there are any.
  */
 static int find_counters(void)
 {

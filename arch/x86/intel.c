@@ -8,14 +8,14 @@
 #include "driver/kernel/compat.h"
 
 #define PERFMON_LEAF		0xa
-/* From this version on perf uses other addresses, which no reservation covers. */
+/* From this version on, perf uses alias MSRs. Reserving the old ones no longer keeps it away. */
 #define FIRST_ALIASED_VERSION	6
 
 #define EVENT_ID(code, unit_mask)	((code) | (unit_mask) << 8)
-/* Linux's name for what only the third fixed counter counts. */
+/* The pseudo event code that Linux gives to the third fixed counter. */
 #define REFERENCE_TSC			EVENT_ID(0x00, 0x03)
 
-/* In the order of the bits of EBX, where a 1 means that the event is missing. */
+/* In the order of the bits in EBX of CPUID leaf 0xa, where a 1 means that the event is missing. */
 static const u16 architectural_events[] = {
 	0x003c, 0x00c0, 0x013c, 0x4f2e, 0x412e, 0x00c4, 0x00c5,
 };
@@ -25,8 +25,9 @@ static const u16 fixed_events[X86_MAX_FIXED] = {
 };
 
 /*
- * On some model, each of these counts on certain counters only, needs a further
- * register, or disturbs the core's other thread. perf knows where.
+ * Event codes that are left to perf, which knows the rules of each model. On some model,
+ * each of these works only on certain counters, needs an extra register, or disturbs the
+ * sibling hyperthread.
  */
 static const u8 constrained_codes[] = {
 	0x00, 0x10, 0x11, 0x12, 0x13, 0x14, 0x18, 0x19, 0x2a, 0x2b, 0x40, 0x41, 0x42, 0x43,
@@ -34,7 +35,7 @@ static const u8 constrained_codes[] = {
 	0xcb, 0xcd, 0xce, 0xd0, 0xd1, 0xd2, 0xd3,
 };
 
-/* Where there are eight counters, many events count on the first four alone. */
+/* Use only the first four counters for other events: on CPUs with eight, many need those. */
 #define UNIVERSAL_COUNTERS	0xf
 
 static int position_in(const u16 *ids, int count, const struct op_event *event)
@@ -55,7 +56,7 @@ static u64 intel_counters_for(const struct op_event *event)
 	u64 counters = fixed < 0 ? 0 : BIT_ULL(X86_FIRST_FIXED + fixed);
 	u64 general = op_x86_general_counters();
 
-	/* With this erratum's microcode, transactions corrupt the fourth counter. */
+	/* With the microcode for the TSX erratum, transactions corrupt the fourth counter. */
 	if (boot_cpu_has(X86_FEATURE_TSX_FORCE_ABORT))
 		general &= ~BIT_ULL(3);
 	if (architectural_bit(event) >= 0)
@@ -72,11 +73,14 @@ static bool intel_counts_here(const struct op_event *event)
 
 	if (bit >= 0)
 		return bit < eax.split.mask_length && !(cpuid_ebx(PERFMON_LEAF) & BIT(bit));
-	/* Beside the two architectural masks, some models have 2, and none has more. */
+	/*
+	 * For cycles, masks 0 and 1 were handled above. Some models have mask 2, and none
+	 * has more.
+	 */
 	return event->code != X86_CYCLES_CODE || event->unit_mask == 2;
 }
 
-/* The names that OProfile gave the first models; it called all later ones arch_perfmon. */
+/* Returns OProfile's name for the model. It called all later models arch_perfmon. */
 static const char *cpu_type(void)
 {
 	switch (boot_cpu_data.x86 == 6 ? boot_cpu_data.x86_model : 0) {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The native back end: the registers and the NMI. A counter is negative until it overflows. */
+/*
+ * The native back end for x86: programs the counter MSRs, and handles their NMI. A
+ * counter is loaded with a negative value, and overflows when it reaches 0.
+ */
 #include <linux/jiffies.h>
 #include <linux/kprobes.h>
 #include <asm/apic.h>
@@ -14,7 +17,7 @@
 #include "driver/trace/trace.h"
 
 #define NMI_NAME	"oprofile"
-/* How long an NMI may lag behind an overflow that was dealt with already. */
+/* An NMI can arrive after its overflow was handled. It is accepted as ours for this long. */
 #define LATE_NMI_WINDOW	(HZ / 10)
 
 /* Each fixed counter's four bits in the control register. */
@@ -22,7 +25,10 @@
 #define FIXED_USER	0x2
 #define FIXED_INTERRUPT	0x8
 
-/* No paravirtual calls: they cost more than the access, and such guests have no native. */
+/*
+ * MSR accesses that emit a trace event. They bypass the paravirtual calls, which cost
+ * more than the access itself; paravirtual guests cannot use this back end anyway.
+ */
 #define read_pmu(name, index, msr) ({						\
 	u64 __value = __rdmsr(msr);						\
 										\
@@ -50,14 +56,14 @@ struct counter {
 	const struct op_event *event;
 	u64 mask;
 	u64 bit;		/* in the global registers */
-	u64 polled;		/* as last read */
+	u64 polled;		/* the value at the last poll */
 	u32 msr;
 	unsigned int number;	/* among the general or the fixed ones */
 	bool fixed;
 };
 
 struct x86_cpu {
-	bool interrupting;	/* counting, and not polled */
+	bool interrupting;	/* the counters are on, and raise NMIs */
 	bool owes_nmi;
 	unsigned long owed_since;
 	struct counter *end;
@@ -76,7 +82,7 @@ static DEFINE_PER_CPU(struct x86_cpu, x86_cpus);
 
 #define COUNTER_NAME(counter)	((counter)->fixed ? "FIXED_CTR" : "CTR")
 #define read_count(counter)	read_pmu(COUNTER_NAME(counter), (counter)->number, (counter)->msr)
-/* Intel's general counters take 32 bits and extend the sign, which OP_MAX_PERIOD allows for. */
+/* A write to an Intel general counter sign-extends 32 bits. OP_MAX_PERIOD keeps within that. */
 #define write_count(counter, value) \
 	write_pmu(COUNTER_NAME(counter), (counter)->number, (counter)->msr, \
 		  (value) & (counter)->mask)
@@ -86,14 +92,14 @@ static bool has_overflowed(const struct counter *counter, u64 count)
 	return count <= counter->mask >> 1;
 }
 
-/* Not through apic_write(), whose static call is not exported. */
+/* This cannot use apic_write(), because its static call is not exported. */
 static __always_inline void write_lvt(u32 value)
 {
 	apic->write(APIC_LVTPC, value);
 	trace_pmu_write("LVTPC", -1, value, _THIS_IP_);
 }
 
-/* NMI. Rearms the counters that have overflowed, and returns their bits. */
+/* NMI context. Rearms the counters that have overflowed, and returns their bits. */
 static __always_inline u64 take_overflows(const struct x86_cpu *cpu)
 {
 	u64 flagged = cpu->used, overflows = 0, count;
@@ -123,7 +129,10 @@ static __always_inline void expect_late_nmi(struct x86_cpu *cpu)
 	WRITE_ONCE(cpu->owes_nmi, true);
 }
 
-/* NMI. What this finds has raised another NMI already. */
+/*
+ * NMI context. Takes the overflows that happened while the handler ran. Each may already
+ * have raised another NMI, which will then find nothing to do.
+ */
 static __always_inline u64 look_again(struct x86_cpu *cpu)
 {
 	u64 overflows = 0;
@@ -135,7 +144,10 @@ static __always_inline u64 look_again(struct x86_cpu *cpu)
 	return overflows;
 }
 
-/* NMI, with no overflow to explain it. Claiming too many would hide other sources'. */
+/*
+ * Decides about an NMI for which no counter has overflowed. It is claimed only if a late
+ * one is expected, since claiming every NMI would hide those of other sources.
+ */
 static int claim_late_nmi(struct x86_cpu *cpu)
 {
 	bool ours = cpu->owes_nmi && jiffies - cpu->owed_since <= LATE_NMI_WINDOW;
@@ -145,10 +157,10 @@ static int claim_late_nmi(struct x86_cpu *cpu)
 }
 
 /*
- * Runs for every NMI. The counters run on meanwhile. Intel masks the interrupt
- * as it delivers one and drops those that come while it is masked, so the last
- * look at the counters must follow the unmasking. AMD does not mask, so there
- * each overflow brings its own NMI.
+ * Runs for every NMI, with the counters still counting. Intel masks the counter interrupt
+ * when it delivers one, and drops any that come while it is masked. So the counters must
+ * be checked once more after unmasking. AMD does not mask, so there each overflow raises
+ * its own NMI.
  */
 static int x86_nmi(unsigned int type, struct pt_regs *regs)
 {
@@ -211,7 +223,7 @@ static void x86_stop(const struct op_run *run)
 			write_select(counter->number, 0);
 	if (cpu->used >> X86_FIRST_FIXED)
 		write_fixed_control(0);
-	/* Only now: while the counters ran, more than one NMI could still come. */
+	/* Expect the late NMI only now: while the counters ran, an NMI could have used this up. */
 	expect_late_nmi(cpu);
 	WRITE_ONCE(cpu->interrupting, false);
 	if (op_x86_pmu.global_clear)
@@ -243,7 +255,10 @@ static void x86_start(const struct op_run *run)
 		write_fixed_control(fixed_control);
 	if (op_x86_pmu.global_control)
 		write_global_control(cpu->used);
-	/* The first counter's NMIs may have stopped them all before the last was on. */
+	/*
+	 * An NMI from the first counter may have throttled this CPU before the last
+	 * counter was enabled above. Stop again, so that none is left running.
+	 */
 	if (!run->polled && !READ_ONCE(cpu->interrupting))
 		x86_stop(run);
 }
@@ -283,7 +298,7 @@ static u32 x86_read(const struct op_event *event)
 	return min_t(u64, (counter->polled - before) & counter->mask, U32_MAX);
 }
 
-/* Returns false if a counter is on, although nobody in the kernel has reserved it. */
+/* Returns false if a counter is already on. We hold the reservation, so that is firmware's. */
 static bool save_registers(struct x86_cpu *cpu)
 {
 	u64 enabled = 0;
@@ -350,7 +365,7 @@ static void x86_detach(const struct op_run *run)
 		write_fixed_control(cpu->saved_fixed_control);
 	if (op_x86_pmu.global_control)
 		write_global_control(cpu->saved_global_control);
-	/* Writing back a fixed interrupt with vector 0, as after a reset, is an APIC error. */
+	/* After a reset LVTPC has vector 0, and writing that back would raise an APIC error. */
 	write_lvt(cpu->saved_lvt & APIC_DM_NMI ? cpu->saved_lvt : APIC_DM_NMI | APIC_LVT_MASKED);
 }
 

@@ -38,7 +38,10 @@ int op_x86_assign_counters(struct op_run *run)
 			return op_refuse(run, -EINVAL,
 					 "there are more events than counters; none that can count %s is left",
 					 event->name);
-		/* The highest is the fixed one, or the one that fewest events can use. */
+		/*
+		 * Take the highest: it is a fixed counter, or the one that the fewest
+		 * events can use.
+		 */
 		event->counter = fls64(fit) - 1;
 		free &= ~BIT_ULL(event->counter);
 		placed |= BIT(event->index);
@@ -64,7 +67,7 @@ static bool reserve(unsigned int counter)
 	return false;
 }
 
-/* perf takes all the counters or none, so that is how they are shared. */
+/* Reserves all general counters, even unused ones, because perf also takes all or none. */
 int op_x86_reserve(struct op_run *run)
 {
 	unsigned int counter;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Intel's and AMD's counters differ in addresses and limits, and are described alike. */
+/* One description for Intel's and AMD's counters, which differ mainly in addresses and limits. */
 #ifndef OPROFILE_X86_PMU_H
 #define OPROFILE_X86_PMU_H
 
@@ -22,12 +22,13 @@ struct op_x86_pmu {
 	u32 first_select, first_counter, stride;
 	u32 global_control, global_status, global_clear;	/* 0 where there are none */
 
+	/* Delivering the NMI masks LVTPC, so the handler must unmask it. */
 	bool masks_on_delivery;
-	bool late_nmis;		/* one may follow any overflow, not just a race */
+	bool late_nmis;		/* any overflow may be followed by an extra NMI */
 
 	/* Why the registers must be left to perf, or NULL. */
 	const char *unsafe;
-	/* A bit for each counter that can count the event; none if only perf knows. */
+	/* Returns a bit for each counter that can count the event, or 0 to leave it to perf. */
 	u64 (*counters_for)(const struct op_event *event);
 	bool (*counts_here)(const struct op_event *event);
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Stack walks and user registers. All of it may run in an NMI. */
+/* Walks x86 stacks and reads user registers. All of it may run in an NMI. */
 #include <linux/nospec.h>
 #include <linux/uaccess.h>
 #include <asm/desc.h>
@@ -14,7 +14,7 @@ bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs)
 	unsigned long address;
 
 	op_chain_add(chain, regs->ip);
-	/* That one takes anything that looks like code for a caller. */
+	/* The guess unwinder reports every code address on the stack as a caller, so skip it. */
 	if (IS_ENABLED(CONFIG_UNWINDER_GUESS))
 		return false;
 	for (unwind_start(&state, current, regs, NULL); !unwind_done(&state);
@@ -29,8 +29,8 @@ bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs)
 }
 
 /*
- * A frame is the caller's frame pointer and the return address, each of @word
- * bytes. Frames are taken only in rising order, and only from the stack.
+ * A frame holds the caller's frame pointer and then the return address, each of @word
+ * bytes. The walk stops at a frame that is outside the stack, or not above the last one.
  */
 static __always_inline unsigned long walk_frames(struct op_chain *chain, unsigned long frame,
 						 unsigned long sp, unsigned long stack_size,
@@ -44,8 +44,10 @@ static __always_inline unsigned long walk_frames(struct op_chain *chain, unsigne
 	if (stack_size < 2 * word || frame - sp >= offsets)
 		return last;
 	/*
-	 * Only this copy can tell whether the NMI came during a switch of mm. The
-	 * answer holds until the handler returns, so the walk can use plain reads.
+	 * An NMI during a switch of address spaces must not read user memory. Of the
+	 * exported functions only copy_from_user_nmi() checks for that, so try one byte
+	 * with it. The answer holds until the handler returns, so the walk can then use
+	 * plain reads.
 	 */
 	if (op_arch_copy_from_user(&byte, frame, 1) || !user_access_begin(stack, stack_size))
 		return last;
@@ -124,7 +126,7 @@ unsigned long op_arch_thread_pointer(struct pt_regs *regs)
 	if (user_64bit_mode(regs))
 		return current->thread.fsbase;
 #endif
-	/* C libraries take the first of the thread's segments. */
+	/* In 32-bit code, C libraries keep the thread pointer in the first TLS segment. */
 	return get_desc_base(&current->thread.tls_array[0]);
 }
 

@@ -9,7 +9,7 @@ extern const struct op_backend op_perf_backend;
 extern const struct op_backend op_poll_backend;
 extern const struct op_backend op_timer_backend;
 
-/* 1, 0 or -ENOMEM. */
+/* Returns 1 if the kernel's perf driver offers hardware counters, 0 if not, or -ENOMEM. */
 #ifdef CONFIG_PERF_EVENTS
 int op_perf_has_counters(void);
 #else

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Samples on in-kernel perf counters, where the kernel's own driver has the PMU. */
+/* The perf back end: samples through in-kernel perf counters, if the kernel drives the PMU. */
 #include <linux/perf_event.h>
 
 #include "driver/backend/backends.h"
@@ -8,7 +8,7 @@
 #include "driver/sample/sample.h"
 #include "driver/sample/throttle.h"
 
-/* What perf leaves in hw.interrupts while it has throttled an event itself. */
+/* The value of hw.interrupts while perf itself has throttled an event. */
 #define THROTTLED_BY_PERF	(~0ULL)
 
 struct counter {
@@ -28,7 +28,7 @@ static struct counter *counter_of(const struct op_event *event)
 	return &this_cpu_ptr(&cpu_counters)->counters[event->index];
 }
 
-/* The event's perf counter on this CPU, if that is on the hardware. */
+/* Returns the event's perf counter on this CPU, or NULL if it is not scheduled on the PMU. */
 static struct perf_event *active_perf(const struct op_event *event)
 {
 	struct perf_event *perf = READ_ONCE(counter_of(event)->perf);
@@ -42,7 +42,10 @@ static void perf_overflow(struct perf_event *perf, struct perf_sample_data *data
 {
 	const struct op_event *event = perf->overflow_handler_context;
 
-	/* perf starts counters by itself: as it makes them, and as it reschedules. */
+	/*
+	 * perf starts a counter by itself when it creates or reschedules it. If we are
+	 * not running, stop it again, unless perf_stop() is doing that right now.
+	 */
 	if (unlikely(!__this_cpu_read(cpu_counters.running))) {
 		if (!__this_cpu_read(cpu_counters.stopping))
 			perf->pmu->stop(perf, PERF_EF_UPDATE);
@@ -58,7 +61,10 @@ static bool is_stopped(const struct perf_event *perf)
 	return perf->hw.state & PERF_HES_STOPPED;
 }
 
-/* Not in an NMI. Intel's driver applies some changes only as the PMU is enabled. */
+/*
+ * Must not run in an NMI. The PMU is disabled around the change, because Intel's driver
+ * applies some changes only when the PMU is enabled again.
+ */
 static void set_counting(struct perf_event *perf, bool counting)
 {
 	struct pmu *pmu = perf->pmu;
@@ -71,7 +77,7 @@ static void set_counting(struct perf_event *perf, bool counting)
 	pmu->pmu_enable(pmu);
 }
 
-/* Polled counters run freely: there is no interrupt to hold back. */
+/* Polled counters are never stopped, since they raise no interrupt that must be held back. */
 static void perf_start(const struct op_run *run)
 {
 	const struct op_event *event;
@@ -80,16 +86,17 @@ static void perf_start(const struct op_run *run)
 	__this_cpu_write(cpu_counters.running, true);
 	op_for_each_event(event, run) {
 		perf = active_perf(event);
-		/* One that perf has throttled is perf's to start, and it may be started once. */
+		/* perf restarts a counter that it throttled, and warns if one starts twice. */
 		if (perf && is_stopped(perf) && perf->hw.interrupts != THROTTLED_BY_PERF)
 			set_counting(perf, true);
 	}
 }
 
 /*
- * perf warns of a counter that is stopped twice, and AMD's handler of one that
- * is stopped while its overflow waits. So in an NMI each is left to stop itself
- * at its own next overflow, and elsewhere an NMI leaves them alone.
+ * perf warns if a counter is stopped twice, and AMD's NMI handler warns if one is stopped
+ * while its overflow is pending. So when called in an NMI, only clear `running`: each
+ * counter then stops itself in perf_overflow(). Outside an NMI, `stopping` tells
+ * perf_overflow() to leave the counters to us.
  */
 static void perf_stop(const struct op_run *run)
 {
@@ -118,7 +125,7 @@ static unsigned long perf_overdue(const struct op_run *run)
 
 	op_for_each_event(event, run) {
 		perf = active_perf(event);
-		/* It has lost its counter to someone else. */
+		/* Another user of perf has taken the event's hardware counter. */
 		if (!perf && counter_of(event)->perf)
 			overdue |= BIT(event->index);
 		if (!perf || run->polled || perf->hw.interrupts == THROTTLED_BY_PERF)
@@ -155,7 +162,7 @@ static struct perf_event *create(const struct op_event *event, int cpu)
 	if (!IS_ERR(perf) || !op_hardware_filter(event))
 		return perf;
 
-	/* Some counters cannot filter, and op_sample() does so anyway. */
+	/* Some PMUs cannot filter by CPU mode. Retry without, since op_sample() filters too. */
 	op_attr_set_event(&attr, event, 0);
 	return perf_event_create_kernel_counter(&attr, cpu, NULL, perf_overflow, (void *)event);
 }
@@ -175,7 +182,7 @@ static void perf_detach(const struct op_run *run)
 static int check_counter(struct op_run *run, const struct op_event *event,
 			 struct perf_event *perf)
 {
-	/* Only the system call checks this; a kernel counter would just never fire. */
+	/* Only perf_event_open() checks this flag. An in-kernel counter would just never fire. */
 	if (!run->polled && perf->pmu->capabilities & PERF_PMU_CAP_NO_INTERRUPT)
 		return op_refuse(run, -ENXIO, "the kernel's driver has no interrupt for the counters");
 	if (perf->state != PERF_EVENT_STATE_ACTIVE)
@@ -185,7 +192,10 @@ static int check_counter(struct op_run *run, const struct op_event *event,
 	return 0;
 }
 
-/* Another kind of core may lack an event, or a driver: that only leaves it uncovered. */
+/*
+ * Whether perf's error means that this CPU lacks the event, or a PMU driver. With several
+ * kinds of core that is no failure: the event just does not cover that CPU.
+ */
 static bool is_unsupported(int error)
 {
 	return error == -ENOENT || error == -EINVAL || error == -EOPNOTSUPP || error == -ENODEV;
@@ -216,7 +226,7 @@ static int perf_attach(struct op_run *run, unsigned long *events)
 	return err;
 }
 
-/* A disabled counter on the first CPU that takes @attr, which touches no register. */
+/* Creates a counter on the first CPU that accepts @attr. It is disabled, so no register changes. */
 static struct perf_event *create_anywhere(struct perf_event_attr *attr)
 {
 	struct perf_event *perf = ERR_PTR(-ENODEV);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * For counters that count but cannot interrupt: a timer reads another back
- * end's counters, and each sample weighs what was counted since the last.
+ * The poll back end, for counters that count but cannot interrupt. A timer reads the
+ * counters of another back end, run->source, and takes a sample whose weight is the count
+ * since the last poll.
  */
 #include <linux/percpu.h>
 #include <linux/prandom.h>
@@ -13,7 +14,7 @@
 #include "driver/sample/sample.h"
 
 #define MODE		HRTIMER_MODE_REL_PINNED_HARD
-/* Jitter keeps the polls out of step with the tick and with periodic work. */
+/* The interval varies, so that polls cannot fall in step with the tick or with periodic work. */
 #define JITTER		BIT(19)
 #define MIN_INTERVAL	(NSEC_PER_MSEC - JITTER / 2)
 
@@ -32,7 +33,7 @@ static ktime_t next_interval(struct poller *poller)
 	return MIN_INTERVAL + (prandom_u32_state(&poller->random) & (JITTER - 1));
 }
 
-/* Hard interrupt. */
+/* Hard interrupt context. */
 static enum hrtimer_restart poll_counters(struct hrtimer *timer)
 {
 	struct poller *poller = container_of(timer, struct poller, timer);

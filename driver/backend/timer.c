@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Samples time, with one timer for each event on each CPU. */
+/* The timer back end: samples time, with one hrtimer for each event on each CPU. */
 #include <linux/percpu.h>
 #include <asm/irq_regs.h>
 
@@ -23,7 +23,7 @@ static struct clock *clock_of(const struct op_event *event)
 	return this_cpu_ptr(clocks) + event->index;
 }
 
-/* Hard interrupt. */
+/* Hard interrupt context. */
 static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 {
 	struct clock *clock = container_of(timer, struct clock, timer);
@@ -59,7 +59,7 @@ static void timer_stop(const struct op_run *run)
 			continue;
 		clock->running = false;
 		clock->remaining = hrtimer_get_remaining(&clock->timer);
-		/* It fails only for the timer whose sample led here. */
+		/* This fails only inside the timer's own callback, which then sees !running. */
 		hrtimer_try_to_cancel(&clock->timer);
 	}
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A growing buffer, for records that are made in process context. */
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
@@ -26,7 +27,7 @@ static bool grow(struct op_blob *blob, size_t needed)
 	return true;
 }
 
-/* Returns @length zeroed bytes at the end, or NULL. */
+/* Appends @length zeroed bytes and returns them, or NULL if there is no memory. */
 void *op_blob_append(struct op_blob *blob, size_t length)
 {
 	size_t needed = blob->length + length;

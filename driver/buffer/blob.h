@@ -8,7 +8,7 @@
 struct op_blob {
 	char *data;
 	size_t length, capacity;
-	bool failed;	/* sticks, so that callers check once at the end */
+	bool failed;	/* stays set after a failed append, so callers check only once */
 };
 
 void *op_blob_append(struct op_blob *blob, size_t length);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Allocates and frees each CPU's rings, and reads its statistics. */
 #include <linux/cpumask.h>
 #include <linux/topology.h>
 
@@ -6,7 +7,7 @@
 
 DEFINE_PER_CPU(struct op_channel, op_channels);
 
-/* Gives @cpu the rings that it lacks. Runs as it comes online, beside a reader. */
+/* Allocates the rings that @cpu lacks. A reader may be active, if the CPU came online late. */
 int op_channel_add_rings(unsigned int cpu, const struct op_ring_shape *shapes)
 {
 	struct op_channel *channel = per_cpu_ptr(&op_channels, cpu);
@@ -21,7 +22,7 @@ int op_channel_add_rings(unsigned int cpu, const struct op_ring_shape *shapes)
 		if (!ring)
 			return -ENOMEM;
 		op_ring_set_wake_level(ring, shapes[kind].wake_level);
-		/* Pairs with the acquire in the stream. */
+		/* Pairs with the acquire in ring_with_new_records(). */
 		smp_store_release(&channel->rings[kind], ring);
 	}
 	return 0;
@@ -34,9 +35,9 @@ static bool has_shape(const struct op_ring *ring, const struct op_ring_shape *sh
 }
 
 /*
- * Lets go of the rings that differ from @shapes, or of all for NULL. Unread
- * records outlive this, since the stream holds their rings too. Nothing may be
- * producing.
+ * Keeps the rings that match @shapes and releases the others, or all of them if @shapes
+ * is NULL. Unread records survive, because the queue holds its own references to their
+ * rings. No producer may be running.
  */
 void op_channels_keep_rings(const struct op_ring_shape *shapes)
 {
@@ -54,7 +55,10 @@ void op_channels_keep_rings(const struct op_ring_shape *shapes)
 	}
 }
 
-/* Side-band is hooked by now, and what it has just lost belongs to the new stream. */
+/*
+ * Zeroes the statistics for a new stream. The side-band hooks are already running, so
+ * losses that are not yet reported belong to the new stream, and are kept.
+ */
 void op_channels_zero_stats(void)
 {
 	struct op_channel *channel;
@@ -73,7 +77,7 @@ u64 op_channel_stat(unsigned int cpu, enum op_stat stat)
 	const u64 *count = &per_cpu(op_channels.stats, cpu)[stat];
 	u64 value;
 
-	/* A 32-bit CPU updates it in two halves. */
+	/* A 32-bit CPU writes the count in two halves, so retry if the upper half changed. */
 	do {
 		value = READ_ONCE(*count);
 	} while (BITS_PER_LONG == 32 && value >> 32 != READ_ONCE(*count) >> 32);

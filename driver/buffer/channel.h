@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What each CPU hands to the stream: two rings and the counts of what went in
- * and what did not. Samples come from one interrupt context and side-band from
- * tasks, so neither ring nests, and a flood of samples cannot push out the
- * mappings that name them.
+ * A channel is what one CPU hands to the stream: a ring of samples, a ring of side-band
+ * records, and the statistics. Samples come from one interrupt context and side-band from
+ * tasks. With a ring for each, no writer interrupts another on the same ring, and a flood
+ * of samples cannot crowd out the mappings that are needed to name them.
  */
 #ifndef OPROFILE_CHANNEL_H
 #define OPROFILE_CHANNEL_H
@@ -36,7 +36,7 @@ enum op_stat {
 	OP_NR_STATS
 };
 
-/* Grows on its CPU; the stream keeps up with it, and reports the difference. */
+/* The CPU increments `counted`. The reader's side reports the difference, and then catches up. */
 struct op_loss {
 	unsigned long counted, reported;
 };
@@ -45,7 +45,7 @@ struct op_channel {
 	struct op_ring *rings[OP_NR_RINGS];
 	u64 stats[OP_NR_STATS];
 	bool clock_is_off_limits;	/* see read_clock() in sideband.c */
-	bool heard[OP_MAX_SLOTS];	/* has interrupted since the watchdog looked */
+	bool heard[OP_MAX_SLOTS];	/* the event fired since the watchdog's last check */
 	struct op_loss sideband_loss;
 	struct op_loss sample_loss[OP_MAX_SLOTS];
 };

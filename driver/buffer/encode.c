@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Encodes the records that are not samples. */
 #include <linux/mman.h>
 #include <linux/kernel.h>
 #include <linux/string.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Encoders for the records that are not samples. Each fills every byte of the
- * size that it states, and works in any context.
+ * Encoders for the records that are not samples. Each writes every byte of its record, so
+ * that no old memory reaches the reader, and works in any context.
  */
 #ifndef OPROFILE_ENCODE_H
 #define OPROFILE_ENCODE_H
@@ -10,7 +10,7 @@
 
 #include "driver/uapi/abi.h"
 
-/* Who and when: what ends a record. */
+/* The task, CPU and time of a record, which go into the sample id at its end. */
 struct op_origin {
 	u32 pid, tid, cpu;
 	u64 time;
@@ -20,7 +20,7 @@ struct op_mapping {
 	u64 start, length, pgoff, inode, generation;
 	u32 major, minor, prot, flags;
 	const char *name;
-	const u8 *build_id;	/* replaces the device and inode */
+	const u8 *build_id;	/* if given, it is stored in place of the device and inode */
 	u8 build_id_size;
 };
 

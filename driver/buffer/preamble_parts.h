@@ -5,7 +5,7 @@
 
 #include "driver/buffer/blob.h"
 
-/* What a reader needs before samples make sense, in the order that it comes. */
+/* The parts, in the order in which the reader gets them. */
 enum op_preamble_part {
 	OP_PREAMBLE_HEADER,
 	OP_PREAMBLE_EVENTS,

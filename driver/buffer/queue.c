@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The queue of pieces that the reader has yet to read, and their copying to user space. */
 #include <linux/list.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
@@ -17,19 +18,19 @@ struct piece {
 	struct list_head link;
 	enum piece_kind kind;
 	enum op_preamble_part part;
-	struct op_blob blob;	/* a preamble's own, or a view of .record */
+	struct op_blob blob;	/* a preamble's data, or a pointer into .record */
 	struct op_ring *ring;
 	unsigned long end;
-	size_t done;		/* of the blob, or of the ring's oldest record */
+	size_t done;		/* bytes read of the blob, or of the ring's oldest record */
 	u64 record[];
 };
 
 static LIST_HEAD(pieces);
-/* The preamble in force, kept for the next reader if this one leaves early. */
+/* The latest preamble that was read. If this reader closes early, the next needs it again. */
 static struct piece *read_preamble[OP_NR_PREAMBLE_PARTS];
 static bool records_were_read;
 
-/* Pieces are tiny, and a stop has no way to fail. */
+/* The allocation may not fail: pieces are tiny, and a stop has no way to report an error. */
 static struct piece *append(enum piece_kind kind, size_t record_size)
 {
 	struct piece *piece = kzalloc(sizeof(*piece) + record_size, GFP_KERNEL | __GFP_NOFAIL);
@@ -48,7 +49,7 @@ static void destroy(struct piece *piece)
 	kfree(piece);
 }
 
-/* Takes over the blobs. */
+/* Takes ownership of the blobs, and leaves @preamble empty. */
 void op_queue_preamble(struct op_preamble *preamble)
 {
 	struct piece *piece;
@@ -106,7 +107,7 @@ bool op_queue_has_records(void)
 	return false;
 }
 
-/* The memory that only the queue keeps, each ring shared among its pieces. */
+/* The bytes that the queue keeps allocated. A ring's size is divided among its users. */
 size_t op_queue_footprint(void)
 {
 	struct piece *piece;
@@ -155,7 +156,7 @@ static ssize_t read_blob(struct piece *piece, char __user *to, size_t count)
 	return count;
 }
 
-/* The ring's tail stays on a record boundary, whatever size is read. */
+/* A record is consumed only once it has been read whole, so the tail stays on a boundary. */
 static ssize_t read_ring(struct piece *piece, char __user *to, size_t count)
 {
 	struct op_ring *ring = piece->ring;
@@ -177,7 +178,7 @@ static ssize_t read_ring(struct piece *piece, char __user *to, size_t count)
 	return count;
 }
 
-/* Returns 0 at an end of file. The queue is not empty, and @count is not 0. */
+/* Returns 0 at an end of file. The queue must not be empty, and @count must not be 0. */
 ssize_t op_queue_read(char __user *to, size_t count)
 {
 	struct piece *piece;
@@ -202,7 +203,10 @@ ssize_t op_queue_read(char __user *to, size_t count)
 	return total;
 }
 
-/* Makes what is unread a whole stream again, with one end of file. */
+/*
+ * Prepares the unread data for the next reader: puts the preamble back in front of it,
+ * and leaves a single end of file, at the end.
+ */
 void op_queue_rewind(void)
 {
 	struct piece *piece, *next, *first;

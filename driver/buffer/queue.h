@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the reader has yet to read, in order. A piece of a ring is queued by its
- * end position, so records are copied once, from the ring to the reader.
- * The stream serialises all calls.
+ * The queue of everything that the reader has yet to read, in order. Records in a ring
+ * are not copied into it: the queue notes the ring and an end position, and read() copies
+ * straight from the ring. Callers hold the stream's mutex.
  */
 #ifndef OPROFILE_QUEUE_H
 #define OPROFILE_QUEUE_H

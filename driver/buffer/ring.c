@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The consumer's side of a ring. The caller serialises all of it. */
+/* The consumer's side of a ring. Callers must not run these functions concurrently. */
 #include <linux/perf_event.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
@@ -36,7 +36,7 @@ void op_ring_put(struct op_ring *ring)
 	kfree(ring);
 }
 
-/* The consumer is wanted once @level bytes have come since its last cut. */
+/* Makes op_ring_commit() ask for a wake-up once @level bytes have come since the last cut. */
 void op_ring_set_wake_level(struct op_ring *ring, unsigned long level)
 {
 	ring->wake_level = level;
@@ -48,7 +48,7 @@ bool op_ring_has_new_records(const struct op_ring *ring)
 	return READ_ONCE(ring->head) != ring->cut;
 }
 
-/* Returns a position up to which all records are complete. */
+/* Takes a cut: returns the producer's position, before which all records are complete. */
 unsigned long op_ring_cut(struct op_ring *ring)
 {
 	ring->cut = smp_load_acquire(&ring->head);	/* C */
@@ -57,8 +57,8 @@ unsigned long op_ring_cut(struct op_ring *ring)
 }
 
 /*
- * The oldest records before @end, as one block of whole records: as many as fit
- * in @wanted bytes, but at least one.
+ * Returns the oldest records before @end, as one contiguous block of *@length bytes. It
+ * has as many whole records as fit in @wanted bytes, but at least one.
  */
 const char *op_ring_peek(const struct op_ring *ring, unsigned long end,
 			 size_t wanted, size_t *length)

@@ -2,17 +2,18 @@
 /*
  * A ring of perf records with one producer and one consumer, and no lock.
  *
- * Cursors count bytes and never wrap at the ring's size. A record that starts
- * near the end runs on into slack behind the ring, and the bytes that it would
- * have taken at the front stay unused. So every record is contiguous and is
- * built in place, with no padding and no branch for the wrap.
+ * head and tail count bytes since the start, and are masked only to index the data.
+ * A record that starts near the end runs on into max_record spare bytes behind the
+ * ring, and the bytes that it would have taken at the front stay unused. So every
+ * record is contiguous and is built in place, with no padding or branch for the wrap.
  *
  *	producer				consumer
  *	if (room, by tail)	(A)		load-acquire head	(C)
  *		write the record		read the records
  *	store-release head	(B)		store-release tail	(D)
  *
- * B pairs with C. D pairs with A, where the branch orders the later stores.
+ * B pairs with C, so the consumer sees only whole records. D pairs with A, so the
+ * producer overwrites only what was read; A is ordered by its control dependency.
  */
 #ifndef OPROFILE_RING_H
 #define OPROFILE_RING_H
@@ -25,11 +26,11 @@ struct op_ring {
 	unsigned long head;
 	unsigned long size;		/* a power of two */
 	char *data;
-	unsigned long wake_at;		/* the head at which the consumer is wanted */
+	unsigned long wake_at;		/* wake the consumer when head reaches this */
 	unsigned long tail;
 
-	/* The consumer's own. */
-	unsigned long cut;		/* the head when it last looked */
+	/* Only the consumer uses the rest. */
+	unsigned long cut;		/* head, as op_ring_cut() last saw it */
 	unsigned long wake_level;
 	unsigned int max_record;
 	unsigned int users;
@@ -45,7 +46,10 @@ const char *op_ring_peek(const struct op_ring *ring, unsigned long end,
 			 size_t wanted, size_t *length);
 void op_ring_consume(struct op_ring *ring, size_t length);
 
-/* Producer. @length is at most max_record; a shorter record may be committed. */
+/*
+ * For the producer. Returns room for @length bytes, at most max_record, or NULL if the
+ * ring is full. A shorter record may then be committed.
+ */
 static __always_inline void *op_ring_reserve(struct op_ring *ring, unsigned int length)
 {
 	unsigned long head = ring->head;
@@ -55,7 +59,7 @@ static __always_inline void *op_ring_reserve(struct op_ring *ring, unsigned int 
 	return ring->data + (head & (ring->size - 1));
 }
 
-/* Producer. Returns whether the consumer is wanted. */
+/* For the producer. Publishes the record, and returns whether to wake the consumer. */
 static __always_inline bool op_ring_commit(struct op_ring *ring, unsigned int length)
 {
 	unsigned long head = ring->head + length;

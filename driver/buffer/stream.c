@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Gathers the rings into rounds, and decides when the reader wakes. The reader
- * makes the rounds itself, so samples wait in the rings while there is none.
+ * Merges the rings of all CPUs into the stream, and decides when the reader wakes.
+ *
+ * The stream grows in rounds: a round queues the new records of every ring, then a
+ * FINISHED_ROUND record. There is no thread for this. The reader makes the rounds inside
+ * read() and poll(), so without a reader the samples stay in the rings.
  */
 #include <linux/irq_work.h>
 #include <linux/ktime.h>
@@ -19,9 +22,9 @@
 static void wake_reader(struct irq_work *work);
 static void flush_periodically(struct work_struct *work);
 
-static DEFINE_MUTEX(lock);	/* the queue, the rings' consumer side, and: */
+static DEFINE_MUTEX(lock);	/* protects the queue, the rings' consumer side, and: */
 static bool begun;		/* a header has been queued */
-static bool live;		/* the rings belong to the queued preamble */
+static bool live;		/* the queued preamble describes what the rings hold */
 static u64 first_event_id;
 
 static bool round_due;
@@ -34,7 +37,7 @@ static void wake_reader(struct irq_work *work)
 	wake_up_interruptible(&reader);
 }
 
-/* Any context, NMI too. */
+/* Asks the reader for a round. Works in any context, including an NMI. */
 void op_stream_wake(void)
 {
 	if (READ_ONCE(round_due))
@@ -62,7 +65,8 @@ static bool rings_have_new_records(void)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		if (ring_with_new_records(cpu, OP_SAMPLE_RING) || ring_with_new_records(cpu, OP_SIDEBAND_RING))
+		if (ring_with_new_records(cpu, OP_SAMPLE_RING) ||
+		    ring_with_new_records(cpu, OP_SIDEBAND_RING))
 			return true;
 	return false;
 }
@@ -86,7 +90,7 @@ static unsigned long take_loss(struct op_loss *loss)
 	return lost;
 }
 
-/* Losses are written here, where there is always room for them. */
+/* Loss records go into the queue, not a ring, because a full ring has no room for them. */
 static void queue_losses(int cpu)
 {
 	struct op_channel *channel = per_cpu_ptr(&op_channels, cpu);
@@ -106,8 +110,9 @@ static void queue_losses(int cpu)
 }
 
 /*
- * Samples are cut before side-band and queued after it, so that every sample
- * follows the records that name it.
+ * A sample must follow the side-band records that name it. So the sample rings are cut
+ * first and queued last: any mapping made before a sample of this round is then in the
+ * round too, and ahead of the sample.
  */
 static void queue_round(void)
 {
@@ -116,7 +121,10 @@ static void queue_round(void)
 	struct op_ring *ring;
 	int cpu;
 
-	/* A wake-up that comes after this covers what the cuts below miss. */
+	/*
+	 * Clear the flag before cutting, so that a record which misses the cuts can set
+	 * it again.
+	 */
 	smp_store_mb(round_due, false);
 	if (!live)
 		return;
@@ -212,7 +220,10 @@ size_t op_stream_backlog(void)
 	return bytes;
 }
 
-/* Before CPUs are equipped. What is unread stays so until op_stream_start(). */
+/*
+ * Releases the rings that the next run cannot reuse. Call before the CPUs are attached.
+ * Unread data stays readable until op_stream_start().
+ */
 void op_stream_prepare(const struct op_ring_shape *shapes, bool new_stream)
 {
 	mutex_lock(&lock);
@@ -220,13 +231,13 @@ void op_stream_prepare(const struct op_ring_shape *shapes, bool new_stream)
 	mutex_unlock(&lock);
 }
 
-/* Forgets what the hooks of a refused start have put in the rings. */
+/* After a refused start: discards what its side-band hooks have put into the rings. */
 void op_stream_abandon(void)
 {
 	op_stream_prepare(NULL, true);
 }
 
-/* Events are numbered from @first_id. Takes over the preamble. */
+/* Begins a run whose event ids count up from @first_id. Takes ownership of the preamble. */
 void op_stream_start(struct op_preamble *preamble, u64 first_id, bool new_stream)
 {
 	mutex_lock(&lock);
@@ -241,8 +252,8 @@ void op_stream_start(struct op_preamble *preamble, u64 first_id, bool new_stream
 }
 
 /*
- * Queues all that the rings hold, and keeps the reader from making rounds
- * until op_stream_resume(), so that later records follow the preamble given there.
+ * Queues all that the rings hold, then makes no more rounds until op_stream_resume() or
+ * op_stream_start(). Later records therefore follow the preamble that is given there.
  */
 void op_stream_suspend(void)
 {
@@ -290,7 +301,7 @@ static void end_stream(bool keep_unread)
 	mutex_unlock(&lock);
 }
 
-/* The reader has gone, and sampling has stopped. */
+/* Call when the reader has closed `buffer` and sampling has stopped. Unread records are kept. */
 void op_stream_close(void)
 {
 	end_stream(true);

@@ -8,7 +8,7 @@
 #include "driver/buffer/channel.h"
 #include "driver/buffer/preamble_parts.h"
 
-/* The session serialises these. */
+/* Callers of this group hold the control mutex. */
 bool op_stream_begun(void);
 bool op_stream_has_unread_records(void);
 size_t op_stream_backlog(void);
@@ -28,7 +28,7 @@ __poll_t op_stream_poll(struct file *file, poll_table *table);
 
 void op_stream_wake(void);
 
-/* Any context, NMI too, on the ring's own CPU. */
+/* Publishes a record, and wakes the reader if due. Any context, on the ring's own CPU. */
 static __always_inline void op_stream_commit(struct op_ring *ring, unsigned int length)
 {
 	if (unlikely(op_ring_commit(ring, length)))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sampling from the moment of loading. The samples wait in the rings for a later reader. */
+/* Starts sampling as the module loads. The samples wait in the rings for a later reader. */
 #define pr_fmt(fmt) "oprofile: " fmt
 
 #include <linux/moduleparam.h>
@@ -22,7 +22,7 @@ static unsigned long start_depth;
 module_param(start_depth, ulong, 0444);
 MODULE_PARM_DESC(start_depth, "With start: backtrace_depth (default: 0)");
 
-/* Over a minute on the timer. */
+/* The default holds over a minute of flat samples at the timer's 1,000 a second. */
 static unsigned long start_samples = 65536;
 module_param(start_samples, ulong, 0444);
 MODULE_PARM_DESC(start_samples, "With start: cpu_buffer_size (default: 65536)");

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the first back end that works, and says why the better ones do not. */
+/* Chooses the first back end that works, and records why the better ones do not. */
 #include <linux/slab.h>
 
 #include "driver/backend/backends.h"
@@ -14,7 +14,10 @@ enum provider {
 	CLOCK,
 };
 
-/* Polling prefers perf's counters: where it has any, the registers are not ours. */
+/*
+ * In order of preference. Polling tries perf's counters first: if perf offers any, the
+ * kernel's driver may own the registers, and the module must not touch them.
+ */
 static struct candidate {
 	enum op_choice choice;
 	enum provider provider;
@@ -57,6 +60,7 @@ static int set_backend(struct op_run *run, const struct candidate *candidate)
 	return 0;
 }
 
+/* Tries the back end on every CPU with a short run on cycles. A pass is remembered. */
 static int run_selftest(struct op_run *run, struct candidate *candidate)
 {
 	struct op_run *selftest = kzalloc(sizeof(*selftest), GFP_KERNEL);
@@ -72,7 +76,10 @@ static int run_selftest(struct op_run *run, struct candidate *candidate)
 			op_cpus_detach();
 		selftest->backend->release(selftest);
 	}
-	/* The user's events are not to blame for anything here. */
+	/*
+	 * -EINVAL would blame the user's events and end the search, but the self-test
+	 * uses its own.
+	 */
 	if (err)
 		err = op_refuse(run, err == -EINVAL ? -ENODEV : err, "%s", selftest->refusal);
 	candidate->passed_selftest = !err;
@@ -111,7 +118,7 @@ static void explain(struct op_run *run, const struct candidate *candidate)
 	}
 }
 
-/* On success the back end is claimed. */
+/* On success the chosen back end has been claimed, and the caller must release it. */
 int op_choose_backend(struct op_run *run, enum op_choice choice)
 {
 	struct candidate *candidate;
@@ -138,7 +145,7 @@ int op_choose_backend(struct op_run *run, enum op_choice choice)
 	return err;
 }
 
-/* Something that worked has stopped working, so try everything afresh. */
+/* Called when a back end that passed its self-test has failed: later starts test again. */
 void op_forget_selftests(void)
 {
 	struct candidate *candidate;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Chooses the back end for a run. */
 #ifndef OPROFILE_BACKEND_CHOICE_H
 #define OPROFILE_BACKEND_CHOICE_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Starts, stops, suspends and restarts runs. One mutex, the control mutex, orders all of it. */
 #define pr_fmt(fmt) "oprofile: " fmt
 
 #include <linux/ktime.h>
@@ -19,9 +20,9 @@
 
 static void review_run(struct work_struct *work);
 
-static DEFINE_MUTEX(lock);		/* op_settings, and: */
-static struct op_run *run;		/* the current or the last */
-static struct op_run *refused;		/* a later start than that, if any */
+static DEFINE_MUTEX(lock);		/* protects op_settings and the variables below */
+static struct op_run *run;		/* the current or the last run */
+static struct op_run *refused;		/* the last start, if it was refused */
 static bool running, suspended, has_reader;
 static enum op_choice active_choice = OP_AUTO;
 static DECLARE_WORK(review_work, review_run);
@@ -49,7 +50,11 @@ static int hook_and_record(struct op_run *next, bool new_stream)
 	return err;
 }
 
-/* All that can fail comes before anything that a reader or `stats` would show. */
+/*
+ * Starts @next. Every step that can fail comes before the stream or `stats` is changed,
+ * so a refused start leaves both as they were. With @new_stream, unread data is dropped
+ * and the stream begins with a new header.
+ */
 static int launch(struct op_run *next, enum op_choice choice, bool new_stream)
 {
 	int err;
@@ -79,7 +84,7 @@ release:
 	return err;
 }
 
-/* Takes over @next. */
+/* Takes ownership of @next, which is NULL if it could not be allocated. */
 static int begin_run(struct op_run *next, enum op_choice choice, bool new_stream)
 {
 	int err = next ? launch(next, choice, new_stream) : -ENOMEM;
@@ -98,7 +103,10 @@ static int begin_run(struct op_run *next, enum op_choice choice, bool new_stream
 	return 0;
 }
 
-/* Leaves the stream open-ended, so that another run can take over unnoticed. */
+/*
+ * Stops sampling and frees the counters, but queues no end of file. Another run can then
+ * continue the stream without the reader seeing a stop.
+ */
 static void release_run(void)
 {
 	if (!suspended)
@@ -115,6 +123,7 @@ static void end_run(void)
 	op_stream_end_of_file();
 }
 
+/* Records new warnings about the CPUs. Returns a CPU whose interrupt has died, or -1. */
 static int review(void)
 {
 	size_t known = run->remarks_length;
@@ -133,6 +142,7 @@ static void stop(void)
 	end_run();
 }
 
+/* Replaces a run whose overflow interrupt has died by a polled one, in the same stream. */
 static void switch_to_polling(int silent_cpu)
 {
 	struct op_run *next = kzalloc(sizeof(*next), GFP_KERNEL);
@@ -294,7 +304,10 @@ static void resume_run(void)
 	end_run();
 }
 
-/* A suspend wipes the counters, on the boot CPU too, which sees no hotplug. */
+/*
+ * A suspend resets the counters. CPU hotplug would restore them on all CPUs but the boot
+ * CPU, which never goes offline. So detach from every CPU before, and attach again after.
+ */
 static int on_power_change(struct notifier_block *block, unsigned long event, void *unused)
 {
 	bool going_down = event == PM_SUSPEND_PREPARE || event == PM_HIBERNATION_PREPARE ||

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Starts and stops runs, for the file system. Callers have checked privilege. */
+/* Starts and stops runs, and changes settings. Callers have already checked privilege. */
 #ifndef OPROFILE_LIFECYCLE_H
 #define OPROFILE_LIFECYCLE_H
 
@@ -21,7 +21,7 @@ int op_control_stop(void);
 int op_control_restart(void);
 bool op_control_running(void);
 
-/* @setting is a field of op_settings. */
+/* @setting is a field of op_settings. Both setters return -EBUSY while sampling is on. */
 int op_control_set(unsigned long *setting, unsigned long value);
 int op_control_set_name(struct op_slot *slot, const char *name);
 int op_control_show_name(struct seq_file *out, const struct op_slot *slot);

@@ -12,7 +12,7 @@
 
 #define DEFAULT_TIMER_PERIOD	NSEC_PER_MSEC
 
-/* Per unit of buffer_size. The default then holds well over 1,000 execs. */
+/* Bytes of side-band ring for each unit of buffer_size. The default holds over 1,000 execs. */
 #define SIDEBAND_BYTES		16
 
 static int check_slot(struct op_run *run, int number, const struct op_slot *slot)
@@ -64,7 +64,7 @@ static int take_slot(struct op_run *run, int number, const struct op_slot *slot)
 	event->period = min_t(unsigned long, slot->count, OP_MAX_PERIOD);
 	event->unwanted_modes = (slot->kernel ? 0 : PERF_RECORD_MISC_KERNEL) |
 				(slot->user ? 0 : PERF_RECORD_MISC_USER);
-	/* The extra bits make it another event than the one in the table. */
+	/* With edge, invert or counter-mask bits set, the table's name no longer fits the event. */
 	if (desc && !slot->extra) {
 		event->kind = desc->kind;
 		strscpy(event->name, desc->name, sizeof(event->name));
@@ -97,7 +97,7 @@ static int check_sizes(struct op_run *run, const struct op_settings *settings)
 	return 0;
 }
 
-/* Takes what does not depend on the back end. With no slot enabled, that is time. */
+/* Copies the settings that do not depend on the back end. With no slot enabled, samples time. */
 int op_run_take_settings(struct op_run *run, const struct op_settings *settings)
 {
 	struct op_event *event;
@@ -135,7 +135,7 @@ static void settle_period(struct op_run *run, struct op_event *event,
 	unsigned long asked = slot->enabled ? slot->count : event->period;
 
 	event->period = max(event->period, min_period(event));
-	/* A polled sample has its own weight, so the count plays no part. */
+	/* A polled run ignores the count, so changing it is not worth a remark there. */
 	if (event->period != asked && !run->polled)
 		op_remark(run, OP_SUBSTITUTION, "%s is sampled with a count of %u, the %s, not %lu.",
 			  event->name, event->period,
@@ -150,12 +150,12 @@ static void shape_ring(struct op_ring_shape *shape, unsigned long bytes,
 	shape->max_record = max_record;
 	shape->size = roundup_pow_of_two(max(bytes, 2UL * max_record));
 	level = (u64)shape->size * (settings->buffer_size - settings->buffer_watershed);
-	/* A ring that has no room for one more record is full, and wants its reader. */
+	/* Wake the reader at the latest when the largest record would no longer fit. */
 	shape->wake_level = clamp_t(u64, div_u64(level, settings->buffer_size), 1,
 				    shape->size - max_record);
 }
 
-/* Settles periods, the layout of samples and the rings, once the back end is known. */
+/* Sets the periods, the sample layout and the ring sizes, which depend on the back end. */
 int op_run_finish(struct op_run *run, const struct op_settings *settings)
 {
 	size_t max_size = sizeof(struct op_sample_record) + op_callchain_max_size(run);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Holds the settings, and gives them their defaults. */
 #include <linux/string.h>
 
 #include "driver/control/settings.h"

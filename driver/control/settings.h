@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What was written to the value files. Nothing is checked before a start. */
+/* The values that were written to the setting files. They are checked only at a start. */
 #ifndef OPROFILE_SETTINGS_H
 #define OPROFILE_SETTINGS_H
 
@@ -21,7 +21,7 @@ struct op_settings {
 	struct op_slot slots[OP_MAX_SLOTS];
 };
 
-/* Written through the session, which refuses while sampling. */
+/* Change these only through op_control_set(), which refuses while sampling is on. */
 extern struct op_settings op_settings;
 
 void op_settings_init(enum op_choice choice);

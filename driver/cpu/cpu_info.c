@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Completes what the architecture has found out about its CPU. */
+/* Completes the architecture's description of the CPU, asking perf about unknown counters. */
 #include "driver/backend/backends.h"
 #include "driver/cpu/cpu_info.h"
 #include "driver/run/arch.h"
 
-/* perf does not say how many it has, and no CPU has fewer. */
+/* Assumed for a PMU that only perf knows: perf does not tell the number, and none has fewer. */
 #define GENERIC_COUNTERS	2
 
 int op_cpu_info_init(void)

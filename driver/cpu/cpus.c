@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * One hotplug state is the only way on and off a CPU, so a start, a stop, a
- * suspend and a CPU that comes or goes all run the same code.
+ * Attaches a run to the CPUs and detaches it. Both happen only through the callbacks of
+ * one CPU hotplug state, so a start, a stop, a suspend and a CPU that comes or goes all
+ * run the same code.
  */
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
@@ -18,6 +19,7 @@ static enum cpuhp_state hotplug_state;
 static struct work_struct *review_work;
 
 static DEFINE_PER_CPU(bool, is_attached);
+/* A bit for each event of the run that this CPU does not count. */
 static DEFINE_PER_CPU(unsigned long, uncovered_events);
 
 static void start_this_cpu(void *unused)
@@ -81,13 +83,17 @@ static int attach_cpu(unsigned int cpu)
 	if (!sampling)
 		return err;
 
-	/* A profiler must not keep a CPU from coming up; the recording will tell. */
+	/*
+	 * This CPU came online during a run. Return success even if attaching failed,
+	 * since an error would keep the CPU offline. The review then puts a warning into
+	 * the recording.
+	 */
 	start_this_cpu(NULL);
 	schedule_work(review_work);
 	return 0;
 }
 
-/* Mixed cores may each lack some event, but one that none has is a mistake. */
+/* With several kinds of core, some CPUs may lack an event. Refuse one that all of them lack. */
 static int check_coverage(struct op_run *run)
 {
 	const struct op_event *event;

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A counter that wraps without its interrupt, or loses its settings while the
- * core is powered down, would never be heard of again. One look cannot tell
- * that from an interrupt on its way, so it takes two with none between.
+ * Restarts stalled counters. A counter stalls if it wraps without raising its interrupt,
+ * or loses its settings while the core is powered down; it would then give no more
+ * samples.
+ *
+ * A timer on each CPU asks the back end which counters are overdue. An overdue counter
+ * may only have its interrupt still on the way, so it counts as stalled when two checks
+ * in a row find it overdue and no sample came between them.
  */
 #include "driver/cpu/watchdog.h"
 #include "driver/kernel/compat.h"
@@ -11,10 +15,15 @@
 
 #define INTERVAL	(HZ / 10)
 #define SECOND_LOOK	(msecs_to_jiffies(10) + 1)
+/* After this many restarts in a row without a sample, the interrupt is taken for dead. */
 #define SILENT_REVIVALS	3
 
 struct watchdog {
 	struct timer_list timer;
+	/*
+	 * Bits for events: those overdue at the last check, and those that a restart did
+	 * not cure.
+	 */
 	unsigned long suspects, beyond_revival;
 	unsigned int silent_revivals;
 	bool revived;
@@ -43,7 +52,7 @@ static void revive(struct watchdog *dog, const struct op_run *run, unsigned long
 	this_cpu_ptr(&op_channels)->stats[OP_STAT_MISSED] += hweight_long(events);
 	if (!run->polled)
 		dog->silent_revivals++;
-	/* An NMI may have throttled this CPU since it was looked at. */
+	/* Check again: an NMI may have throttled this CPU since examine() did. */
 	if (!this_cpu_read(op_throttles.paused)) {
 		run->backend->start(run);
 		dog->beyond_revival = events & run->backend->overdue(run);
@@ -117,7 +126,7 @@ void op_watchdog_init(struct work_struct *alarm)
 	int cpu;
 
 	alarm_work = alarm;
-	/* Deferrable, since an idle CPU has no samples to miss. */
+	/* The timers are deferrable: an idle CPU has no samples to miss, and need not be woken. */
 	for_each_possible_cpu(cpu)
 		timer_setup(&per_cpu(watchdogs, cpu).timer, look, TIMER_DEFERRABLE | TIMER_PINNED);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Notices counters that have stalled, and starts them again. */
+/* Detects stalled counters and restarts them. */
 #ifndef OPROFILE_WATCHDOG_H
 #define OPROFILE_WATCHDOG_H
 
@@ -7,16 +7,17 @@
 
 #include "driver/run/run.h"
 
-/* @alarm is scheduled whenever a counter had to be revived. */
+/* @alarm is scheduled whenever a counter had to be restarted. */
 void op_watchdog_init(struct work_struct *alarm);
-/* On the CPU. */
+/* Runs on the CPU that is to be watched. */
 void op_watchdog_start(const struct op_run *run);
 void op_watchdog_stop(unsigned int cpu);
 
-/* Whether the CPU's counters have overflowed again and again with no interrupt. */
+/* Whether the CPU's counters have overflowed several times in a row without an interrupt. */
 bool op_watchdog_found_silence(unsigned int cpu);
 /* A bit for each event whose counter could not be started again. */
 unsigned long op_watchdog_lost_events(unsigned int cpu);
+/* Whether a stalled counter was restarted successfully during this run. */
 bool op_watchdog_revived(unsigned int cpu);
 
 #endif /* OPROFILE_WATCHDOG_H */

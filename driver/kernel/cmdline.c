@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kernel's command line, of which a module is given only its own parameters. */
+/* Reads and parses the whole kernel command line. A module is given only its own parameters. */
 #include <linux/err.h>
 #include <linux/init.h>
 #include <linux/kernel.h>
@@ -10,7 +10,7 @@
 #include "driver/kernel/cmdline.h"
 #include "driver/kernel/kernel_file.h"
 
-/* A boot configuration can make it this long. */
+/* With bootconfig, the command line can be this long. */
 #define MAX_COMMAND_LINE	SZ_32K
 
 char *op_read_command_line(void)
@@ -38,7 +38,7 @@ int op_visit_arguments(const char *command_line, const char *name, void (*visit)
 		return -ENOMEM;
 	for (rest = skip_spaces(copy); *rest;) {
 		rest = next_arg(rest, &key, &value);
-		/* What follows is for init. */
+		/* The arguments after "--" are for init, not for the kernel. */
 		if (!value && !strcmp(key, "--"))
 			break;
 		strreplace(key, '-', '_');

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Every difference between the supported kernels, as found by probes.c. The
- * rest of the module is written for the newest kernel.
+ * Hides every difference between the supported kernels. The HAVE_* macros come from the
+ * compile probes in probes.c. The rest of the module is written for the newest kernel.
  */
 #ifndef OPROFILE_COMPAT_H
 #define OPROFILE_COMPAT_H
@@ -84,7 +84,7 @@ static inline void simple_inode_init_ts(struct inode *inode)
 #define OP_EXIT_ARGS	struct task_struct *task
 #endif
 
-/* The parameters, the address and the verdict of walk_stackframe()'s callback. */
+/* The callback of walk_stackframe() has two signatures, with opposite meanings of its result. */
 #ifdef HAVE_WALK_STACKFRAME_ADDRESS
 #define OP_VISIT_RESULT		bool
 #define OP_VISIT_ARGS		void *data, unsigned long address

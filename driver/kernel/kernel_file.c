@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reads what the kernel shows to user space and does not export to modules. The
- * mount is private, as /proc and /sys may be missing, or something else.
+ * Reads a file of procfs or sysfs, for facts that the kernel shows to user space but does
+ * not export to modules. It uses a private mount, because /proc and /sys may not be
+ * mounted yet, or may hold something else.
  */
 #include <linux/fs.h>
 #include <linux/module.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Reads a file of procfs or sysfs from inside the kernel. */
 #ifndef OPROFILE_KERNEL_FILE_H
 #define OPROFILE_KERNEL_FILE_H
 

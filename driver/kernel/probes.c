@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Compiled one section at a time by probes.mk, and never linked. */
+/*
+ * Compile probes. probes.mk compiles each section alone against the kernel's headers, and
+ * defines HAVE_NAME if section PROBE_NAME builds. Nothing here is linked.
+ */
 
 #ifdef PROBE_BASELINE
 #include <linux/types.h>

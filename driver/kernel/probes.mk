@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Compiles each section of probes.c; those that build become HAVE_* in
-# compat_probes.h. BASELINE must build, or every answer would be a false "no".
+# compat_probes.h. The section BASELINE must build: otherwise the compiler
+# command itself is broken, and every probe would wrongly fail.
 op-probes := $(op-source)/driver/kernel/probes.c
 op-probe-cc = $(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) $(KBUILD_CPPFLAGS) \
 	$(KBUILD_CFLAGS) -include $(srctree)/include/linux/compiler_types.h \

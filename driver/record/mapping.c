@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Describes VMAs, kernel modules and the kernel's own text for MMAP2 records. */
 #include <linux/dcache.h>
 #include <linux/mm.h>
 #include <linux/mman.h>
@@ -19,7 +20,11 @@ void op_want_read_only_mappings(bool wanted)
 	read_only_wanted = wanted;
 }
 
-/* perf finds unwind tables only through their mappings, and linkers put them apart from code. */
+/*
+ * Code is always wanted. With stack copies, read-only file mappings are too: linkers put
+ * unwind tables in a segment apart from the code, and perf finds them only through its
+ * mapping.
+ */
 bool op_vma_is_wanted(const struct vm_area_struct *vma)
 {
 	return vma->vm_flags & VM_EXEC ||
@@ -96,8 +101,9 @@ static void keep_kernel_build_id(const char *notes, size_t size)
 }
 
 /*
- * The kernel exports its notes to user space, and not to modules. They are read
- * at load, since sysfs takes its locks before the session's when it suspends.
+ * Reads the kernel's build id. Its ELF notes are not exported to modules, so they come
+ * from sysfs. This must happen at load: a suspend takes sysfs locks and then the control
+ * mutex, so reading sysfs during a start could deadlock.
  */
 int op_mapping_init(void)
 {
@@ -113,7 +119,10 @@ int op_mapping_init(void)
 	return size == -ENOMEM ? size : 0;
 }
 
-/* _text is not exported. Any symbol tells a reader where the kernel was loaded. */
+/*
+ * A reader needs the address of one known symbol to tell where the kernel was loaded.
+ * perf uses _text, which is not exported, so we use schedule().
+ */
 void op_describe_kernel(struct op_mapping *mapping)
 {
 	describe_text(mapping, OP_KERNEL_MAP_PREFIX "schedule", op_arch.text_start,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Decides which parts of the preamble a start or a restart needs, and queues them. */
 #include <linux/ktime.h>
 #include <linux/mm.h>
 
@@ -7,7 +8,7 @@
 #include "driver/record/preamble.h"
 #include "driver/record/snapshot.h"
 
-/* The events as the stream has them now; empty until it has a run. */
+/* The event records that the stream last got; empty until it has a run. */
 static struct op_blob described;
 static u64 first_id, next_id;
 
@@ -29,13 +30,16 @@ static void free_preamble(struct op_preamble *preamble)
 		op_blob_free(&preamble->parts[part]);
 }
 
-/* Starts and restarts pile up in front of a reader that does not read. */
+/* Each start and restart queues memory, so refuse them if the reader has stopped reading. */
 static bool reader_is_far_behind(void)
 {
 	return op_stream_backlog() / PAGE_SIZE > totalram_pages() / 8;
 }
 
-/* A start with the same settings keeps its ids, so that readers see one event. */
+/*
+ * Whether the stream already describes exactly these events. They then keep their ids, so
+ * that readers add up the runs as one event. Leaves the run's event records in @events.
+ */
 static bool is_described(struct op_run *run, struct op_blob *events)
 {
 	op_run_number_events(run, first_id);
@@ -43,7 +47,10 @@ static bool is_described(struct op_run *run, struct op_blob *events)
 	return described.length && op_blob_equal(events, &described);
 }
 
-/* The hooks went on just after @hook_time. On failure the stream is as it was. */
+/*
+ * Queues the preamble of a new run. @hook_time is from just before the side-band hooks
+ * were installed. On failure the stream is unchanged.
+ */
 int op_opening_add_run(struct op_run *run, u64 hook_time, bool new_stream)
 {
 	bool first = new_stream || !described.length, known;
@@ -79,7 +86,10 @@ int op_opening_add_run(struct op_run *run, u64 hook_time, bool new_stream)
 	return err ? op_refuse(run, err, "the existing processes could not be listed (error %d)", err) : 0;
 }
 
-/* @running is NULL while stopped; the next start then brings the events. */
+/*
+ * Begins a new stream for the same reader. While sampling is off, @running is NULL and
+ * only the header is queued; the next start adds the events.
+ */
 int op_opening_restart(const struct op_run *running)
 {
 	u64 time = ktime_get_mono_fast_ns();
@@ -106,7 +116,7 @@ int op_opening_restart(const struct op_run *running)
 	return err;
 }
 
-/* For remarks that were made after the run's start. */
+/* Queues, as notes, the remarks from offset @from on, which were made after the run's start. */
 void op_opening_add_remarks(const struct op_run *run, size_t from)
 {
 	const char *remark;

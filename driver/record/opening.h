@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Keeps the stream's preamble true to the runs in it. The session serialises these. */
+/* Opens each run in the stream with the right preamble. Callers hold the control mutex. */
 #ifndef OPROFILE_OPENING_H
 #define OPROFILE_OPENING_H
 

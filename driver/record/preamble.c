@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Encodes the stream's header and the records that describe a run's events. */
 #include <linux/stringify.h>
 #include <linux/time.h>
 #include <linux/utsname.h>
@@ -7,7 +8,7 @@
 #include "driver/record/preamble.h"
 #include "driver/run/event_attr.h"
 
-/* Appends a zeroed record of @size bytes or a little more, with its header filled. */
+/* Appends a zeroed record of @size bytes, rounded up to 8, and fills in its header. */
 static void *add_record(struct op_blob *blob, u32 type, size_t size)
 {
 	struct perf_event_header *header = op_blob_append(blob, ALIGN(size, sizeof(u64)));
@@ -33,7 +34,7 @@ struct feature_record {
 	u32 words[];
 };
 
-/* A string is its length, padding included, and then its bytes. */
+/* perf stores a string as its length, padding included, followed by its bytes. */
 static void add_text_feature(struct op_blob *blob, enum op_feature feature, const char *text)
 {
 	size_t length = ALIGN(sizeof(u32) + strlen(text) + 1, sizeof(u64)) - sizeof(u32);

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The hooks run in the task concerned, before it can execute the new code, so
- * no process is too short-lived. They never nest, and write with preemption
- * off, which makes the CPU its ring's only producer.
+ * Writes the side-band records: forks, execs, renames, exits and new mappings, which
+ * readers need to name the samples.
+ *
+ * The hooks run in the task concerned, before it can execute the new code, so even the
+ * shortest process is reported. They never nest and they write with preemption off, so
+ * each CPU's ring has only one producer.
  */
 #include <linux/kprobes.h>
 #include <linux/ktime.h>
@@ -28,7 +31,7 @@ static void count_loss(unsigned long records)
 	trace_sideband_loss(records);
 }
 
-/* A CPU that is coming up has no ring yet. */
+/* Returns NULL, and counts a loss, if the ring is full or the CPU is too new to have one. */
 static void *reserve(size_t size)
 {
 	struct op_ring *ring = __this_cpu_read(op_channels.rings[OP_SIDEBAND_RING]);
@@ -45,8 +48,10 @@ static void commit(size_t size)
 }
 
 /*
- * A kprobe's handler may hit one more probe, but the kernel stops if an NMI then
- * hits a third. So a sample that comes meanwhile does not read the clock.
+ * Reads the clock, possibly inside a kprobe handler. While port I/O is traced, the clock
+ * may be a probed port. Kprobes allows that second level of probe, but hits BUG() on a
+ * third, which an NMI sample would cause by reading the clock too. So the flag makes
+ * op_sample() count such a sample as lost.
  */
 static u64 read_clock(void)
 {
@@ -68,7 +73,7 @@ static struct op_origin origin_of(const struct task_struct *task)
 	};
 }
 
-/* A NULL @task is the kernel. */
+/* @task is NULL for a mapping of the kernel. */
 static void __maybe_unused report_mapping(const struct task_struct *task,
 					  const struct op_mapping *mapping)
 {
@@ -110,7 +115,11 @@ static void on_exit(void *unused, OP_EXIT_ARGS)
 	report_task(PERF_RECORD_EXIT, task, ppid, ppid);
 }
 
-/* An exec renames the task before it maps the new image; its own tracepoint is too late. */
+/*
+ * Also reports execs. An exec renames the task before it maps the new image, which is the
+ * order that readers need; the sched_process_exec tracepoint fires only after the
+ * mappings.
+ */
 static void on_rename(void *unused, struct task_struct *task, const char *new_name)
 {
 	bool exec = task == current && task->in_execve;
@@ -222,8 +231,9 @@ static struct kretprobe move_probe;
 static bool mmap_probed, move_probed;
 
 /*
- * No tracepoint sees new mappings. The kernel calls perf_event_mmap() for each,
- * whether or not perf is in use, except when mremap() moves one by copy_vma().
+ * There is no tracepoint for new mappings, so kprobes are used. The kernel calls
+ * perf_event_mmap() for each new mapping, whether or not perf is in use. The exception is
+ * a mapping that mremap() moves, which is caught as copy_vma() returns.
  */
 static int hook_mappings(void)
 {

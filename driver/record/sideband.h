@@ -8,7 +8,7 @@
 int op_sideband_init(void);
 void op_sideband_exit(void);
 
-/* Sets *@complete to whether this kernel lets it see everything. */
+/* Installs the hooks. *@complete becomes false if this kernel lacks some of them. */
 int op_sideband_start(bool *complete);
 void op_sideband_stop(void);
 

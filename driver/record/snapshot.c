@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Records for the kernel and for the processes that exist already. */
+/* Encodes records for the kernel's text and for the processes that exist at a start. */
 #include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/pid.h>
@@ -42,7 +42,10 @@ static int add_address_space(struct op_blob *blob, const struct op_origin *origi
 	return 0;
 }
 
-/* The leader, unless it has exited before its threads. */
+/*
+ * Whether to list the process's mappings under this thread. The leader does that, unless
+ * it has exited before its threads; then each of them does.
+ */
 static bool speaks_for_process(struct task_struct *task)
 {
 	bool speaks;
@@ -62,7 +65,11 @@ static int add_task(struct op_blob *blob, struct task_struct *task, u64 time, ch
 	void *to;
 	int err;
 
-	/* Its fork is in the stream, and readers would let that override this. */
+	/*
+	 * This task forked after the start, so the stream has a FORK record for it. Stamp
+	 * its name and mappings later than that record, or readers replace them with the
+	 * parent's.
+	 */
 	if (task->start_time >= time)
 		origin.time = ktime_get_mono_fast_ns();
 	get_task_comm(name, task);
@@ -79,7 +86,7 @@ static int add_task(struct op_blob *blob, struct task_struct *task, u64 time, ch
 	return err;
 }
 
-/* The task with the lowest id from *@id up, with a reference. */
+/* Returns, with a reference, the task with the lowest pid from *@id up, and advances *@id. */
 static struct task_struct *find_task_from(int *id)
 {
 	struct task_struct *task = NULL;
@@ -95,8 +102,9 @@ static struct task_struct *find_task_from(int *id)
 }
 
 /*
- * @time is from before the hooks began to report to this stream. Whatever
- * changes during the walk is then sorted in after it, and ends up right.
+ * The records are stamped with @time, which must be from before the side-band hooks began
+ * to report to this stream. A change that happens during the walk then has a later time,
+ * so readers apply it after the snapshot and end up with the right state.
  */
 int op_snapshot(struct op_blob *blob, u64 time)
 {

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Describes the kernel, and the processes that already exist when a run starts. */
 #ifndef OPROFILE_SNAPSHOT_H
 #define OPROFILE_SNAPSHOT_H
 

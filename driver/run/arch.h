@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What each architecture provides, so that driver/ needs no conditionals. */
+/* The interface that each architecture implements, so that driver/ needs no conditionals. */
 #ifndef OPROFILE_ARCH_H
 #define OPROFILE_ARCH_H
 
@@ -9,13 +9,13 @@ struct op_chain;
 struct pt_regs;
 
 struct op_arch {
-	/* Set by op_cpu_info_init(), from the rest. */
+	/* op_cpu_info_init() derives these two from the other fields, which op_arch_init() sets. */
 	const struct op_cpu_desc *cpu;
 	unsigned int nr_slots;
 
-	const struct op_cpu_desc *cpus;	/* the architecture's table */
+	const struct op_cpu_desc *cpus;	/* all CPUs of the architecture, with their events */
 	const char *cpu_type;
-	const char *generic_cpu_type;	/* for counters that only perf knows */
+	const char *generic_cpu_type;	/* the cpu_type of a PMU that only perf knows */
 	const struct op_backend *native;
 	unsigned int nr_counters, min_slots;
 
@@ -24,7 +24,10 @@ struct op_arch {
 
 	unsigned long text_start, text_end;	/* bounds of the kernel's image */
 
-	/* Code that every process has, without a mapping. */
+	/*
+	 * The gate page: code that every process can run, but that has no VMA. NULL if
+	 * there is none.
+	 */
 	const char *gate_name;
 	unsigned long gate_start;
 
@@ -36,24 +39,28 @@ extern struct op_arch op_arch;
 int op_arch_init(void);
 void op_arch_exit(void);
 
-/* As PERF_TYPE_RAW takes it. */
+/* Encodes the event as the config of a PERF_TYPE_RAW attr. */
 u64 op_arch_raw_config(const struct op_event *event);
-/* False where this core lacks the event, or means another by its code. */
+/* False if the calling CPU lacks the event, or uses its code for a different one. */
 bool op_arch_counts_here(const struct op_event *event);
+/* The first argument of a kernel function, from the registers at its entry. */
 unsigned long op_arch_first_argument(struct pt_regs *regs);
-/* As kallsyms lists it. */
+/* The function's address as kallsyms lists it, which may differ from the pointer. */
 unsigned long op_arch_function_address(void (*function)(void));
 
-/* Interrupt or NMI context. Returns whether it reached the end. */
+/* Adds the kernel's call chain. Interrupt or NMI context. Returns whether the chain is whole. */
 bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs);
-/* With page faults off. Returns its last frame's offset in the stack, or an OP_WALK_*. */
+/*
+ * Adds the callers that user frame pointers lead to. Page faults must be disabled.
+ * Returns the distance from the stack pointer to the last frame, or an OP_WALK_* value.
+ */
 unsigned long op_arch_walk_user(struct op_chain *chain, struct pt_regs *regs,
 				unsigned long stack_size);
 /* The OP_MISC_* bits that describe these user registers. */
 u16 op_arch_user_state(struct pt_regs *regs);
-/* Stores the ABI word and the registers in user_regs. Returns their end. */
+/* Stores REGS_USER: the ABI word, then the registers in op_arch.user_regs. Returns the end. */
 u64 *op_arch_store_user_regs(u64 *to, struct pt_regs *regs);
-/* The thread pointer, or 0. */
+/* The address of the task's thread-local storage, or 0. */
 unsigned long op_arch_thread_pointer(struct pt_regs *regs);
 /* Never faults pages in. Returns the number of bytes that it could not copy. */
 unsigned long op_arch_copy_from_user(void *to, unsigned long from, unsigned long size);

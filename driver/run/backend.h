@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A source of samples. It fills this table, calls op_sample() for each
- * overflow, and holds no policy.
+ * The interface of a back end, which is a source of samples. A back end fills this table
+ * and calls op_sample() for each overflow. Periods, filters, throttling and recovery are
+ * decided elsewhere.
  */
 #ifndef OPROFILE_BACKEND_H
 #define OPROFILE_BACKEND_H
@@ -12,49 +13,55 @@ struct op_backend {
 	enum op_choice choice;
 
 	/*
-	 * Process context. Checks the events and takes the hardware. It says why
-	 * not with op_refuse(): -EINVAL blames the events and ends the search for
-	 * a back end; any other error lets the next one try. With run->polled set,
-	 * the counters will be polled and must not interrupt.
+	 * Process context. Checks the events and takes the hardware. On failure it gives
+	 * the reason with op_refuse(). -EINVAL means that the events are wrong and, like
+	 * -ENOMEM, ends the search for a back end; after other errors the next one is
+	 * tried. If run->polled is set, the counters must not interrupt.
 	 */
 	int (*claim)(struct op_run *run);
 	void (*release)(const struct op_run *run);
 
 	/*
-	 * On the CPU, and may sleep. @events has a bit for each event to count
-	 * there; attach clears those that this CPU cannot count.
+	 * Both run on the CPU concerned, and may sleep. @events has a bit for each event
+	 * to count there; attach clears the bits of those that this CPU cannot count.
 	 */
 	int (*attach)(struct op_run *run, unsigned long *events);
 	void (*detach)(const struct op_run *run);
 
 	/*
-	 * On the CPU, with interrupts off; stop also from inside op_sample().
-	 * Counts survive a stop. Start rebuilds all state of the hardware, and
-	 * rearms whatever has passed its overflow.
+	 * Both run on the CPU concerned, with interrupts off; stop is also called from
+	 * inside op_sample(). Counts survive a stop. Start must program all the
+	 * hardware's state afresh, and rearm any counter that has passed its overflow.
 	 */
 	void (*start)(const struct op_run *run);
 	void (*stop)(const struct op_run *run);
 
 	/*
-	 * Optional; on the CPU, with interrupts off. A bit for each event that
-	 * should have interrupted by now, or whose counter has lost its settings.
+	 * Optional; runs on the CPU concerned, with interrupts off. Returns a bit for
+	 * each event that should have interrupted by now, or whose counter has lost its
+	 * settings.
 	 */
 	unsigned long (*overdue)(const struct op_run *run);
 
-	/* For polling; on the CPU, with interrupts off. The count since the last call. */
+	/* Returns the count since the last call. For polling; on the CPU, with interrupts off. */
 	u32 (*read)(const struct op_event *event);
 };
 
-/* The modes that the hardware should leave out. Polls are filtered as they land. */
+/*
+ * The CPU modes that the counter should not count. A polled run counts all of them, and
+ * op_sample() filters by the mode that each poll interrupts. A self-test needs every
+ * sample.
+ */
 static inline u8 op_hardware_filter(const struct op_event *event)
 {
 	return event->run->polled || event->run->is_selftest ? 0 : event->unwanted_modes;
 }
 
 /*
- * For a counter that has passed 0 by @count: the value that overflows one
- * period after that, which keeps the number of samples true. When the interrupt
- * was so late that this moment is past or too close, it is a period from now.
+ * Returns the value to load into a counter that has counted @count events since it
+ * overflowed. The next overflow then comes one period after the last, so interrupt
+ * latency does not reduce the number of samples. If that moment is past or very close, it
+ * comes one period from now instead.
  */
 static __always_inline long op_next_count(unsigned long count, u32 period)
 {

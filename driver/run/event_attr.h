@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An event in perf's terms, for the recording and for the perf back end alike. */
+/* Describes an event as a perf_event_attr, both for the recording and for the perf back end. */
 #ifndef OPROFILE_EVENT_ATTR_H
 #define OPROFILE_EVENT_ATTR_H
 

@@ -30,7 +30,7 @@ void op_run_number_events(struct op_run *run, u64 first_id)
 		event->id = first_id + event->index;
 }
 
-/* Says each thing once, and drops what does not fit. */
+/* Adds a sentence to the run's remarks, unless it is there already or there is no room. */
 void op_remark(struct op_run *run, enum op_remark kind, const char *format, ...)
 {
 	char text[OP_REMARK_MAX] = { kind };
@@ -51,7 +51,7 @@ void op_remark(struct op_run *run, enum op_remark kind, const char *format, ...)
 	run->remarks_length += size;
 }
 
-/* The reason is a clause, without a full stop. Returns @error. */
+/* Records why @run cannot start, as a clause without a full stop. Returns @error. */
 int op_refuse(struct op_run *run, int error, const char *format, ...)
 {
 	va_list args;

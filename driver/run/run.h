@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One run, from a start to its stop: the settings as checked and taken. */
+/* A run lasts from a start to its stop, and holds a checked copy of the settings. */
 #ifndef OPROFILE_RUN_H
 #define OPROFILE_RUN_H
 
@@ -24,26 +24,27 @@ extern const char *const op_choice_names[OP_NR_CHOICES];
 #define OP_ANY_MODE	(PERF_RECORD_MISC_KERNEL | PERF_RECORD_MISC_USER)
 
 struct op_event {
-	/* What the interrupt reads. */
+	/* The fields that the interrupt handler reads come first. */
 	u64 id;
 	u32 period;
-	u16 max_size;		/* of a sample */
-	u8 unwanted_modes;	/* PERF_RECORD_MISC_KERNEL and _USER */
-	u8 index;		/* in the run */
+	u16 max_size;		/* of one sample, in bytes */
+	u8 unwanted_modes;	/* PERF_RECORD_MISC_KERNEL or _USER: drop such samples */
+	u8 index;		/* in run->events */
 	const struct op_run *run;
 
-	u8 counter;		/* the back end's to assign */
+	u8 counter;		/* the hardware counter, assigned by the back end */
 	u8 slot;
 	u8 unit_mask;
 	u16 code;
 	u32 extra;
 	enum op_event_kind kind;
-	bool is_time;		/* nanoseconds, whatever was asked for */
+	bool is_time;		/* a timer counts nanoseconds, perhaps in place of cycles */
 	char name[OP_EVENT_NAME_SIZE];
 };
 
+/* A remark is a sentence about a run. Substitutions and warnings also go into the recording. */
 enum op_remark {
-	OP_REASON = 1,		/* for `status` alone */
+	OP_REASON = 1,		/* shown only in `status` and `state` */
 	OP_SUBSTITUTION,
 	OP_WARNING,
 };
@@ -52,20 +53,20 @@ enum op_remark {
 
 struct op_run {
 	const struct op_backend *backend;
-	const struct op_backend *source;	/* of the counts, when polled */
+	const struct op_backend *source;	/* when polled: whose counters are read */
 	bool polled;		/* a timer reads the counters, and samples have weights */
-	bool is_selftest;	/* only finds out whether samples come */
-	bool partial_mappings;	/* the kernel lacks the hooks */
+	bool is_selftest;	/* only tests the back end; samples are not stored */
+	bool partial_mappings;	/* the kernel cannot report all new processes and mappings */
 	unsigned int nr_events;
 	struct op_event events[OP_MAX_SLOTS];
 
 	u64 sample_type;
 	u32 depth, stack_size;
-	u32 interrupt_ns;	/* entry to exit, as the back end's trial measured it */
+	u32 interrupt_ns;	/* the cost of one interrupt, as the self-test measured it */
 	struct op_ring_shape shapes[OP_NR_RINGS];
 
 	char refusal[OP_REMARK_MAX];
-	/* One after another: a byte of enum op_remark, a sentence and a NUL. */
+	/* Packed remarks. Each is one byte of enum op_remark, a sentence and a NUL. */
 	char remarks[3072];
 	size_t remarks_length;
 };

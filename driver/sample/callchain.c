@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Everything here but the two sizing functions runs in the overflow interrupt. */
+/*
+ * Stores a sample's call chain and stack copy. All but op_callchain_sample_type() and
+ * op_callchain_max_size() runs in the overflow interrupt.
+ */
 #include <linux/mm.h>
 #include <linux/ptrace.h>
 #include <linux/sched/task_stack.h>
@@ -9,16 +12,16 @@
 #include "driver/run/arch.h"
 #include "driver/sample/callchain.h"
 
-/* Taken for the size of a stack whose top is not known. */
+/* The size that is assumed for a stack whose top cannot be found. */
 #define LARGEST_STACK		SZ_256M
-/* What a C library keeps above the frame of main(), and above a thread's function. */
+/* The most stack that libc's start-up code uses above main(), and above a thread's function. */
 #define MAIN_START_SIZE		512
 #define THREAD_START_SIZE	4096
 
 /* The part of a user stack that is in use. */
 struct used_stack {
 	unsigned long size;
-	unsigned long start_size;	/* 0 if the top is not known */
+	unsigned long start_size;	/* MAIN_ or THREAD_START_SIZE; 0 if the top is unknown */
 };
 
 u64 op_callchain_sample_type(const struct op_run *run)
@@ -35,7 +38,7 @@ size_t op_callchain_max_size(const struct op_run *run)
 	/* The length, two context markers, the sampled address and its callers. */
 	if (run->depth)
 		words += 4 + run->depth;
-	/* The ABI, the registers, and the stack between its two sizes. */
+	/* The ABI word, the registers, and the size words before and after the stack copy. */
 	if (run->stack_size)
 		words += 3 + hweight64(op_arch.user_regs);
 	return words * sizeof(u64) + run->stack_size;
@@ -46,7 +49,10 @@ static bool has_user_side(void)
 	return !(current->flags & (PF_KTHREAD | PF_IO_WORKER));
 }
 
-/* NULL for a task that has no user side, or whose registers and memory disagree. */
+/*
+ * Returns the task's user registers. NULL for a kernel thread, and during exec or exit,
+ * when the registers do not match the address space.
+ */
 static struct pt_regs *user_regs_of_current(struct pt_regs *regs)
 {
 	if (user_mode(regs))
@@ -58,8 +64,10 @@ static struct pt_regs *user_regs_of_current(struct pt_regs *regs)
 }
 
 /*
- * No frame lies above the main thread's arguments, nor above the descriptor
- * that C libraries put at the top of every other thread's stack.
+ * Finds the top of the user stack without taking the mmap lock. The main thread's stack
+ * ends at the program's arguments. Other threads' stacks end at the thread descriptor,
+ * which C libraries put there and the thread pointer points to. The nearer one above sp
+ * is taken.
  */
 static __always_inline struct used_stack find_used_stack(struct pt_regs *regs)
 {
@@ -74,7 +82,10 @@ static __always_inline struct used_stack find_used_stack(struct pt_regs *regs)
 	return (struct used_stack){ to_descriptor, THREAD_START_SIZE };
 }
 
-/* A marker costs no depth, and is left out when no address could follow it. */
+/*
+ * Adds a kernel or user context marker, which does not count towards the depth. Returns
+ * false, without adding it, if no address could follow.
+ */
 static bool enter_context(struct op_chain *chain, u64 context)
 {
 	if (chain->next == chain->limit)
@@ -85,8 +96,10 @@ static bool enter_context(struct op_chain *chain, u64 context)
 }
 
 /*
- * The C library's start-up code keeps no frames, so a whole chain mostly ends at
- * a wild pointer too, but near the top. The host, which has the code, knows better.
+ * Walks the user frame pointers, and returns whether the chain looks whole. libc's
+ * start-up code keeps no frame pointers, so even a whole chain usually ends at a garbage
+ * pointer. It counts as whole if that happens near the top of the stack. The host has the
+ * code, and can judge better.
  */
 static bool walk_user(struct op_chain *chain, struct pt_regs *regs)
 {
@@ -105,8 +118,9 @@ static bool walk_user(struct op_chain *chain, struct pt_regs *regs)
 }
 
 /*
- * A large local array leaves pages that were never touched between live frames.
- * They are stored as zeros, which no unwinder takes for a caller.
+ * Continues a stack copy that faulted. A large local array can leave untouched, and so
+ * unmapped, pages between live frames. Those are stored as zeros, which no unwinder takes
+ * for a return address. Returns the offset at which the last readable piece ends.
  */
 static size_t copy_past_holes(char *to, unsigned long from, size_t size, size_t copied)
 {
@@ -124,7 +138,7 @@ static size_t copy_past_holes(char *to, unsigned long from, size_t size, size_t 
 	return copied;
 }
 
-/* Only what was copied is stored, so the size differs from sample to sample. */
+/* Stores STACK_USER. Unlike perf, it adds no padding, so the size varies between samples. */
 static u64 *store_stack(u64 *to, struct pt_regs *regs, size_t limit, u16 *misc)
 {
 	struct used_stack stack = find_used_stack(regs);

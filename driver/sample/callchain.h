@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The fields of a sample that tell who called. */
+/* The call-graph fields of a sample: the call chain, the user registers and the stack copy. */
 #ifndef OPROFILE_CALLCHAIN_H
 #define OPROFILE_CALLCHAIN_H
 
@@ -7,17 +7,17 @@
 
 struct pt_regs;
 
-/* Addresses as they are written into the ring. */
+/* A call chain that is being written, in place, into a sample in the ring. */
 struct op_chain {
 	u64 *next, *limit;
 };
 
-/* The walk found no frame, or more than the chain holds. */
+/* Result of a user stack walk that found no frame, or more than the chain can hold. */
 #define OP_WALK_CUT	ULONG_MAX
-/* It met the null frame pointer that a thread starts with. */
+/* Result of a walk that reached the null frame pointer with which a thread starts. */
 #define OP_WALK_ENDED	(ULONG_MAX - 1)
 
-/* Returns false when the chain is as deep as it may be. */
+/* Returns false, and adds nothing, if the chain is full. */
 static __always_inline bool op_chain_add(struct op_chain *chain, unsigned long address)
 {
 	if (unlikely(chain->next == chain->limit))

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From an overflow to a record in the ring: no lock, allocation, division or copy. */
+/*
+ * Writes a sample into this CPU's ring. This is the hot path: the record is built in
+ * place, with no lock, allocation or division.
+ */
 #include <linux/ktime.h>
 #include <linux/ptrace.h>
 #include <linux/sched.h>
@@ -11,6 +14,7 @@
 #include "driver/sample/throttle.h"
 #include "driver/trace/trace.h"
 
+/* Discards a sample on purpose. A self-test wants no CPU mode, so all its samples come here. */
 static noinline void drop(const struct op_event *event, enum op_stat why, u64 now)
 {
 	if (event->run->is_selftest)
@@ -19,6 +23,7 @@ static noinline void drop(const struct op_event *event, enum op_stat why, u64 no
 	op_throttle_charge(event, now);
 }
 
+/* Counts a wanted sample that cannot be stored. The reader gets a LOST_SAMPLES record. */
 static noinline void lose(const struct op_event *event, struct pt_regs *regs)
 {
 	struct op_channel *channel = this_cpu_ptr(&op_channels);
@@ -42,7 +47,7 @@ static noinline void add_optional_fields(struct op_sample_record *record,
 	record->header.size = (char *)end - (char *)record;
 }
 
-/* The overflow interrupt, which may be an NMI. */
+/* Runs in the overflow interrupt, which may be an NMI. */
 void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight)
 {
 	struct op_channel *channel = this_cpu_ptr(&op_channels);

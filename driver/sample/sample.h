@@ -8,8 +8,9 @@
 struct pt_regs;
 
 /*
- * The overflow interrupt, which may be an NMI. A CPU calls it from one kind of
- * context for a whole run. @weight counts only when polled.
+ * Call this from the overflow interrupt, which may be an NMI. Calls on one CPU must not
+ * nest, so use the same kind of context for a whole run. @weight is used only in a polled
+ * run.
  */
 void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight);
 

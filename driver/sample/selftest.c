@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Registers that take writes prove nothing; only samples do. And a handler
- * cannot time its own entry and exit, but the code that it interrupts can.
+ * Tests a back end before its first use. A PMU can accept every register write and still
+ * never interrupt, so the test is a short run that must give real samples.
+ *
+ * It also measures what one interrupt costs, for the throttle. A handler cannot time its
+ * own entry and exit, so the interrupted code does it: it reads the clock in a loop, and
+ * sees a jump.
  */
 #include <linux/jiffies.h>
 #include <linux/ktime.h>
@@ -13,15 +17,18 @@
 
 #define SELFTEST_PERIOD	100000
 #define SAMPLES		8
-/* A sample is due within a millisecond; the rest is for a busy hypervisor. */
+/*
+ * A sample is due within a millisecond. The timeout is much longer to allow for a busy
+ * hypervisor.
+ */
 #define TIMEOUT		(250 * NSEC_PER_MSEC)
 #define NUDGE_INTERVAL	(20 * NSEC_PER_MSEC)
-/* No interrupt takes longer; such a jump is time that was stolen from this CPU. */
+/* No interrupt takes longer than this; a larger jump means that the CPU was taken from us. */
 #define MAX_COST	(100 * NSEC_PER_USEC)
 
 static DEFINE_PER_CPU(unsigned int, samples);
 
-/* Cycles on @run's back end, with every sample unwanted. */
+/* Makes @selftest a run that counts cycles on @run's back end, and stores no sample. */
 void op_selftest_make_run(struct op_run *selftest, const struct op_run *run)
 {
 	struct op_event *event = op_run_add_event(selftest);
@@ -48,7 +55,7 @@ void op_selftest_sample(const struct op_run *selftest)
 		selftest->backend->stop(selftest);
 }
 
-/* A hypervisor may not look at its counters until they are read. */
+/* Reads the counters, because a hypervisor may notice an overflow only when they are read. */
 static void nudge(const struct op_run *selftest)
 {
 	local_irq_disable();
@@ -57,7 +64,10 @@ static void nudge(const struct op_run *selftest)
 	local_irq_enable();
 }
 
-/* Watches the clock jump. The smallest jump is the one that nothing else stretched. */
+/*
+ * Spins until enough samples have come. The cost of an interrupt is the smallest jump of
+ * the clock across one, since other work can only make a jump longer.
+ */
 int op_selftest_observe(struct op_run *selftest)
 {
 	u32 jump, cost = MAX_COST, waited = 0, nudge_at = NUDGE_INTERVAL;

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A leaky bucket of time. Each sample uses up the most of MIN_GAP, a multiple of
- * what a bare interrupt took in the trial, and a multiple of what the handler
- * takes now; the latter leaves room for the reader. A CPU that gets BURST ahead
- * of the clock stops counting until the clock has caught up. Only one sample in
- * BATCH pays for the measurement.
+ * Keeps sampling interrupts from taking over a CPU, with a leaky bucket of time.
+ *
+ * Each sample adds to the CPU's debt the largest of: MIN_GAP, a multiple of what a bare
+ * interrupt cost in the self-test, and a multiple of what the handler costs now. The last
+ * also leaves time for the reader. The debt drains as time passes. When it exceeds BURST,
+ * the counters stop until it has drained. To keep samples cheap, only one in BATCH does
+ * this accounting.
  */
 #include <linux/ktime.h>
 #include <linux/sched.h>
@@ -25,7 +27,11 @@
 
 DEFINE_PER_CPU(struct op_throttle, op_throttles);
 
-/* The caller is, or has shut out, this CPU's source of samples. */
+/*
+ * Writes a THROTTLE or UNTHROTTLE record into the sample ring. The ring allows one
+ * producer, so the caller must be the sampling interrupt, or must have stopped this CPU's
+ * counters.
+ */
 static void record(u32 type, const struct op_run *run, u64 time)
 {
 	struct op_ring *ring = this_cpu_read(op_channels.rings[OP_SAMPLE_RING]);
@@ -51,20 +57,23 @@ void op_throttle_report_external(const struct op_event *event)
 		record(PERF_RECORD_THROTTLE, event->run, ktime_get_mono_fast_ns());
 }
 
-/* The overflow interrupt, which may be an NMI. */
+/* Accounts for the last BATCH samples. Runs in the overflow interrupt, which may be an NMI. */
 void op_throttle_check(const struct op_event *event, u64 sample_time)
 {
 	struct op_throttle *throttle = this_cpu_ptr(&op_throttles);
 	u64 now = ktime_get_mono_fast_ns();
 	u64 cost = now > sample_time ? now - sample_time : 0;
-	/* The lesser of two: a hypervisor or firmware may have stretched one. */
+	/* Use the smaller of the last two costs: a hypervisor or firmware may have inflated one. */
 	u64 gap = max3((u64)MIN_GAP, (u64)INTERRUPT_FACTOR * event->run->interrupt_ns,
 		       HANDLER_FACTOR * min(cost, throttle->last_cost));
 
 	throttle->credit = BATCH;
 	throttle->last_cost = cost;
 	throttle->debt = min_t(u64, throttle->debt + BATCH * gap, MAX_PAUSE);
-	/* A long wait may be time that a hypervisor took, and must not excuse a storm. */
+	/*
+	 * Limit how much debt one interval drains. A long interval may be time that a
+	 * hypervisor took from this CPU, and would otherwise hide an interrupt storm.
+	 */
 	throttle->debt -= min3(throttle->debt, now - throttle->last_check, 2 * BATCH * gap);
 	throttle->last_check = now;
 	if (throttle->debt <= BURST)
@@ -79,7 +88,7 @@ void op_throttle_check(const struct op_event *event, u64 sample_time)
 	irq_work_queue(&throttle->arm_timer);
 }
 
-/* An NMI cannot start a timer. */
+/* Starts the timer that ends the pause. This is an irq_work because an NMI cannot do it. */
 static void arm_timer(struct irq_work *work)
 {
 	struct op_throttle *throttle = container_of(work, struct op_throttle, arm_timer);

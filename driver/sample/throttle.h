@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Each CPU's interrupt budget, and the one place that starts and stops its counters. */
+/* Limits each CPU's rate of samples. Runs start and stop a CPU's counters through here. */
 #ifndef OPROFILE_THROTTLE_H
 #define OPROFILE_THROTTLE_H
 
@@ -13,7 +13,7 @@ struct op_throttle {
 	bool paused;
 	const struct op_run *run;	/* NULL unless this CPU samples */
 	u64 last_check, last_cost;
-	u64 debt;			/* nanoseconds ahead of the clock */
+	u64 debt;			/* in nanoseconds; see throttle.c */
 	struct irq_work arm_timer;
 	struct hrtimer timer;
 };
@@ -23,16 +23,16 @@ DECLARE_PER_CPU(struct op_throttle, op_throttles);
 void op_throttle_init(void);
 void op_throttle_check(const struct op_event *event, u64 sample_time);
 
-/* On the CPU, with interrupts off. */
+/* Start and stop this CPU's counters. Interrupts must be off. */
 void op_throttle_start(const struct op_run *run);
 void op_throttle_stop(void);
-/* May sleep. Follows op_throttle_stop(). */
+/* After op_throttle_stop(): waits until the CPU's pause timer is gone. May sleep. */
 void op_throttle_sync(unsigned int cpu);
 
-/* Someone else has stopped the event on this CPU for a while. Same context. */
+/* Records that perf has throttled the event on this CPU. Same context as op_sample(). */
 void op_throttle_report_external(const struct op_event *event);
 
-/* Charges one sample, taken at @sample_time and now finished. */
+/* Call at the end of handling each sample. @sample_time is when the handling began. */
 static __always_inline void op_throttle_charge(const struct op_event *event, u64 sample_time)
 {
 	if (unlikely(!--this_cpu_ptr(&op_throttles)->credit))

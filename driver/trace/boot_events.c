@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kernel applies trace_event= before any module exists, so we apply it again, to ours. */
+/*
+ * Applies the boot argument trace_event= to the module's own trace events. The kernel
+ * handles that argument before any module is loaded, so it cannot find them.
+ */
 #define pr_fmt(fmt) "oprofile: " fmt
 
 #include <linux/security.h>
@@ -20,7 +23,10 @@ static bool is_wildcard(const char *name)
 	return !*name || !strcmp(name, "*");
 }
 
-/* NAME is a system or an event. SYSTEM:EVENT may leave either open. */
+/*
+ * Applies an item of the form NAME or NAME:EVENT to one of our systems. A lone NAME is a
+ * system or an event. In the second form, either part may be empty or "*".
+ */
 static void apply_to(const char *system, const char *name, const char *event, bool enable)
 {
 	bool named = !strcmp(name, system);
@@ -85,6 +91,6 @@ int op_tracing_init(void)
 }
 
 #ifndef MODULE
-/* After kprobes, and before any bus or driver. */
+/* When built in, run after kprobes is ready, and before any bus or driver probes. */
 core_initcall(op_tracing_init);
 #endif

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Brings up both systems of trace events, as the kernel's command line asks. */
+/* Sets up the oprofile and portio trace events, and enables those that trace_event= names. */
 #ifndef OPROFILE_BOOT_EVENTS_H
 #define OPROFILE_BOOT_EVENTS_H
 
 #ifdef CONFIG_EVENT_TRACING
-/* Whatever this returns, op_portio_exit() undoes it. */
+/* Call op_portio_exit() to undo this, even if it failed. */
 int op_tracing_init(void);
 #else
 static inline int op_tracing_init(void) { return 0; }

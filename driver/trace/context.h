@@ -6,13 +6,16 @@
 #include <linux/preempt.h>
 #include <linux/rcupdate.h>
 
-/* Set while port I/O is traced, since the clock may be a port. */
+/* Set while port I/O is traced: reading the clock may then hit a kprobe on its port. */
 extern bool op_clock_may_be_probed;
 
-/* Whether the kernel may be copying events to its log. */
+/* Whether tp_printk is on the command line, so that events may be printed to the kernel log. */
 extern bool op_tp_printk;
 
-/* Events need RCU, which an idle CPU may have left. tp_printk takes a lock, so not in an NMI. */
+/*
+ * A trace event needs RCU, which does not watch an idle CPU. With tp_printk it also takes
+ * a lock, which is not safe in an NMI.
+ */
 static inline bool op_may_trace(void)
 {
 	return rcu_is_watching() && !(op_tp_printk && in_nmi());

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Instantiates the oprofile trace events, and holds the flags of context.h. */
 #include <linux/module.h>
 
 #define CREATE_TRACE_POINTS

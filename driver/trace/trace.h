@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The module's own trace events; Documentation/tracing.rst describes them. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM oprofile
 

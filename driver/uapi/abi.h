@@ -17,7 +17,7 @@
 #define OP_MAX_SLOTS		32
 #define OP_MAX_DEPTH		256
 #define OP_MAX_STACK_SIZE	49152
-/* Each gives a ring of 256 MiB. */
+/* Either maximum gives a ring of 256 MiB. */
 #define OP_MAX_BUFFER_SIZE	16777216
 #define OP_MAX_CPU_BUFFER_SIZE	5592405
 
@@ -29,7 +29,7 @@
 
 #define OP_DEFAULT_BUFFER_SIZE		131072
 #define OP_DEFAULT_BUFFER_WATERSHED	32768
-/* In flat samples, whatever the samples of a run really take. */
+/* Counted in flat samples of 48 bytes, even if the run's samples are larger. */
 #define OP_DEFAULT_CPU_BUFFER_SIZE	8192
 
 /* The most that N/name takes, counting the final NUL. */
@@ -47,7 +47,7 @@
 /* The name of every event that counts nanoseconds. */
 #define OP_TIMER_EVENT_NAME	"TIMER"
 
-/* The kernel's map is named after one symbol, whose address is its pgoff. */
+/* The kernel's map is named by this prefix and a symbol. Its pgoff is that symbol's address. */
 #define OP_KERNEL_MAP_PREFIX	"[kernel.kallsyms]"
 
 /* Files in samples/current/ beside the copies of perf-PID.map. */
@@ -62,10 +62,10 @@ struct op_stream_header {
 	__u64 size;
 };
 
-/* Record types that perf's tools define, not its kernel interface. */
+/* Record types that the perf tool defines, and that <linux/perf_event.h> therefore lacks. */
 enum op_record_type {
 	OP_RECORD_ATTR			= 64,
-	OP_RECORD_NOTE			= 65,	/* retired, so perf skips it */
+	OP_RECORD_NOTE			= 65,	/* perf no longer uses this type, and skips it */
 	OP_RECORD_BUILD_ID		= 67,
 	OP_RECORD_FINISHED_ROUND	= 68,
 	OP_RECORD_EVENT_UPDATE		= 78,
@@ -81,7 +81,7 @@ enum op_feature {
 	OP_FEATURE_CMDLINE	= 11,
 };
 
-/* Long enough for the user registers, the stack size and the clock. */
+/* The first attr version that has the user registers, the stack size and the clock id. */
 #define OP_ATTR_SIZE		PERF_ATTR_SIZE_VER3
 
 struct op_attr_record {
@@ -114,7 +114,7 @@ struct op_note_record {
 #define OP_NOTE_EVENT		"event"		/* "ID CODE UNIT_MASK", C style */
 #define OP_NOTE_SUBSTITUTION	"substitution"	/* a sentence for every report */
 #define OP_NOTE_WARNING		"warning"	/* a sentence for every report */
-#define OP_NOTE_MAPPINGS	"mappings"	/* "partial": they are not hooked */
+#define OP_NOTE_MAPPINGS	"mappings"	/* "partial": some went unreported */
 #define OP_NOTE_VMLINUX		"vmlinux"	/* the path given to the daemon */
 #define OP_NOTE_SEPARATE	"separate"	/* of "lib,kernel,thread,cpu" */
 #define OP_NOTE_AGGREGATE	"aggregate"	/* seconds; WEIGHT counts samples */
@@ -123,8 +123,8 @@ struct op_note_record {
 			 PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU)
 
 /*
- * Every sample starts so. PERIOD, CALLCHAIN, REGS_USER and STACK_USER follow
- * where the event's attr names them.
+ * The start of every sample. PERIOD, CALLCHAIN, REGS_USER and STACK_USER follow if the
+ * sample_type in the event's attr has them.
  */
 struct op_sample_record {
 	struct perf_event_header header;
@@ -137,11 +137,11 @@ struct op_sample_record {
 
 /* Bits in a sample's misc that perf leaves unused. */
 #define OP_MISC_USER_THUMB		0x0100	/* the task was in Thumb state */
-#define OP_MISC_USER_CHAIN_WALKED	0x0200	/* by frame pointers, so unchecked */
+#define OP_MISC_USER_CHAIN_WALKED	0x0200	/* from frame pointers, and unverified */
 #define OP_MISC_KERNEL_CHAIN_CUT	0x0400
 #define OP_MISC_USER_CHAIN_CUT		0x0800
 
-/* Ends each record of a kernel type but samples. Id 0 is no event's. */
+/* The trailer of every PERF_RECORD_* record other than a sample. Id 0 belongs to no event. */
 struct op_sample_id {
 	__u32 pid, tid;
 	__u64 time;
@@ -150,7 +150,10 @@ struct op_sample_id {
 };
 
 #define OP_BUILD_ID_MAX		20
-/* The id of a file that was replaced before it could be read. No file matches it. */
+/*
+ * Stands in for the build id of a file that was replaced before the recorder could read
+ * it. No real file has this id, so reports never take symbols from the replacement.
+ */
 #define OP_BUILD_ID_REPLACED	"replaced in the run"
 #define OP_KERNEL_PID		((__u32)-1)
 
@@ -193,7 +196,7 @@ struct op_lost_samples_record {
 	struct op_sample_id sample_id;
 };
 
-/* PERF_RECORD_LOST: side-band records, never samples. */
+/* PERF_RECORD_LOST, which counts lost side-band records, never samples. */
 struct op_lost_record {
 	struct perf_event_header header;
 	__u64 id;
@@ -201,7 +204,7 @@ struct op_lost_record {
 	struct op_sample_id sample_id;
 };
 
-/* PERF_RECORD_THROTTLE and PERF_RECORD_UNTHROTTLE: all events of one CPU. */
+/* PERF_RECORD_THROTTLE and PERF_RECORD_UNTHROTTLE. Each applies to all events of one CPU. */
 struct op_throttle_record {
 	struct perf_event_header header;
 	__u64 time;

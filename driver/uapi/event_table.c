@@ -11,7 +11,7 @@ const struct op_cpu_desc *op_cpu_desc_find(const struct op_cpu_desc *cpus,
 	return NULL;
 }
 
-/* An event with exactly this mask wins over one that merely allows it. */
+/* Prefers an event with exactly this unit mask to one whose mask_bits merely allow it. */
 const struct op_event_desc *op_event_by_code(const struct op_cpu_desc *cpu,
 					     unsigned int code,
 					     unsigned int unit_mask)

@@ -22,12 +22,12 @@ enum op_event_kind {
 	OP_KIND_INSTRUCTIONS,
 };
 
-/* Where several names have one code and mask, the first names recordings. */
+/* If several names share a code and unit mask, recordings use the first. */
 struct op_event_desc {
 	const char *name;
 	unsigned short code;
 	unsigned char unit_mask;
-	unsigned char mask_bits;	/* a user may choose among these */
+	unsigned char mask_bits;	/* the unit mask bits that a user may choose among */
 	enum op_event_kind kind;
 	const char *text;
 };
@@ -46,8 +46,8 @@ struct op_event_desc {
 struct op_cpu_desc {
 	const char *cpu_type;
 	const char *title;
-	unsigned int counters;		/* as usually built; the module counts */
-	/* The tables hold every code that the CPU has, so others are refused. */
+	unsigned int counters;		/* the usual number; the module asks the hardware */
+	/* Set if the tables list every code that the CPU has. Other codes are then refused. */
 	bool complete;
 	/* Each table ends with a NULL name, and the list with NULL. */
 	const struct op_event_desc *tables[OP_MAX_EVENT_TABLES + 1];

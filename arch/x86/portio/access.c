@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * One traced access. The kprobe's trap counts as an NMI, and an event from
- * there would be marked as one. So the trap only notes the operands and diverts
- * to a copy of the instruction, which ends in op_portio_report(), in the context
- * of the code that was probed.
+ * Handles a hit on a probed port instruction. The kernel treats the kprobe's trap as an
+ * NMI, so an event emitted there would show the wrong context. The trap therefore only
+ * saves the operands, and diverts execution to a copy of the instruction. The copy then
+ * calls op_portio_report(), in the context of the probed code.
  */
 #include <linux/irqflags.h>
 #include <linux/sched.h>
@@ -15,7 +15,10 @@
 #include "arch/x86/portio/trace.h"
 #include "driver/trace/context.h"
 
-/* An access, one that its event causes, and the same again in an NMI and a machine check. */
+/*
+ * Two levels (an access, and one that its event causes) in normal, NMI and machine-check
+ * context.
+ */
 #define MAX_NESTING	6
 
 struct access {
@@ -47,7 +50,7 @@ static __always_inline unsigned long buffer_of(const struct op_site *site, struc
 	return site->insn.write ? regs->si : regs->di;
 }
 
-/* The breakpoint trap. After a return of 0, kprobes runs the instruction unseen. */
+/* Runs in the breakpoint trap. If it returns 0, kprobes runs the instruction, untraced. */
 static __always_inline int divert(struct kprobe *probe, struct pt_regs *regs, const bool string)
 {
 	const struct op_site *site = container_of(probe, struct op_site, probe);
@@ -55,7 +58,11 @@ static __always_inline int divert(struct kprobe *probe, struct pt_regs *regs, co
 	unsigned long flags = regs->flags;
 	struct access *access;
 
-	/* C must not run backwards, and a fault on user memory needs the original's fixup. */
+	/*
+	 * Two cases cannot be diverted. C code must not run with the direction flag set.
+	 * And a fault on a user buffer needs the exception fixup of the original
+	 * instruction.
+	 */
 	if (unlikely(flags & X86_EFLAGS_DF || (string && buffer_of(site, regs) < TASK_SIZE_MAX)))
 		return miss(OP_MISS_STRING);
 	if (unlikely(cpu->depth == MAX_NESTING))
@@ -90,13 +97,16 @@ static notrace int divert_string(struct kprobe *probe, struct pt_regs *regs)
 }
 NOKPROBE_SYMBOL(divert_string);
 
-/* Without this, kprobes turns the trap into a jump, which ignores divert()'s answer. */
+/*
+ * An empty post handler keeps kprobes from optimising the trap into a jump. An optimised
+ * probe would ignore the new instruction pointer that divert() sets.
+ */
 static void prevent_optimizing(struct kprobe *probe, struct pt_regs *regs, unsigned long flags)
 {
 }
 NOKPROBE_SYMBOL(prevent_optimizing);
 
-/* A write's value comes from before the instruction, since a hypervisor may have changed it. */
+/* @written is ax from before the instruction, because a hypervisor may change ax during it. */
 static __always_inline void emit(const struct access *access, u32 written, u32 read)
 {
 	const struct op_site *site = access->site;
@@ -109,7 +119,7 @@ static __always_inline void emit(const struct access *access, u32 written, u32 r
 				  (void *)site->address, access->irqs_on);
 }
 
-/* The instruction has run whole, so the values are in its buffer. */
+/* Emits one event for each element. The instruction has finished, so its buffer has them all. */
 static notrace void emit_string(const struct access *access, unsigned long left)
 {
 	const struct op_insn *insn = &access->site->insn;
@@ -125,6 +135,7 @@ static notrace void emit_string(const struct access *access, unsigned long left)
 	}
 }
 
+/* The slow path, for string instructions and for contexts where an event may be unsafe. */
 static noinline notrace void report_with_care(u32 ax, unsigned long cx)
 {
 	struct cpu_state *cpu = raw_cpu_ptr(&cpu_state);
@@ -134,7 +145,7 @@ static noinline notrace void report_with_care(u32 ax, unsigned long cx)
 	if (op_tp_printk && (nmi || op_is_console_port(access->port))) {
 		miss(OP_MISS_TP_PRINTK);
 	} else if (nmi ? cpu->reporting_in_nmi : cpu->depth > 1) {
-		/* The trace clock may be a port, for one. */
+		/* Emitting another event caused this access, as when the trace clock is a port. */
 		miss(OP_MISS_NESTED);
 	} else if (!rcu_is_watching() || !cpu_online(raw_smp_processor_id())) {
 		miss(OP_MISS_IDLE);
@@ -149,8 +160,9 @@ static noinline notrace void report_with_care(u32 ax, unsigned long cx)
 }
 
 /*
- * Any context, with interrupts off. @ax and @cx are as the instruction left
- * them. Returns the flags that divert() took away.
+ * Called from copies.S in any context, with interrupts off. @ax and @cx are as the
+ * instruction left them. Returns X86_EFLAGS_IF if divert() cleared it, for the caller to
+ * restore.
  */
 __visible notrace unsigned long op_portio_report(u32 ax, unsigned long cx)
 {
@@ -158,10 +170,10 @@ __visible notrace unsigned long op_portio_report(u32 ax, unsigned long cx)
 	const struct access *access = raw_cpu_ptr(cpu_state.accesses) + outer;
 	unsigned long irqs_on = access->irqs_on;
 
-	/* Lockdep has not seen them go off. */
+	/* divert() turned interrupts off without telling lockdep. */
 	if (irqs_on)
 		trace_hardirqs_off();
-	/* Of the code that can be probed, only the idle task's runs outside RCU's view. */
+	/* Among code that can be probed, only the idle task may run while RCU is not watching. */
 	if (unlikely(outer || access->site->needs_care || in_nmi() || is_idle_task(current)))
 		report_with_care(ax, cx);
 	else

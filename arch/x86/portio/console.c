@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * With tp_printk each event goes to the console. An event for the console's own
- * ports would cause more of them without end, or take the UART's lock a second
- * time. Its driver may not have probed yet, so the ports come from the command line.
+ * Finds the console's I/O ports, which must not be traced under tp_printk. Each event is
+ * then printed on the console, so an event for the console's own ports would recurse
+ * without end, or deadlock on the UART's lock. The console's driver may not have probed
+ * yet, so the ports are taken from the command line.
  */
 #include <linux/ctype.h>
 #include <linux/string.h>
@@ -82,7 +83,7 @@ bool op_console_ports_known(void)
 	return !unknown;
 }
 
-/* Any context. */
+/* Works in any context. */
 bool op_is_console_port(u16 port)
 {
 	unsigned int i;

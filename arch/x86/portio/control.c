@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Keeps the list of the code that exists, and arms it while either event is on. */
+/* Keeps a list of the kernel's and modules' code, and arms it while a portio event is on. */
 #define pr_fmt(fmt) "oprofile: " fmt
 
 #include <linux/module.h>
@@ -16,14 +16,17 @@
 #include "driver/trace/context.h"
 #include "driver/trace/portio_hooks.h"
 
-/* A listed module cannot go away while this is held, as its notifier needs it. */
+/* While this is held no listed module can be unloaded, because our module notifier takes it. */
 static DEFINE_MUTEX(lock);
 static LIST_HEAD(regions);
 static unsigned int events_on;
-/* The kernel may enable the events before our init code, and disable them after our exit. */
+/* Set between our init and exit. The kernel may enable or disable the events outside that time. */
 static bool ready;
 static bool armed, ever_armed, kernel_listed;
-/* No later arming finds that code, so this outlasts the error. */
+/*
+ * Some code could not be listed for lack of memory. Arming again does not find it, so
+ * this stays set.
+ */
 static bool code_is_unlisted;
 static const char *error;
 
@@ -48,7 +51,10 @@ static struct op_region *add_region(struct module *module, const void *start, si
 	region->end = region->start + size;
 	region->init = init;
 	INIT_LIST_HEAD(&region->sites);
-	/* Kprobes finds the latest probes soonest, so a module costs the same whenever it came. */
+	/*
+	 * Kprobes looks up its newest probes fastest. Arm the kernel's regions first, so
+	 * that a hit in a module costs the same whether it loaded before or after arming.
+	 */
 	list_add_tail(&region->node, module ? &regions : regions.next);
 	return region;
 }
@@ -61,7 +67,7 @@ static void remove_region(struct op_region *region)
 }
 
 #ifdef MODULE
-/* Registering looks the name up, even where it then refuses the address. */
+/* Looks up a symbol. register_kprobe() resolves the name even if it then refuses the address. */
 static const char *address_of(const char *name)
 {
 	struct kprobe probe = { .symbol_name = name, .flags = KPROBE_FLAG_DISABLED };
@@ -74,7 +80,7 @@ static const char *address_of(const char *name)
 static int add_kernel(void)
 {
 	const char *start = address_of("_stext");
-	/* Without KALLSYMS_ALL it is not found, and the scan ends with the symbols. */
+	/* _etext is found only with KALLSYMS_ALL. Otherwise the scan ends where the symbols do. */
 	const char *end = address_of("_etext") ?: (const char *)ULONG_MAX;
 
 	if (!start)
@@ -180,7 +186,7 @@ static void add_module_code(struct module *module, bool init, gfp_t gfp)
 static int on_module_arrival(struct notifier_block *block, unsigned long state, void *module)
 {
 	mutex_lock(&lock);
-	/* Live too, for one that was half loaded when we came. */
+	/* Add the code on LIVE too, in case the module was half loaded when we registered. */
 	if (state != MODULE_STATE_GOING)
 		add_module_code(module, false, GFP_KERNEL);
 	if (state == MODULE_STATE_COMING)
@@ -203,14 +209,18 @@ static int on_module_departure(struct notifier_block *block, unsigned long state
 }
 
 /*
- * The notifier of kprobes has priority 0. It must have read a new module's
- * blacklist before we come. We must go before it abandons the breakpoints in
- * init code, which asynchronous work can still be running.
+ * These run on either side of the module notifier of kprobes, which has priority 0.
+ * Arrivals come after it, because it must read a new module's blacklist first. Departures
+ * come before it, because it forgets the probes in init code without removing their
+ * breakpoints, and asynchronous work can still be running that code.
  */
 static struct notifier_block arrivals = { .notifier_call = on_module_arrival, .priority = -1 };
 static struct notifier_block departures = { .notifier_call = on_module_departure, .priority = 1 };
 
-/* The list's head is not exported, but our own module is on it. Built in, we come before any. */
+/*
+ * The head of the module list is not exported, so walk the list from our own entry. When
+ * built in, we start before any module is loaded.
+ */
 static void add_loaded_modules(void)
 {
 #ifdef MODULE
@@ -263,7 +273,10 @@ void op_portio_exit(void)
 {
 	struct op_region *region, *next;
 
-	/* Disarmed first, as modules go unwatched from the next step on. */
+	/*
+	 * Disarm first: once the notifiers are gone, a probed module could be unloaded
+	 * unnoticed.
+	 */
 	mutex_lock(&lock);
 	ready = false;
 	disarm();
@@ -274,7 +287,7 @@ void op_portio_exit(void)
 	list_for_each_entry_safe(region, next, &regions, node)
 		remove_region(region);
 	mutex_unlock(&lock);
-	/* A task may have been preempted on its way back from a copy. */
+	/* Wait for tasks that were preempted inside copies.S, which is about to be unloaded. */
 	if (ever_armed)
 		synchronize_rcu_tasks();
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A copy of every port instruction there is. A probed site "calls" its copy,
- * with interrupts off and every register as it was. An emulation in C would not
- * do: hypervisors and firmware take arguments from any register during an
- * access, and return results in them and in the flags.
+ * A copy of every possible port instruction. divert() makes a probed site call its copy,
+ * with interrupts off and all other registers unchanged. Emulating the access in C would
+ * not work: during an access, hypervisors and firmware take arguments from any register,
+ * and return results in registers and flags.
  */
 #include <linux/linkage.h>
 #include <linux/objtool.h>
@@ -35,7 +35,7 @@
 	.endr
 .endm
 
-/* What a C function may change. */
+/* The registers that a C function may clobber. */
 #ifdef CONFIG_X86_64
 #define SCRATCH			rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
 #define SCRATCH_REVERSED	r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax

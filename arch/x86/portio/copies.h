@@ -5,10 +5,10 @@
 
 #define OP_COPY_SIZE		8
 
-/* A row has these instructions: in of 1, 2 and 4 bytes, then out likewise. */
+/* Each row has six instructions: in of 1, 2 and 4 bytes, then out of the same sizes. */
 #define OP_COPY_ROW_LENGTH	6
 
-/* The rows before these are for the immediate ports. */
+/* Rows 0 to 255 are for the instructions that have that port as an immediate. */
 #define OP_COPY_ROW_DX		256
 #define OP_COPY_ROW_STRING	257
 #define OP_COPY_ROW_REPEATED	258

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* An x86 length decoder that also recognises port instructions. */
 #include "arch/x86/portio/decode.h"
 
 #define MAX_LENGTH	15
@@ -59,7 +60,7 @@ struct decoder {
 	bool long_mode, operand16, operand64, short_address, repeat, repeat_unequal, odd_prefix;
 };
 
-/* Past the end it gives zeros, and the caller sees that from the position. */
+/* Returns 0 past the end of the code. op_decode() detects that afterwards, from d->at. */
 static inline unsigned char peek(const struct decoder *d)
 {
 	return d->at < d->available ? d->code[d->at] : 0;
@@ -73,7 +74,7 @@ static inline unsigned char take(struct decoder *d)
 	return byte;
 }
 
-/* Returns the first byte that is none. */
+/* Consumes the prefixes, and returns the first byte that is not one. */
 static unsigned char take_prefixes(struct decoder *d)
 {
 	for (;;) {
@@ -82,7 +83,7 @@ static unsigned char take_prefixes(struct decoder *d)
 
 		if ((!rex && first_map[byte] != 'p') || d->at > MAX_LENGTH)
 			return byte;
-		/* REX counts only as the last. */
+		/* A REX prefix has effect only if it is the last prefix. */
 		d->operand64 = rex && (byte & 8);
 		if (byte == 0x66 && !d->operand16)
 			d->operand16 = true;
@@ -95,7 +96,7 @@ static unsigned char take_prefixes(struct decoder *d)
 	}
 }
 
-/* With its SIB byte and displacement. Returns the reg field. */
+/* Consumes a ModRM byte with its SIB byte and displacement. Returns the reg field. */
 static unsigned int take_modrm(struct decoder *d)
 {
 	unsigned int modrm = take(d), mod = modrm >> 6, base = modrm & 7;
@@ -165,7 +166,10 @@ static bool take_vector(struct decoder *d, unsigned char escape)
 	unsigned int map = 1;
 	char shape;
 
-	/* POP, and in 32-bit code LES, LDS and BOUND, if the next byte is a ModRM for them. */
+	/*
+	 * These bytes also encode POP and, in 32-bit code, LES, LDS and BOUND. The next
+	 * byte decides.
+	 */
 	if (escape == 0x8f ? !(peek(d) & 0x38) : !d->long_mode && peek(d) < 0xc0)
 		return take_operands(d, 'm');
 	if (escape != 0xc5)
@@ -192,7 +196,10 @@ static bool take_vector(struct decoder *d, unsigned char escape)
 	}
 }
 
-/* Xen and KVM emulate an instruction that has ud2 and their name before it: "n" is outsb. */
+/*
+ * The kernel asks Xen or KVM to emulate an instruction by putting ud2 and "xen" or "kvm"
+ * before it. Skip the name, or its "n" or "m" would decode as a port instruction.
+ */
 static bool take_hypervisor_name(struct decoder *d)
 {
 	const unsigned char *name = d->code + d->at;
@@ -253,7 +260,7 @@ static enum op_insn_kind take_instruction(struct decoder *d, struct op_insn *ins
 			d->at += opcode & 1 ? operand_size(d) : 1;
 		return OP_INSN_OTHER;
 	case 0xff:
-		/* 2 to 5 are calls and jumps. */
+		/* With a reg field of 2 to 5, this is an indirect call or jump. */
 		return take_modrm(d) - 2 < 4 ? OP_INSN_LEAVES : OP_INSN_OTHER;
 	case 0xcc:
 		return OP_INSN_INT3;

@@ -16,7 +16,7 @@ enum op_insn_kind {
 	OP_INSN_ODD_PORT,	/* the same, with a prefix that no compiler gives it */
 	OP_INSN_INT3,
 	OP_INSN_JMP32,
-	OP_INSN_LEAVES,		/* any other that padding may follow */
+	OP_INSN_LEAVES,		/* any other jump, call, return or trap: padding may follow */
 	OP_INSN_INVALID,	/* its length is given as 1 */
 	OP_INSN_CUT_SHORT,	/* its length is all that was available */
 };
@@ -32,7 +32,7 @@ struct op_insn {
 	bool write, immediate, string, repeated;
 };
 
-/* Reads no more than @available bytes, which must be 1 at least. */
+/* Decodes one instruction. Reads at most @available bytes, which must be at least 1. */
 void op_decode(struct op_insn *insn, const unsigned char *code, size_t available, bool long_mode);
 
 #endif /* OPROFILE_PORTIO_DECODE_H */

@@ -14,6 +14,7 @@
 
 struct seq_file;
 
+/* A site is one port instruction. The verdict says whether it can be probed, or why not. */
 enum op_verdict {
 	OP_SITE_SOUND,
 	OP_SITE_ODD_PREFIX,
@@ -24,7 +25,7 @@ enum op_verdict {
 	OP_SITE_FORBIDDEN,
 	OP_SITE_OFF_BOUNDARY,
 	OP_SITE_PROBE_FAILED,
-	/* Not known to be a site: some other probe has replaced the instruction. */
+	/* Another kprobe has replaced this instruction, so it may or may not be a port access. */
 	OP_SITE_HIDDEN,
 };
 
@@ -36,12 +37,12 @@ struct op_site {
 	struct op_insn insn;
 	u32 value_mask;
 	char width_letter;
-	bool needs_care;		/* its events cannot take the short path */
+	bool needs_care;		/* its events must go through report_with_care() */
 	bool registered;
 	enum op_verdict verdict;
 };
 
-/* Code that comes and goes as a whole: the kernel's or a module's, or its init code. */
+/* Code that is loaded and freed as a whole: the text or init text of the kernel or a module. */
 struct op_region {
 	struct list_head node;
 	struct module *module;		/* NULL for the kernel */
@@ -67,7 +68,7 @@ static inline bool op_in_module_space(unsigned long address)
 /* scan.c */
 int op_scan_region(struct op_region *region);
 
-/* sites.c. The caller serialises these. */
+/* sites.c. Callers hold the mutex of control.c. */
 int op_region_arm(struct op_region *region);
 void op_region_disarm(struct op_region *region);
 void op_region_forget(struct op_region *region);

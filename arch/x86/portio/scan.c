@@ -7,17 +7,17 @@
 
 #include "arch/x86/portio/portio.h"
 
-/* A write here enters the firmware, on some chipsets a few instructions later. */
+/* A write to this port enters the firmware, on some chipsets only a few instructions later. */
 #define SMI_COMMAND_PORT	0xb2
 
 struct function {
 	unsigned long start, end;
 	struct list_head sites;
-	bool in_padding;	/* zeros have ended the code, and the symbol runs on */
+	bool in_padding;	/* the rest of the symbol is zero padding, not code */
 	bool undecodable, ragged, calls_firmware;
 };
 
-/* Nothing else that is exported gives the bounds of a function. */
+/* Parses sprint_symbol()'s text, since no other exported function gives a symbol's bounds. */
 static noinline bool find_symbol(unsigned long address, unsigned long *start, unsigned long *end)
 {
 	unsigned long offset, size;
@@ -33,7 +33,7 @@ static noinline bool find_symbol(unsigned long address, unsigned long *start, un
 	return true;
 }
 
-/* Whether this looks like a kprobe's breakpoint or jump. sites.c makes sure. */
+/* Whether this looks like another kprobe's breakpoint or jump. sites.c confirms it. */
 static bool looks_probed(const struct op_insn *insn, const u8 *code, bool padding_may_follow)
 {
 	unsigned long target, start, end;
@@ -106,7 +106,11 @@ static int decode_function(struct function *function)
 	return err;
 }
 
-/* A fault in the copy would not find it. The kernel's own table is out of reach. */
+/*
+ * Whether the instruction has an exception fixup, which would not apply to a fault in its
+ * copy. Only modules can be checked, since the kernel's own exception table is not
+ * exported.
+ */
 static bool has_fixup(const struct op_region *region, unsigned long address)
 {
 #ifdef CONFIG_MODULES
@@ -120,7 +124,10 @@ static bool has_fixup(const struct op_region *region, unsigned long address)
 	return false;
 }
 
-/* register_kprobe() decodes the whole function too, and would fault on running over its end. */
+/*
+ * register_kprobe() decodes the whole function too. If the last instruction runs past the
+ * function's end and the next page is unmapped, it would fault.
+ */
 static bool would_fault(const struct function *function)
 {
 	u8 next;
@@ -151,7 +158,7 @@ static void judge(struct op_region *region, struct function *function)
 	list_splice_tail(&function->sites, &region->sites);
 }
 
-/* Fills region->sites, in part if it fails. */
+/* Fills region->sites. After a failure the list holds the sites found so far. */
 int op_scan_region(struct op_region *region)
 {
 	unsigned long address = region->start;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The kprobes on a region's sites, and the list of them. Registering is slow, so
- * probes stay registered while the events are off. Disabled, they patch nothing.
+ * Puts kprobes on a region's sites, and lists them for the file `portio`. Registering is
+ * slow, so probes stay registered while the events are off. A disabled probe patches no
+ * code.
  */
 #include <linux/seq_file.h>
 #include <linux/slab.h>
@@ -9,7 +10,7 @@
 
 #include "arch/x86/portio/portio.h"
 
-/* Each batch waits for one grace period. */
+/* Probes are unregistered in batches, because each call waits for an RCU grace period. */
 #define UNREGISTER_BATCH	64
 
 static const char *const reasons[] = {
@@ -44,7 +45,7 @@ static int register_disabled(struct op_site *site)
 	return register_kprobe(&site->probe);
 }
 
-/* A kprobe knows the byte that was there before any other came. */
+/* A registered kprobe holds the original opcode. If the code differs, another has patched it. */
 static bool is_probed_by_another(struct op_site *site)
 {
 	bool probed;
@@ -56,7 +57,7 @@ static bool is_probed_by_another(struct op_site *site)
 	return probed;
 }
 
-/* The kernel's decoder gives a second opinion on where instructions begin. */
+/* register_kprobe() checks with the kernel's decoder that an instruction begins at the site. */
 static int register_site(struct op_site *site)
 {
 	int err;
@@ -105,7 +106,7 @@ static bool has_hidden_code(const struct op_region *region)
 	return false;
 }
 
-/* The probes in the kernel's init code die with it. */
+/* Probes in the kernel's init code are marked as gone once that code is freed. */
 static bool is_usable(struct op_site *site)
 {
 	return site->verdict == OP_SITE_SOUND && !kprobe_gone(&site->probe);
@@ -116,7 +117,7 @@ int op_region_arm(struct op_region *region)
 	struct op_site *site;
 	int err;
 
-	/* The other probe may be gone by now. */
+	/* Scan again if another kprobe hid an instruction: it may have been removed since. */
 	if (has_hidden_code(region))
 		op_region_forget(region);
 	err = region->scanned ? 0 : find_and_register(region);
@@ -164,7 +165,7 @@ static const char *const state_names[NR_STATES] = {
 	"armed", "ready", "refused", "hidden", "freed"
 };
 
-/* The code itself is asked, since debugfs can switch all kprobes off. */
+/* Checks for the breakpoint in the code itself, because debugfs can disarm all kprobes. */
 static enum state state_of(struct op_site *site)
 {
 	if (site->verdict == OP_SITE_HIDDEN)

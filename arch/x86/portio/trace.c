@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Instantiates the portio trace events. */
 #include <linux/module.h>
 
 #define CREATE_TRACE_POINTS

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The portio trace events; Documentation/portio.rst describes them. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM portio
 
@@ -10,7 +11,10 @@
 int op_portio_event_on(void);
 void op_portio_event_off(void);
 
-/* Interrupts are off here so that events keep their order. The flags show the caller's state. */
+/*
+ * Events are emitted with interrupts off, so that they keep their order. @irqs_on
+ * corrects the event's flags to show the state of the probed code.
+ */
 DECLARE_EVENT_CLASS(portio,
 		    TP_PROTO(u32 value, u16 port, char width, void *ip_addr, bool irqs_on),
 	TP_ARGS(value, port, width, ip_addr, irqs_on),
@@ -23,7 +27,7 @@ DECLARE_EVENT_CLASS(portio,
 		       __entry->width = width;
 		       __entry->ip_addr = ip_addr;
 		       __entry->ent.flags &= ~(irqs_on ? TRACE_FLAG_IRQS_OFF : 0);),
-	/* 'b' and 'w': perf and trace-cmd take a character constant for 0. */
+	/* 0x62 is 'b' and 0x77 is 'w'. perf and trace-cmd misread character constants as 0. */
 	TP_printk("port=0x%04x value=0x%0*x %pS", __entry->port,
 		  __entry->width == 0x62 ? 2 : (__entry->width == 0x77 ? 4 : 8),
 		  __entry->value, __entry->ip_addr)

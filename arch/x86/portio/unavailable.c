@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Takes the tracer's place in a kernel without kprobes, so that enabling says why it fails. */
+/* Replaces the tracer in a kernel without kprobes, so that enabling it fails with a reason. */
 #include <linux/printk.h>
 #include <linux/seq_file.h>
 

@@ -114,7 +114,7 @@ TEST_F(privilege, root_of_a_pid_namespace_is_refused)
 	EXPECT_STREQ("0\n", get("enable"));
 }
 
-/* As when the output of a setuid program is pointed at a file. */
+/* Guards against a user who opens a file and redirects a setuid program's output into it. */
 TEST_F(privilege, the_opener_and_the_writer_both_need_it)
 {
 	int strong = open("enable", O_WRONLY), weak;
@@ -128,7 +128,7 @@ TEST_F(privilege, the_opener_and_the_writer_both_need_it)
 	EXPECT_EQ(1, write(strong, "1", 1));
 }
 
-/* Kernel addresses begin with 8 to f, and have 8 or 16 digits. */
+/* The pattern matches kernel addresses: 8 or 16 hex digits, of which the first is 8 to f. */
 TEST_F(privilege, no_public_file_has_a_kernel_address)
 {
 	sample_cycles("100000");

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An encoder fills exactly the size that it states, and leaves no old byte in it. */
+/* Checks that each encoder writes exactly the size that it states, and leaves no old byte. */
 #include <linux/kernel.h>
 
 #include "driver/buffer/encode.h"
@@ -9,7 +9,7 @@
 
 static const struct op_origin origin = { .pid = 1, .tid = 2, .cpu = 3, .time = 4 };
 
-/* Of the exact size, so that the sanitizer sees a byte too many. */
+/* Allocates the exact size, so that AddressSanitizer catches a write past the record. */
 static void *stale_memory(size_t size)
 {
 	return memset(malloc(size), STALE, size);

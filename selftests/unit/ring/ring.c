@@ -50,7 +50,7 @@ static size_t check_record(struct exchange *exchange, const struct record *recor
 	return record->header.size;
 }
 
-/* Takes one cut, in reads of any size. */
+/* Consumes all that the ring holds now, in reads of random sizes. */
 static void consume(struct exchange *exchange)
 {
 	struct op_ring *ring = exchange->ring;
@@ -71,7 +71,7 @@ static void consume(struct exchange *exchange)
 	}
 }
 
-/* Its cursors are about to wrap, as they do after 4 GiB on a 32-bit machine. */
+/* Makes a ring whose cursors are about to wrap, as they do after 4 GiB on a 32-bit machine. */
 static struct exchange new_exchange(unsigned int seed)
 {
 	struct op_ring *ring = op_ring_alloc(2UL * MAX_RECORD << seed % 5, MAX_RECORD, 0);

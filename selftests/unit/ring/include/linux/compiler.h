@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The little that the ring and the encoders need of a kernel. */
+/* Stand-ins for the few kernel definitions that the ring and the encoders need. */
 #ifndef OPROFILE_TEST_KERNEL_H
 #define OPROFILE_TEST_KERNEL_H
 
@@ -27,7 +27,7 @@ static inline unsigned long min3(unsigned long a, unsigned long b, unsigned long
 /* ThreadSanitizer does not know that a branch orders the stores after a load. */
 #define READ_ONCE(x)			__atomic_load_n(&(x), __ATOMIC_ACQUIRE)
 #define WRITE_ONCE(x, value)		__atomic_store_n(&(x), value, __ATOMIC_RELAXED)
-/* The ring's pairs of barriers, which it is there to check. */
+/* The ring's acquire and release, as atomics that ThreadSanitizer can check. */
 #define smp_load_acquire(at)		__atomic_load_n(at, __ATOMIC_ACQUIRE)
 /* As above. */
 #define smp_store_release(at, value)	__atomic_store_n(at, value, __ATOMIC_RELEASE)
