@@ -41,7 +41,7 @@ static char *spell_as_llvm(char *name)
 	return name;
 }
 
-/* The length of the T_ or Tn_ at @at, if that is a template template parameter; otherwise 0. */
+/* The length of the T_ or Tn_ at @at, if that parameter is itself a template; otherwise 0. */
 static size_t template_parameter_at(const char *at, const char *plain)
 {
 	size_t length;
@@ -57,9 +57,9 @@ static size_t template_parameter_at(const char *at, const char *plain)
 }
 
 /*
- * Whether r17 left this name mangled. Its demangler did not number a template template
- * parameter among the substitutions, so it failed on a name that then referred past
- * the last one. To reproduce that, replace each such parameter with an unnumbered
+ * Whether r17 left this name mangled. Its demangler did not number a parameter that is
+ * itself a template among the substitutions, so it failed on a name that then referred
+ * past the last one. To reproduce that, replace each such parameter with an unnumbered
  * template, and see whether the name still demangles.
  */
 static bool llvm_gave_up(const char *mangled, const char *plain)
