@@ -162,7 +162,8 @@ static void add_by_build_id(struct archive *archive, const struct op_elf *file, 
 	archive_add(archive, elf_member(op_keep(name), file));
 }
 
-static bool add_by_debug_link(struct archive *archive, const char *path, const struct op_image *image)
+static bool add_by_debug_link(struct archive *archive, const char *path,
+			      const struct op_image *image)
 {
 	GElf_Word checksum;
 	const char *link = dwelf_elf_gnu_debuglink(image->binary->elf, &checksum);
@@ -295,7 +296,8 @@ static void add_sources(struct gathering *gathering)
 				file.origin, place->use.image->path);
 			continue;
 		}
-		if (file.origin && add_at_path(gathering->archive, op_confined_path(line.file), file))
+		if (file.origin &&
+		    add_at_path(gathering->archive, op_confined_path(line.file), file))
 			continue;
 		missing++;
 		if (op_shared.verbose)

@@ -58,7 +58,8 @@ static struct json_object *append_object(struct json_object *array)
 }
 
 /* A CPU's trace also holds threads of processes that the bundle does not list. */
-static bool is_of_listed_thread(const struct op_pt_bundle *bundle, const struct op_pt_execution *execution)
+static bool is_of_listed_thread(const struct op_pt_bundle *bundle,
+				const struct op_pt_execution *execution)
 {
 	return execution && op_hash_get(&bundle->threads_by_tid, execution->tid);
 }
