@@ -3,12 +3,13 @@
 
 import os
 import random
+import re
 import subprocess
 from dataclasses import replace
 
 import pytest
 
-from selftests.vm import session
+from selftests.vm import guest_run
 from selftests.vm.host import HERE
 from selftests.vm.machine import Machine
 from selftests.vm.targets import TARGETS
@@ -52,6 +53,17 @@ def test_kernel_trouble_gives_125_and_the_console(script, complaint):
     assert complaint in done.stderr
 
 
+@pytest.mark.parametrize("target, cpus, mebibytes", [("armv7", 4, 64), ("x86_64", 1, 256)])
+def test_memory_sets_the_kernels_ram(target, cpus, mebibytes):
+    done = vm("--target", target, "--cpus", cpus, "--memory", mebibytes, "--", "sh", "-c",
+              "nproc; grep 'System RAM' /proc/iomem", text=True)
+    assert done.returncode == 0, done.stderr
+    ranges = re.findall(r"(\w+)-(\w+) :", done.stdout)
+    ram = sum(int(last, 16) + 1 - int(first, 16) for first, last in ranges)
+    assert int(done.stdout.split()[0]) == cpus
+    assert mebibytes - 1 <= ram / 2**20 <= mebibytes  # a PC has a hole below 1 MiB
+
+
 def test_a_guest_that_reports_a_hang_is_not_waited_for():
     done = vm("--target", "armv7", "--timeout", 100000, "--", "sh", "-c",
               "echo '<4>watchdog: BUG: stuck' >/dev/kmsg; sleep 100000", timeout=600)
@@ -69,6 +81,7 @@ def test_time_out_gives_125():
     (["--target", "vax", "--", "true"], b"armv7"),
     (["--target", "armv7"], b"give a command"),
     (["--target", "armv7", "--cpus", 0, "--", "true"], b"from 1 to"),
+    (["--target", "armv7", "--memory", 63, "--", "true"], b"from 64 to"),
     (["--target", "armv7", "--dir", "/no/such/folder", "--", "true"], b"not a folder"),
 ])
 def test_bad_arguments_are_refused(arguments, complaint):
@@ -92,8 +105,8 @@ def test_the_kernels_perf_agrees_with_the_patched_counters(capfd, name, cpus):
         perf script -i perf.data -F period | wc -l"""
     with_kernel_driver = replace(TARGETS[name], kernel_args=())
 
-    status = session.run(Machine(with_kernel_driver, cpus, icount=1), ["sh", "-c", script],
-                         with_perf=True)
+    status = guest_run.run(Machine(with_kernel_driver, cpus, icount=1), ["sh", "-c", script],
+                           with_perf=True)
 
     output = capfd.readouterr()
     assert status == 0, output.err

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from . import emulator, kernel, musl, product, rootfs, session
+from . import emulator, guest_run, kernel, musl, product, rootfs
 from .host import HERE, HarnessError, install, say
 from .machine import Machine
 from .targets import TARGETS, Target
@@ -43,6 +43,8 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--target", choices=TARGETS, metavar="NAME", help=", ".join(TARGETS))
     add("--cpus", type=int, default=1, metavar="N", help="default: 1")
+    add("--memory", type=int, metavar="MIB",
+        help="RAM for the guest's kernel (default: the most that the board takes)")
     add("--icount", type=int, nargs="?", const=0, choices=range(11), metavar="SHIFT",
         help="give each instruction 2^SHIFT nanoseconds and cycles (default: 0)")
     add("--append", action="append", default=[], metavar="ARGS", help="more kernel arguments")
@@ -64,7 +66,7 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
     end = arguments.index("--") if "--" in arguments else len(arguments)
     words, command = iter(arguments[:end]), arguments[end + 1:]
     parser = make_parser()
-    # argparse would take QEMU's own flags for ours.
+    # The value of --qemu begins with a dash. Join the two, or argparse takes it for an option.
     options = parser.parse_args(
         [f"{word}={next(words, '')}" if word == "--qemu" else word for word in words])
     if options.list:
@@ -73,9 +75,12 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
         parser.error(f"choose a --target: {', '.join(TARGETS)}")
     if not command and not options.fact:
         parser.error("give a command after --")
-    max_cpus = TARGETS[options.target].board.max_cpus
-    if not 1 <= options.cpus <= max_cpus:
-        parser.error(f"{options.target} takes from 1 to {max_cpus} CPUs")
+    board = TARGETS[options.target].board
+    if not 1 <= options.cpus <= board.max_cpus:
+        parser.error(f"{options.target} takes from 1 to {board.max_cpus} CPUs")
+    least, most = board.memory_limits
+    if options.memory is not None and not least <= options.memory <= most:
+        parser.error(f"{options.target} takes from {least} to {most} MiB of memory")
     if options.dir and not options.dir.is_dir():
         parser.error(f"--dir: {options.dir} is not a folder")
     return options, command
@@ -89,6 +94,8 @@ def main() -> int:
     target = TARGETS[options.target]
     if options.kernel_pmu:
         target = replace(target, kernel_args=())
+    if options.memory:
+        target = replace(target, board=target.board.with_memory(options.memory))
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         install(HERE / "packages", *target.arch.compiler_packages)
@@ -97,8 +104,8 @@ def main() -> int:
             return 0
         machine = Machine(target, options.cpus, options.icount, options.append,
                           [word for words in options.qemu for word in words])
-        return session.run(machine, command, options.dir and options.dir.resolve(),
-                           options.with_perf, options.timeout)
+        return guest_run.run(machine, command, options.dir and options.dir.resolve(),
+                             options.with_perf, options.timeout)
     except (HarnessError, OSError) as error:
         say(str(error))
         return HARNESS_FAILED

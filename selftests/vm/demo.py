@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import rootfs, session
+from . import guest_run, rootfs
 from .debian import host_archive
 from .host import JOBS, TREE, HarnessError, cached, call, empty_folder, install, put, say
 from .machine import Machine
@@ -38,8 +38,8 @@ def record() -> int:
     libraries = sorted(rootfs.root(TARGET.kernel).glob("lib/*/*.so.*"))
     (FOLDER / "input").write_bytes(b"".join(path.read_bytes() for path in libraries) * 2)
     say(f"booting a Cortex-A15 guest to run: {RECORD}")
-    return session.run(Machine(TARGET), ["env", "LD_LIBRARY_PATH=/mnt/host", *RECORD.split()],
-                       FOLDER)
+    return guest_run.run(Machine(TARGET), ["env", "LD_LIBRARY_PATH=/mnt/host", *RECORD.split()],
+                         FOLDER)
 
 
 def report(*options: str) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 MIB = 1 << 20
+LINK_WINDOW = 16 * MIB  # the RAM that is set aside for the link to the host
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,26 @@ class Board:
     window_offset: int
     kernel_args: tuple[str, ...]
     max_cpus: int
+    memory_limits: tuple[int, int]  # the least and the most MiB that --memory may give
     qemu_args: tuple[str, ...] = ()
-    dtb: str | None = None  # one of the kernel's, where QEMU makes none
+    dtb: str | None = None  # a device tree from the kernel's package, if QEMU generates none
+
+    def with_memory(self, mebibytes: int) -> "Board":
+        """Return this board with less RAM for the kernel. The link's window comes on top."""
+        size = mebibytes * MIB
+        others = tuple(word for word in self.kernel_args if not word.startswith("mem="))
+        if self.system == "x86_64":
+            # On x86, mem= is the highest address, and the window may lie below it.
+            end = size + (LINK_WINDOW if size > self.window_offset else 0)
+            return replace(self, kernel_args=(*others, f"mem={end // MIB}M"))
+        # Debian's ARM kernels would reserve 16 MiB or more for DMA, which no guest uses.
+        board = replace(self, kernel_args=(*others, f"mem={mebibytes}M@{self.ram_base:#x}",
+                                           "cma=0"))
+        if self.dtb:
+            return board  # a model of a real board, whose RAM has a fixed size
+        # QEMU loads the initramfs 128 MiB into the RAM, or halfway if the RAM is smaller.
+        # Shrink the RAM itself, so that the initramfs lies in the kernel's part.
+        return replace(board, ram_size=size + LINK_WINDOW, window_offset=size)
 
 
 class PmuInterrupt(Enum):
@@ -98,16 +117,17 @@ NEWEST_SUITE = "trixie-backports"
 NEWEST_COMPILER = Compiler("trixie", "gcc-14")
 
 VIRT = Board(
-    system="arm", machine="virt,highmem=off", max_cpus=8,
+    system="arm", machine="virt,highmem=off", max_cpus=8, memory_limits=(64, 1008),
     ram_base=1024 * MIB, ram_size=1024 * MIB, window_offset=1008 * MIB,
     kernel_args=("console=ttyAMA0", "mem=1008M@1024M"))
 RASPI0 = Board(
-    system="arm", machine="raspi0", max_cpus=1, dtb="bcm2835-rpi-zero.dtb",
+    system="arm", machine="raspi0", max_cpus=1, memory_limits=(160, 432),
+    dtb="bcm2835-rpi-zero.dtb",
     ram_base=0, ram_size=512 * MIB, window_offset=432 * MIB,  # the top 64 MiB are the GPU's
     # QEMU lacks the power controller.
     kernel_args=("console=ttyAMA0", "mem=432M@0", "initcall_blacklist=bcm2835_power_driver_init"))
 PC = Board(
-    system="x86_64", machine="pc", max_cpus=8,
+    system="x86_64", machine="pc", max_cpus=8, memory_limits=(256, 1008),
     ram_base=0, ram_size=1024 * MIB, window_offset=512 * MIB,
     kernel_args=("console=ttyS0", "memmap=16M$512M", "no_timer_check"),
     # The second serial port is the UART at 0x2f8.
