@@ -42,18 +42,19 @@ def patched(system: str) -> Path:
         install(PATCHES / "packages", DEBIAN_PACKAGES[system])
         say(f"building {name} with our patches; the first time takes some minutes")
         with locked(WORK / "source"):
-            update_source(system)
-            build_dir = configured(system)
+            update_source()
+            build_dir = configured()
             call(*NICE, "ninja", JOBS, name, cwd=build_dir)
             shutil.copy(build_dir / name, folder)
 
     return cached(f"qemu/{system}-{version}", build) / name
 
 
-def update_source(system: str) -> None:
-    """Bring the source to the present patches, touching only files that differ.
+def update_source() -> None:
+    """Apply the current patches to the source tree. Only files that differ are touched, so
+    that ninja recompiles little.
 
-    Its files are hard links to Debian's, so they are replaced and never written to.
+    The tree's files are hard links to Debian's pristine source: replace them, never write to them.
     """
     debian = cached("qemu/debian", lambda to: host_archive().unpack_source("qemu", to)) / "source"
     if not (WORK / "source").exists():
@@ -61,7 +62,7 @@ def update_source(system: str) -> None:
         (WORK / "linking").rename(WORK / "source")
 
     patches = sorted(PATCHES.glob("*/*.patch"), key=lambda path: path.name)
-    # Files that earlier patches changed are staged too, which restores them.
+    # Also stage each file that an earlier version of the patches changed, to restore it.
     record = WORK / "patched-files"
     names = set(record.read_text().split()) if record.exists() else set()
     for patch in patches:
@@ -74,17 +75,21 @@ def update_source(system: str) -> None:
             put(debian / name, stage / name)
     for patch in patches:
         call("patch", "-p1", "--batch", "--no-backup-if-mismatch", "-i", patch, cwd=stage)
-    devices = f"configs/devices/{system}-softmmu/guests.mak"
-    put(PATCHES / system / "devices.mak", stage / devices)
-    for name in names | {devices}:
+    for system in DEBIAN_PACKAGES:
+        devices = f"configs/devices/{system}-softmmu/guests.mak"
+        put(PATCHES / system / "devices.mak", stage / devices)
+        names.add(devices)
+    for name in names:
         new, old = stage / name, WORK / "source" / name
         if new.exists() and not (old.exists() and filecmp.cmp(new, old, shallow=False)):
             put(new, old)
 
 
-def configured(system: str) -> Path:
-    folder = WORK / f"build-{system}"
-    flags = [f"--target-list={system}-softmmu", f"--with-devices-{system}=guests", *CONFIGURE_FLAGS]
+def configured() -> Path:
+    """Return the one build directory for all emulators, which share most of their objects."""
+    folder = WORK / "build"
+    flags = [f"--target-list={','.join(f'{system}-softmmu' for system in DEBIAN_PACKAGES)}",
+             *(f"--with-devices-{system}=guests" for system in DEBIAN_PACKAGES), *CONFIGURE_FLAGS]
     stamp = folder / f"configured-{digest(flags)}"
     if not stamp.exists():
         call(*NICE, "../source/configure", *flags, cwd=empty_folder(folder))
