@@ -213,9 +213,5 @@ int main(void)
 	for (step = steps; step < steps + ARRAY_SIZE(steps); step++)
 		fail_each_allocation();
 	leave_fs();
-	/* The next test may count on the default settings. */
-	must(unload() ?: load(), "reload");
-	if (system("rmmod more_faults"))
-		ksft_exit_fail_msg("cannot end fault injection\n");
 	ksft_finished();
 }

@@ -3,14 +3,14 @@
 #
 # A run goes on after a suspend, on each back end. The PC
 # suspends to memory, which clears its counters. The ARM board can only idle.
-# The debug kernel has no clock to wake it, and turns back just before the sleep.
+# A kernel without a real-time clock could not wake, so pm_test resumes it just before the sleep.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
 
 sleep_and_wake() {
 	[ "$OP_ISA" = armv7 ] && state=freeze || state=mem
-	if [ "$OP_TARGET" = x86_64-debug ]; then
+	if [ ! -e /sys/class/rtc/rtc0/wakealarm ]; then
 		state=freeze
 		echo platform >/sys/power/pm_test
 	else
