@@ -10,13 +10,13 @@ PEER_PACKAGES := selftests/host/peers/packages selftests/fuzz/packages tools/pac
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 ONLY_TARGETS := $(if $(TARGETS),--targets '$(TARGETS)')
 
-# The host tools are for this machine, whatever the module is for.
+# The host tools are built for this machine, even when the module is cross-compiled.
 NATIVE := O=$(BUILD)/host CROSS_COMPILE=
 CROSS = O=$(BUILD)/$(notdir $(CROSS_COMPILE:-=)) CC=$(CROSS_COMPILE)gcc
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all module tools cross-tools deps demo demo-picture check check-all check-decoder check-deb
-.PHONY: check-readme fuzz soak lint bench clean help
+.PHONY: all module tools cross-tools deps demo demo-picture check check-all check-ci check-decoder
+.PHONY: check-deb check-readme fuzz soak lint bench clean help
 
 all: module tools $(if $(CROSS_COMPILE),cross-tools)
 
@@ -54,6 +54,10 @@ check-all:
 	@$(INSTALL_PACKAGES) $(TEST_PACKAGES) $(PEER_PACKAGES)
 	@selftests/run-tests --all $(ONLY_TARGETS)
 
+check-ci:
+	@$(INSTALL_PACKAGES) $(TEST_PACKAGES) $(PEER_PACKAGES)
+	@selftests/run-tests --ci $(ONLY_TARGETS)
+
 check-decoder:
 	@$(INSTALL_PACKAGES) $(TEST_PACKAGES)
 	@WHOLE_KERNELS='$(or $(TARGETS),x86_64)' /usr/bin/python3 -m pytest -q -s \
@@ -70,7 +74,7 @@ check-deb check-readme:
 	@$(AS_ROOT) env EMULATORS='$(EMULATORS)' /usr/bin/python3 -B -m pytest -v -s --tb=short \
 		-p no:cacheprovider -k '$(ONLY)' selftests/install/test_$(INSTALL_TEST).py
 
-# Minutes on the debug kernel and on ARMv7.
+# How long "make soak" runs on each of its targets.
 SOAK_MINUTES_x86_64-debug := 30
 SOAK_MINUTES_armv7 := 10
 soak:
@@ -107,12 +111,13 @@ help:
 	@echo 'make demo                            profile bzip2 in an ARMv7 guest'
 	@echo 'make demo-picture                    the same, and update the picture in the README'
 	@echo 'make check [TARGETS=]                host tests, and two guests'
-	@echo 'make check-all [TARGETS=]            the same, on every guest'
+	@echo 'make check-ci [TARGETS=]             all tests, on the guests that gate a change'
+	@echo 'make check-all [TARGETS=]            all tests, on every guest'
 	@echo 'make check-decoder                   the x86 decoder against objdump, on a whole kernel'
 	@echo 'make fuzz [FUZZERS=] [FUZZ_SECONDS=] fuzz each parser, for 10 minutes by default'
 	@echo 'make check-deb [ONLY=]               install, use and purge in a new Debian guest'
 	@echo 'make check-readme [ONLY=]            the demo and the tests in a new Debian chroot'
-	@echo 'make soak [MINUTES=] [SEED=]         the stress test for long, on two guests'
+	@echo 'make soak [MINUTES=] [SEED=]         a long stress test, on two guests'
 	@echo 'make lint [FILES=]                   style and static analysis'
 	@echo 'make bench                           the cost of profiling, beside perf'
 	@echo 'make deps                            install the Debian packages for all of these'

@@ -12,12 +12,13 @@ from pathlib import Path
 
 from selftests.fuzz import seeds, seeds_bundle, seeds_recording, seeds_unwind
 from selftests.support.paths import BUILD, SELFTESTS
-from selftests.vm.host import call, empty_folder
+from selftests.vm.host import JOBS, call, empty_folder
 
 OUTPUT = BUILD / "fuzz"
 LIMITS = ["-timeout=60", "-rss_limit_mb=2048"]
-# libdw makes room for any register that a table names, and copes if it gets none. Our own
-# code ends the program then, so there a request of this size is still a finding.
+# Make allocations of over 256 MiB fail. libdw allocates room for any register number that a
+# damaged table names, and handles the failure. Our own code exits when an allocation fails,
+# so such a request from our code is still a finding.
 SCARCE_MEMORY = {"ASAN_OPTIONS": "allocator_may_return_null=1:max_allocation_size_mb=256"}
 
 
@@ -45,7 +46,7 @@ def cpu_time(pid: int) -> float:
 
 
 def supervise(process: subprocess.Popen[bytes], cpu_seconds: int | None) -> float:
-    """libFuzzer's own limit is on the clock, which promises little on a busy machine."""
+    """Stop the fuzzer after some CPU time. libFuzzer's own limit counts only wall-clock time."""
     used = 0.0
     while process.poll() is None:
         used = cpu_time(process.pid)
@@ -63,7 +64,7 @@ class Fuzzer:
 
     def run(self, *options: str, cpu_seconds: int | None = None,
             folder: Path | None = None) -> Outcome:
-        """The folder keeps the corpus, the log and any input that failed."""
+        """Run the fuzzer. The corpus, the log and any input that failed stay in folder."""
         folder = folder or OUTPUT / self.name
         seed_folder = empty_folder(folder / "seeds")
         (folder / "corpus").mkdir(exist_ok=True)
@@ -93,4 +94,4 @@ FUZZERS = {fuzzer.name: fuzzer for fuzzer in [
 
 
 def build(*names: str) -> None:
-    call("make", "-C", SELFTESTS / "fuzz", f"O={OUTPUT}", *names)
+    call("make", JOBS, "-C", SELFTESTS / "fuzz", f"O={OUTPUT}", *names)

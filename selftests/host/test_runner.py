@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The runner never takes a broken test for a passing one."""
+"""Tests that the runner never counts a broken test as passed, nor accepts an unlisted skip."""
 import pytest
 
 from selftests.runner.host import run_pytest
 from selftests.runner.ktap import parse_collection, parse_program
+from selftests.runner.results import Result, skip
+from selftests.runner.skips import reject_unexpected_skips
 
 
 def outcomes(results):
@@ -53,3 +55,35 @@ def test_pytest(tmp_path, source, expected):
     file = tmp_path / "test_sample.py"
     file.write_text(source)
     assert outcomes(run_pytest("p", [file], tmp_path / "run")) == expected
+
+
+@pytest.mark.parametrize("name, reason, expected", [
+    ("[armv7 --icount=1] c:p: one[a]", "no PMU", "skipped"),
+    ("[i386] c:p: one[b]", "no PMU", "skipped"),
+    ("[armv7-perf --icount=1] c:p: one[a]", "no PMU", "failed"),
+    ("[armv7] c:p: two[a]", "no PMU", "failed"),
+    ("[armv7] c:p: one[a]", "no PMU today", "failed"),
+])
+def test_only_listed_skips_are_accepted(tmp_path, name, reason, expected):
+    listing = tmp_path / "list"
+    listing.write_text("# *\n\n[{armv7,i386}] c:p: one[*] # SKIP no PMU\n")
+    results = reject_unexpected_skips([skip(name, reason), Result("other", "passed")], listing)
+    assert outcomes(results) == [expected, "passed"]
+
+
+def test_an_unexpected_skip_names_the_line_that_accepts_it(tmp_path):
+    listing = tmp_path / "list"
+    listing.touch()
+    skipped = [skip("[x86_64 --qemu '-trace a_*'] c: test_a[1.5+]", "two\nlines (why?)")]
+    (failed,) = reject_unexpected_skips(skipped, listing)
+    listing.write_text(failed.detail.splitlines()[-1])
+    assert listing.read_text() == "[x86_64] c: test_a[1.5+] # SKIP two lines (why?)"
+    assert reject_unexpected_skips(skipped, listing) == skipped
+
+
+def test_tests_may_skip_for_compat_dir_only_if_it_is_absent(tmp_path):
+    compat_dir = tmp_path / "compat"
+    skipped = [skip("a", f"{compat_dir}/file is missing"), skip("b", "set COMPAT_DIR")]
+    assert reject_unexpected_skips(skipped, compat_dir=compat_dir) == skipped
+    compat_dir.mkdir()
+    assert outcomes(reject_unexpected_skips(skipped, compat_dir=compat_dir)) == ["failed"] * 2

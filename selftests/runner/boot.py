@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""One boot of a guest, shared by the collections that ask for the same."""
+"""The job that boots one guest, for all collections that want the same target and options."""
 import re
 import shlex
 import shutil
@@ -39,8 +39,13 @@ class BootJob:
 
     @property
     def share(self) -> Path:
-        """Placed so that the guest's paths hold under folder/root."""
+        """The guest's working directory. It lies here so that folder/root mirrors the guest."""
         return self.folder / "root" / GUEST_DIR
+
+    @property
+    def weight(self) -> int:
+        """A rough measure of how long the job takes, for ordering the jobs."""
+        return sum(request.timeout for request in self.requests) * (3 if self.target.slow else 1)
 
     def run(self) -> list[Result]:
         empty_folder(self.folder)

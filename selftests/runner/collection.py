@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Reads where and how each guest collection wants to run."""
+"""Reads each collection.toml, which says in which guests a collection runs."""
 import tomllib
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -12,7 +12,7 @@ from selftests.support.targets import Target
 
 @dataclass(frozen=True)
 class Request:
-    """One [[boot]] table of a collection.toml."""
+    """One [[boot]] table of a collection.toml. Documentation/testing.rst describes the keys."""
     source: Path
     suite: str
     options: str = ""
@@ -43,6 +43,7 @@ class Request:
                 and among(target.backend, self.backends))
 
     def host_half(self) -> list[Path]:
+        """Return the pytest files that check, on the host, what these programs recorded."""
         files = sorted(self.source.glob("test_*.py"))
         wanted = {f"test_{Path(program).stem}" for program in self.programs}
         return [file for file in files if not wanted or file.stem in wanted]

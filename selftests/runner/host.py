@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The jobs that need no guest: unit tests and pytest files."""
+"""The jobs that run as programs on the host: unit tests, pytest files and benchmarks."""
 import os
 import signal
 import subprocess
@@ -63,7 +63,7 @@ def run_pytest(name: str, files: list[Path], folder: Path,
     results = [junit_result(name, case)
                for case in ElementTree.parse(report).iter("testcase")]
     outcomes = {result.outcome for result in results}
-    # A file that skips itself as a whole ends with "no tests collected".
+    # When a whole file skips, pytest exits with 5, "no tests collected". That is no failure.
     explained = "failed" in outcomes or (status, outcomes) == (5, {"skipped"})
     if not results or (status and not explained):
         results.append(failure(name, log))
@@ -71,7 +71,7 @@ def run_pytest(name: str, files: list[Path], folder: Path,
 
 
 def host_tests() -> list[Path]:
-    """The files of the jobs host/NAME, whichever subfolder holds them. Those in peers are apart."""
+    """Return the file of each job host/NAME, from every subfolder except peers."""
     return sorted(file for file in SELFTESTS.glob("host/**/test_*.py")
                   if file.parent.name != "peers")
 
@@ -88,6 +88,21 @@ class HostJob:
     def run(self) -> list[Result]:
         return run_pytest(self.name, [self.file],
                           BUILD / "selftests" / self.name)
+
+
+@dataclass
+class CostJob:
+    """A benchmark that counts guest instructions, so that its figures repeat on any host."""
+    benchmark: str
+
+    @property
+    def name(self) -> str:
+        return "cost/" + self.benchmark
+
+    def run(self) -> list[Result]:
+        status, log = run_logged([str(SELFTESTS / "bench/run"), self.benchmark],
+                                 empty_folder(BUILD / "selftests" / self.name))
+        return parse_program(self.name, log, status == 0)
 
 
 @dataclass

@@ -9,7 +9,7 @@ CASE = re.compile(r"(not )?ok (\d+)(?: -)?\s*([^#]*?)\s*(?:#\s*(\w+)(.*))?$")
 
 
 def parse_program(name: str, output: str, succeeded: bool) -> list[Result]:
-    """The results of one program, given whether it exited as it should."""
+    """Return the results of one program. succeeded says whether its exit status was good."""
     results = []
     plan = None
     log: list[str] = []
@@ -42,7 +42,7 @@ def parse_program(name: str, output: str, succeeded: bool) -> list[Result]:
 
 def parse_collection(name: str, collection: str, programs: list[str],
                      output: str) -> list[Result]:
-    """The results in run_kselftest.sh's output, which nests each program's."""
+    """Return the results in the output of run_kselftest.sh, which nests each program's KTAP."""
     results = []
     for program in programs:
         title = re.escape(f"selftests: {collection}: {program}")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Chooses the jobs, runs them two at a time and sums them up."""
+"""The command line of run-tests: chooses the jobs, runs them in parallel and prints totals."""
 import argparse
 import os
 import shlex
@@ -9,15 +9,17 @@ from dataclasses import replace
 
 from selftests.runner.boot import BootJob
 from selftests.runner.collection import Request, load_requests
-from selftests.runner.host import HostJob, UnitJob, host_tests
+from selftests.runner.host import CostJob, HostJob, UnitJob, host_tests
 from selftests.runner.results import Result, failure, summary, totals
 from selftests.runner.sanitized import SanitizedJob, sanitized_jobs
+from selftests.runner.skips import reject_unexpected_skips
 from selftests.support.build import kselftest_dir
 from selftests.support.paths import ROOT, SELFTESTS
 from selftests.support.targets import Target, load_targets
 from selftests.vm.host import HarnessError, call
 
-Job = BootJob | HostJob | SanitizedJob | UnitJob
+Job = BootJob | CostJob | HostJob | SanitizedJob | UnitJob
+COST_BENCHMARKS = ("sample_cost", "portio")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -26,9 +28,10 @@ def parse_arguments() -> argparse.Namespace:
         "stay in build/selftests.")
     parser.add_argument("--all", action="store_true",
                         help="every target, the thorough boots, the peers tests, "
-                        "the sanitizers and the fuzzers")
-    parser.add_argument("--rest", action="store_true",
-                        help="what --all adds to a plain run")
+                        "the sanitizers, the fuzzers and the cost bounds")
+    parser.add_argument("--ci", action="store_true",
+                        help="as --all, but on the gating targets only; a skip fails "
+                        "unless selftests/expected-skips lists it")
     parser.add_argument("--targets", metavar="A,B", default="",
                         help="only these targets")
     parser.add_argument("--jobs", type=int, default=2, metavar="N",
@@ -43,8 +46,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="show the jobs without running them")
     parser.add_argument(
         "names", nargs="*", metavar="NAME",
-        help="unit, host, peers, sanitized, fuzz or guest; a unit folder, a host test, "
-        "a collection, or COLLECTION:PROGRAM")
+        help="unit, host, peers, sanitized, fuzz, cost or guest; a unit folder, "
+        "a host test, a collection, or COLLECTION:PROGRAM")
     return parser.parse_args()
 
 
@@ -57,11 +60,11 @@ def choose_targets(arguments: argparse.Namespace) -> list[Target]:
                              f"choose from {', '.join(known)}")
     return [known[name] for name in dict.fromkeys(names)] or [
         target for target in known.values()
-        if arguments.all or arguments.rest or target.default]
+        if arguments.all or (target.gating if arguments.ci else target.default)]
 
 
 def narrow(request: Request, names: list[str]) -> Request | None:
-    """The part of a request that the names ask for."""
+    """Return the part of a request that the command line's names select, if any."""
     if not names or {"guest", request.collection} & set(names):
         return request
     pairs = (name.partition(":") for name in names)
@@ -71,31 +74,31 @@ def narrow(request: Request, names: list[str]) -> Request | None:
     return replace(request, programs=programs) if programs else None
 
 
-def find_jobs(targets: list[Target], names: list[str], plain: bool = True,
-              thorough: bool = True) -> list[Job]:
-    """With plain, the jobs of a run without options; with thorough, the others."""
+def find_jobs(targets: list[Target], names: list[str], thorough: bool = True) -> list[Job]:
+    """Return the jobs, longest first, so that the workers finish together.
+
+    Without thorough, leave out the jobs that are too slow for "make check".
+    """
     requests = [part for request in load_requests()
                 if (part := narrow(request, names))]
     boots: dict[tuple[str, ...], BootJob] = {}
     for target in targets:
         for request in requests:
-            is_plain = not request.thorough and (target.default or not thorough)
-            if request.applies_to(target) and (plain if is_plain else thorough):
+            if request.applies_to(target) and (thorough or not request.thorough):
                 key = (target.name, *sorted(shlex.split(request.options)))
                 boots.setdefault(key, BootJob(target, request.options, []))
                 boots[key].requests.append(request)
 
+    # host/vm boots a dozen guests, which makes it the longest host test.
     others: list[Job] = [
+        *map(HostJob, sorted(host_tests(), key=lambda file: file.stem != "test_vm")),
         *(UnitJob(makefile.parent)
-          for makefile in sorted(SELFTESTS.glob("unit/*/Makefile"))),
-        *map(HostJob, host_tests())]
-    if not plain:
-        others = []
+          for makefile in sorted(SELFTESTS.glob("unit/*/Makefile")))]
     if thorough:
-        others += map(HostJob, sorted(SELFTESTS.glob("host/peers/test_*.py")))
-        others += [HostJob(SELFTESTS / "fuzz/test_fuzzers.py"), *sanitized_jobs()]
-    # The longest jobs go first, so that both workers end together.
-    return [*sorted(boots.values(), key=lambda boot: -len(boot.requests)),
+        others = [HostJob(SELFTESTS / "fuzz/test_fuzzers.py"), *map(CostJob, COST_BENCHMARKS),
+                  *map(HostJob, sorted(SELFTESTS.glob("host/peers/test_*.py"))),
+                  *others, *sanitized_jobs()]
+    return [*sorted(boots.values(), key=lambda boot: -boot.weight),
             *(job for job in others
               if not names or {job.name, *job.name.split("/")} & set(names))]
 
@@ -134,8 +137,8 @@ def main() -> int:
         if not find_jobs(targets, [name]):
             raise SystemExit(f"run-tests: no test called {name} runs on the "
                              "chosen targets; see --all --list")
-    jobs = find_jobs(targets, arguments.names, not arguments.rest,
-                     arguments.all or arguments.rest or bool(arguments.names))
+    jobs = find_jobs(targets, arguments.names,
+                     arguments.all or arguments.ci or bool(arguments.names))
     jobs = [replace(job, options=f"{job.options} {arguments.vm}".strip(),
                     settings=arguments.set, extra_time=arguments.extra_time)
             if isinstance(job, BootJob) else job for job in jobs]
@@ -143,7 +146,7 @@ def main() -> int:
         print("\n".join(map(describe, jobs)))
         return 0
 
-    # The variables and job server of a calling make are not for our builds.
+    # If make started us, keep its variables and its job server out of the tests' builds.
     for variable in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL"):
         os.environ.pop(variable, None)
     results = prepare()
@@ -153,5 +156,7 @@ def main() -> int:
             results += finished
     finally:
         pool.shutdown(cancel_futures=True)
+    if arguments.ci:
+        results = reject_unexpected_skips(results)
     print(summary(results))
     return int(any(result.outcome == "failed" for result in results))

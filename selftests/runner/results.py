@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
 Outcome = Literal["passed", "failed", "skipped"]
-LOG_LINES = 40      # at each end of a long log
+LOG_LINES = 40      # shown from each end of a long log
 
 
 class Result(NamedTuple):
@@ -49,6 +49,6 @@ def summary(results: list[Result]) -> str:
     for name, _, detail in failures:
         lines += [f"\nFAILED {name}", excerpt(detail)]
     if failures:
-        # Once more, for whoever sees only the end of the output.
+        # Repeat the names, since a CI system may show only the end of the output.
         lines += ["\nThese failed:", *(f"    {result.name}" for result in failures)]
     return "\n".join([*lines, "", totals(results)])

@@ -9,6 +9,7 @@ from selftests.vm.targets import TARGETS
 
 @dataclass(frozen=True)
 class Isa:
+    """An instruction set, and the codes of the events that tests count on it."""
     name: str
     cycles: int
     instructions: int
@@ -17,7 +18,7 @@ class Isa:
     branches: int
 
 
-# By Debian's name for the architecture.
+# The key is Debian's name for the architecture.
 ISAS = {
     "armel": Isa("armv6", 0xff, 0x07, 0x06, 0x05),
     "armhf": Isa("armv7", 0xff, 0x08, 0x10, 0x0c),
@@ -28,9 +29,11 @@ ISAS = {
 
 @dataclass(frozen=True)
 class Target:
+    """A guest. Each flag says whether the list of that name in targets.toml holds it."""
     name: str
     whole: bool = False
     default: bool = False
+    gating: bool = False
     slow: bool = False
 
     @property
@@ -46,7 +49,7 @@ class Target:
         return TARGETS[self.name].arch.cross_compile
 
     def environment(self) -> dict[str, str]:
-        """What a script in the guest may know about its target."""
+        """Return the variables that describe this target to the tests in the guest."""
         isa = ISAS[TARGETS[self.name].arch.debian]
         return {
             "OP_TARGET": self.name,
