@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Runs each fuzzer for some CPU time. What it learns and finds stays in build/fuzz/NAME."""
+"""Runs each fuzzer for some CPU time. Its corpus and findings stay in build/fuzz/NAME."""
 import argparse
 import sys
 

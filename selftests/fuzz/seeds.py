@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def joined(*parts: bytes) -> bytes:
-    """As next_part() in fuzz.c takes them apart."""
+    """Join several files into one input, which next_part() in fuzz.c splits again."""
     return b"\n--8<--\n".join(parts)
 
 

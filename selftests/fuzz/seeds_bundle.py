@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Bundles of each kind, with traces of loop.S."""
+"""Seeds for the bundle fuzzer: each kind of trace bundle, with traces of loop.S."""
 import json
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Recordings in each container, with each kind of record and each source of symbols."""
+"""Seeds for the recording fuzzer: each container format, record type and source of symbols."""
 import random
 import struct
 import subprocess
@@ -78,7 +78,7 @@ def notes() -> bytes:
 
 
 def many_exits() -> bytes:
-    """More than are remembered, at one time so that they compress well."""
+    """More exits than the reader remembers. They share a timestamp, to compress well."""
     recording = Recording()
     recording.data = b""
     for pid in [9, 8] + [7] * 2048:
@@ -105,7 +105,7 @@ def copied_stack() -> bytes:
 
 
 def field(number: int, data: bytes) -> bytes:
-    """Of a protocol buffer."""
+    """Encode a length-delimited field of a protocol buffer."""
     return bytes([number << 3 | 2, len(data)]) + data
 
 

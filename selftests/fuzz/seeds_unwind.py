@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The builds that fuzz_unwind.c damages, and stacks that lead through each of them."""
+"""Seeds for the unwind fuzzer: builds of unwound.c, and stacks that return into each of them."""
 import random
 import re
 import struct
@@ -14,7 +14,7 @@ ARM = "arm-linux-gnueabihf-"
 CODE, KERNEL_PAGES = 0x10000, 0xffff0000
 IN_STACK, IN_KERNEL_PAGES = 1 << 14, 2 << 14
 REGISTERS = 24
-# The tools' prefix, the kernel's name for the machine, perf's numbers of sp and pc, and flags.
+# The compiler's prefix, uname's machine, perf's register numbers for sp and pc, and CFLAGS.
 BUILDS = [
     (ARM, "armv7l", 13, 15, "-mthumb -funwind-tables"),
     (ARM, "armv7l", 13, 15, "-marm -funwind-tables -fno-omit-frame-pointer"),

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
 #
-# For shell tests in a guest: source it, define functions, call run_tests.
+# Helpers for shell tests in a guest. A test script sources this file, defines
+# one function for each case, and ends with run_tests.
 
 : "${OP_TARGET:?this runs only in a guest, through selftests/run-tests}"
 
@@ -32,7 +33,7 @@ expect_match() {
 	printf '%s\n' "$1" | grep -Eq -e "$2" || fail "no /$2/ in: $1"
 }
 
-# expect_error REGEX COMMAND...: it must fail, and say so.
+# expect_error REGEX COMMAND...: the command must fail, with output that matches.
 expect_error() {
 	error_pattern=$1
 	shift
@@ -56,7 +57,8 @@ centiseconds() {
 	awk '{ printf "%d", $1 * 100 }' /proc/uptime
 }
 
-# affordable TASKS: a tenth of them on the debug kernel, where each costs twenty times as much.
+# affordable COUNT: prints how many tasks to start. That is a tenth of COUNT on
+# the debug kernel, where a task costs twenty times as much.
 affordable() {
 	[ -n "$OP_SLOW" ] && echo $(($1 / 10)) || echo "$1"
 }
@@ -84,14 +86,15 @@ slot_count() {
 	echo $#
 }
 
-# use_reference_counter SLOT. Intel's third fixed counter counts nothing but reference cycles.
+# use_reference_counter SLOT: on Intel, makes the slot count reference cycles.
+# The third fixed counter counts nothing else, so filling every counter needs this.
 use_reference_counter() {
 	[ "$(slot_count)" = 7 ] && grep -q GenuineIntel /proc/cpuinfo || return 0
 	put "$1/event" 0
 	put "$1/unit_mask" 3
 }
 
-# Cycles and instructions, on every counter there is.
+# Uses every counter, for cycles or instructions, with a count of 1.
 set_every_slot_to_count_1() {
 	[ "$OP_BACKEND" = timer ] && event=$OP_CYCLES || event=$OP_INSTRUCTIONS
 	for slot in $(seq 1 $(($(slot_count) - 1))); do
@@ -117,14 +120,16 @@ expect_sampled() {
 	is_sampled "$1" || fail "CPU $1 gives no samples"
 }
 
-# Keeps what the file system says about the last run, for the host half.
+# keep_state NAME: saves the last run's statistics, status and back end, for the
+# collection's test_*.py to check on the host.
 keep_state() {
 	(cd $FS/stats && grep . -- cpu*/* [!c]*) >"$OUT/$1.stats"
 	cat $FS/status >"$OUT/$1.status"
 	cat $FS/active_backend >"$OUT/$1.backend"
 }
 
-# Starts a reader, which has the buffer open by the time this returns.
+# start_reader NAME: copies the buffer to NAME.data in the background. The buffer
+# is already open when this returns.
 start_reader() {
 	exec 9<$FS/buffer
 	cat <&9 >"$OUT/$1.data" &
@@ -132,7 +137,8 @@ start_reader() {
 	exec 9<&-
 }
 
-# record NAME COMMAND...
+# record NAME COMMAND...: profiles the command, and saves the recording, the
+# command's output and the state.
 record() {
 	recording=$1
 	shift
@@ -144,13 +150,14 @@ record() {
 	keep_state "$recording"
 }
 
-# keep_session NAME FOLDER: the same files as record's, from a daemon's session.
+# keep_session NAME DIRECTORY: saves the recording of a session directory, and the state.
 keep_session() {
 	cp "$2/samples/current/perf.data" "$OUT/$1.data"
 	keep_state "$1"
 }
 
-# Starts a process that works for a moment each time that older_works is called.
+# Starts a process that is older than the profiling run that follows. It works
+# for a moment each time that older_works is called.
 start_older() {
 	mkfifo orders
 	"$WORKLOADS/churn" older 100 <orders >older.log &
@@ -162,7 +169,7 @@ older_has_done() {
 	[ "$(grep -c span older.log)" -eq "$1" ]
 }
 
-# Prints the span of that work.
+# Makes that process work, and prints the line that says when it did.
 older_works() {
 	spans=$(grep -c span older.log || true)
 	echo >&8
@@ -170,7 +177,8 @@ older_works() {
 	tail -n 1 older.log
 }
 
-# The processes of a test case, daemons too, carry OP_CASE.
+# Kills the processes of a test case, daemons included: all have OP_CASE in their
+# environment. Succeeds only when none was left, so call it through wait_for.
 kill_case() {
 	left=$(grep -l OP_CASE= /proc/[0-9]*/environ 2>/dev/null | cut -d/ -f3)
 	[ -n "$left" ] || return 0
@@ -185,9 +193,10 @@ unmount_all() {
 	return 1
 }
 
-# A driver that cannot be reloaded is set back by hand. The empty run zeroes stats.
+# A built-in driver cannot be reloaded, so write its defaults back. Only a start
+# zeroes the statistics, hence the empty run.
 reset_built_in() {
-	# A run that began at boot is what such a guest is there to show.
+	# Leave a run that began at boot alone: the guest exists to test it.
 	! grep -q oprofile.start /proc/cmdline || return 0
 	mount_fs
 	put enable 0
@@ -226,7 +235,7 @@ reset_guest() {
 	modprobe oprofile
 }
 
-# run_case NUMBER FUNCTION. CASE_SECONDS is its limit in guest time.
+# run_case NUMBER FUNCTION: runs one case, for at most CASE_SECONDS of guest time.
 run_case() {
 	log=/tmp/case.log
 	OP_CASE=$2 sh "$0" >$log 2>&1 </dev/null &
@@ -247,7 +256,8 @@ run_case() {
 	[ $case_status -eq 0 ]
 }
 
-# Ends a script: runs each function in its own shell, under set -e; prints KTAP.
+# run_tests FUNCTION...: runs each function in its own shell, under set -e, and
+# prints KTAP. It must be the script's last command.
 run_tests() {
 	if [ -n "${OP_CASE:-}" ]; then
 		set -e

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The promises of selftests/vm/run, on which every guest test rests."""
+"""Tests selftests/vm/run, which every guest test depends on."""
 
 import os
 import random
@@ -21,7 +21,7 @@ def vm(*arguments, **options):
 
 @pytest.mark.parametrize("target", ["armv7", "x86_64"])
 def test_files_output_and_status_make_the_round_trip(tmp_path, target):
-    data = random.Random(1).randbytes(10 << 20)  # more than a ring holds
+    data = random.Random(1).randbytes(10 << 20)  # more than the link's ring buffers hold
     (tmp_path / "old name é").write_bytes(data)
     (tmp_path / "doomed").mkdir()
     (tmp_path / "doomed/file").touch()
@@ -82,7 +82,7 @@ def test_time_out_gives_125():
     (["--target", "armv7"], b"give a command"),
     (["--target", "armv7", "--cpus", 0, "--", "true"], b"from 1 to"),
     (["--target", "armv7", "--memory", 63, "--", "true"], b"from 64 to"),
-    (["--target", "armv7", "--dir", "/no/such/folder", "--", "true"], b"not a folder"),
+    (["--target", "armv7", "--dir", "/no/such/folder", "--", "true"], b"not a directory"),
 ])
 def test_bad_arguments_are_refused(arguments, complaint):
     done = vm(*arguments)
@@ -92,9 +92,10 @@ def test_bad_arguments_are_refused(arguments, complaint):
 
 @pytest.mark.parametrize("name, cpus", [("armv7", 2), ("armv7-spi", 2), ("armv7-shared", 1)])
 def test_the_kernels_perf_agrees_with_the_patched_counters(capfd, name, cpus):
-    """Busy CPUs share the clock, and at shift 1 an instruction is two cycles.
+    """Under --icount the CPUs take turns on one clock, so their cycles add up to the elapsed
+    nanoseconds. At shift 1, an instruction takes two cycles.
 
-    The kernel's driver serves only one CPU from a shared interrupt.
+    armv7-shared gets one CPU, since the kernel's driver serves only one from a shared interrupt.
     """
     script = """loop='i=0; while [ $i -lt 4000 ]; do i=$((i + 1)); done'
         last=$((1 << $(nproc) - 1))

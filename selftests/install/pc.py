@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from selftests.vm import emulator
+from selftests.vm.guest_run import KERNEL_TROUBLE
 from selftests.vm.host import HarnessError, call, say
 from selftests.vm.machine import KERNEL_ARGS, SKIPPED_INITCALLS
-from selftests.vm.guest_run import KERNEL_TROUBLE
 from selftests.vm.targets import TARGETS
 
 from .system import USER, System, login, pristine

@@ -82,7 +82,7 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
     if options.memory is not None and not least <= options.memory <= most:
         parser.error(f"{options.target} takes from {least} to {most} MiB of memory")
     if options.dir and not options.dir.is_dir():
-        parser.error(f"--dir: {options.dir} is not a folder")
+        parser.error(f"--dir: {options.dir} is not a directory")
     return options, command
 
 

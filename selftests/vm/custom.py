@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Small kernels, built from Debian's source with the options in kernels/."""
+"""Builds small kernels from Debian's source, with the options in kernels/."""
 
 from pathlib import Path
 
@@ -31,7 +31,7 @@ def wanted_options(kernel: Kernel) -> list[str]:
 
 
 def tree(kernel: Kernel) -> Path:
-    """Return the built tree, which checkouts share. After a change of options, it is made again."""
+    """Return the built kernel tree, which all checkouts share. New options cause a rebuild."""
     folder = CACHE / "kernels" / f"{kernel.name}-tree"
     if not stamp(kernel, folder).exists():
         with locked(folder):
@@ -46,14 +46,14 @@ def stamp(kernel: Kernel, folder: Path) -> Path:
 
 
 def build(kernel: Kernel, folder: Path) -> None:
-    """The caller holds the lock. Only what has changed is compiled."""
+    """Compile what has changed. The caller must hold the lock on the tree."""
     def make(*goals: str) -> None:
         call(*NICE, "make", "-s", JOBS, f"ARCH={kernel.arch.kbuild}",
              f"CROSS_COMPILE={kernel.arch.cross_compile}", *goals, cwd=folder)
 
     install(CONFIGS / "packages", *kernel.arch.compiler_packages)
     if not folder.exists():
-        # Hard links: a build adds files to the source, and writes to none.
+        # Hard links are safe here: a build adds files to the tree, and changes no source file.
         partial = empty_folder(Path(f"{folder}.partial"))
         call("cp", "-al", f"{source()}/.", partial)
         partial.rename(folder)
@@ -70,7 +70,7 @@ def build(kernel: Kernel, folder: Path) -> None:
 
 
 def check_options(options: list[str], config: Path) -> None:
-    """Kconfig drops an option without a word if what it depends on is off."""
+    """Check that every option took effect: Kconfig silently drops one with unmet dependencies."""
     chosen = config.read_text().splitlines()
     missed = [option for option in options
               if (option[:-1] + "y" in chosen if option.endswith("=n") else option not in chosen)]

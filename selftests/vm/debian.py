@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Debian's packages for any architecture, fetched without root by a private apt."""
+"""Fetches Debian's packages for any architecture, without root, using apt with its own state."""
 
 import re
 import time
@@ -24,7 +24,7 @@ def mirrors(suite: str) -> list[str]:
 
 
 class Archive:
-    """One suite for one architecture, as if nothing were installed."""
+    """One Debian suite for one architecture. apt treats it as a system with nothing installed."""
 
     def __init__(self, arch: str, suite: str = "bookworm") -> None:
         self.arch = arch
@@ -36,7 +36,7 @@ class Archive:
         return [line.split()[0] for line in listing.splitlines()]
 
     def reached(self, package: str, pattern: str) -> set[str]:
-        """Return a package and what it depends on, following only the names that match."""
+        """Return a package and, recursively, those of its dependencies that match pattern."""
         direct = re.findall(r"^ +Depends: (\S+)$", self._apt("apt-cache", "depends", package), re.M)
         return {package}.union(*(self.reached(name, pattern) for name in direct
                                  if re.match(pattern, name)))
@@ -82,7 +82,7 @@ class Archive:
             return call(program, *options, *arguments, cwd=cwd)
 
     def _update(self, options: list[str]) -> None:
-        """Keep the lists fresh, since a point release removes the packages that old ones name."""
+        """Update old package lists: they may name files that a point release has removed."""
         stamp = self.state / "updated"
         if stamp.exists() and time.time() - stamp.stat().st_mtime < LISTS_LIFETIME_SECONDS:
             return
@@ -92,7 +92,7 @@ class Archive:
         (self.state / "sources.list").write_text("".join(
             f"{kind} [signed-by={KEYRING}] {mirror} main\n"
             for mirror in mirrors(self.suite) for kind in ("deb", "deb-src")))
-        # The machine's hooks are about its own lists, and most need root.
+        # Disable this machine's apt hooks: they are meant for its own lists, and most need root.
         no_hooks = self.state / "no-hooks.conf"
         no_hooks.write_text("#clear APT::Update;\n")
         call("apt-get", "-c", no_hooks, *options, "--error-on=any", "update")

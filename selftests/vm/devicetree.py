@@ -12,12 +12,12 @@ SPI, PPI, LEVEL_HIGH = 0, 1, 4
 
 PMU_PPI = 7
 UNWIRED_PPI = 6
-# As the patches in qemu/arm have them
+# These must match the patches in qemu/arm.
 SHARED_SPI = 191
 FIRST_PER_CPU_SPI = 192
 BCM2835_SPARE_LINE = "1 30"
 
-# To QEMU it is a plain WFI, but the kernel runs its cpu_pm notifiers around it.
+# A deep idle state. QEMU treats it as a plain WFI, but the kernel runs its cpu_pm notifiers.
 IDLE_STATE = """&{/cpus} { idle-states { entry-method = "psci"; deep: deep {
     compatible = "arm,idle-state"; arm,psci-suspend-param = <1>;
     entry-latency-us = <1>; exit-latency-us = <1>; min-residency-us = <2>; }; }; };"""
@@ -29,7 +29,7 @@ def pmu_node(name: str, core: str, cells: list[int], more: str = "") -> str:
 
 
 def pmu_nodes(wiring: PmuInterrupt, cores: list[str]) -> list[str]:
-    """cores holds each CPU's compatible string."""
+    """Return device tree source for the PMUs. cores holds each CPU's compatible string."""
     if wiring is PmuInterrupt.BCM2835:
         return [f"&{{/arm-pmu}} {{ interrupts = <{BCM2835_SPARE_LINE}>; }};"]
     if wiring is PmuInterrupt.SHARED_SPI:

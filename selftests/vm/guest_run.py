@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""One run of a command in a guest, from boot to verdict."""
+"""Boots a guest, runs one command in it, and checks the console for kernel errors."""
 
 import contextlib
 import ctypes
@@ -32,7 +32,7 @@ KERNEL_TROUBLE = re.compile(
 
 
 class Deadline:
-    """The time limit, which a report of a hang brings forward."""
+    """The run's time limit. Once the kernel reports a hang, only a few more seconds are left."""
 
     def __init__(self, timeout: float, console: Path) -> None:
         self.timeout = timeout
@@ -85,14 +85,14 @@ def started(command: list[str], ram: int) -> Iterator[subprocess.Popen[bytes]]:
     def die_with_parent() -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
-    # QEMU writes to a file of its own, since it would announce our SIGTERM.
+    # Collect QEMU's messages in a file, to filter out the one about our own SIGTERM.
     with tempfile.TemporaryFile() as messages:
         qemu = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=messages,
                                 stderr=messages, pass_fds=[ram], preexec_fn=die_with_parent)
         try:
             yield qemu
         finally:
-            qemu.terminate()  # lets it flush the logs that --qemu asked for
+            qemu.terminate()  # SIGTERM first, so that QEMU flushes any logs that --qemu asked for
             with contextlib.suppress(subprocess.TimeoutExpired):
                 qemu.wait(10)
             qemu.kill()

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Running host programs, and folders that several runs may build at once."""
+"""Runs programs on the host, and manages build directories that parallel runs share."""
 
 import contextlib
 import fcntl
@@ -18,18 +18,19 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "opro
 MODULE_FOLDERS = ("driver", "arch", "fs")
 BY_PRODUCTS = (".o", ".cmd", ".d")  # what "make" in the tree leaves beside the sources
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
-# For long builds. Guests wait for them, and at the default of 10 a busy machine starves them.
+# Long builds run at a slightly lower priority. At nice's default of 10, a busy machine would
+# starve them while guests wait for the result.
 NICE = ("nice", "-n", "2")
-SHOWN_OUTPUT = 30000  # characters, from the end of what a failed program wrote
+SHOWN_OUTPUT = 30000  # how many characters to show, from the end of a failed program's output
 
-# An outer "make ARCH=... check" must not steer the builds for guests.
+# Removed from the environment, so that "make ARCH=... check" does not affect builds for guests.
 OUTER_BUILD_VARIABLES = {"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "ARCH", "CROSS_COMPILE", "KDIR",
                          "O", "CC", "CFLAGS", "CPPFLAGS", "LDFLAGS", "PREFIX", "DESTDIR",
                          "PYTHONPATH"}
 
 
 class HarnessError(Exception):
-    """A program on the host, the harness or the guest's kernel failed: not the guest's command."""
+    """The harness, a host program or the guest's kernel failed, rather than the guest's command."""
 
 
 def say(message: str) -> None:
@@ -38,7 +39,7 @@ def say(message: str) -> None:
 
 def call(*command: str | Path, cwd: Path | None = None, stdin: str = "",
          **variables: str | Path) -> str:
-    """Run a program and return its standard output. If it fails, raise with all that it said.
+    """Run a program and return its standard output. If it fails, raise with all its output.
 
     Other keyword arguments, such as CFLAGS="-O0", are added to its environment.
     """
@@ -70,7 +71,7 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def cached(name: str, fill: Callable[[Path], None]) -> Path:
-    """Return a folder of the cache. It appears, once, when fill() has completed it."""
+    """Return a directory of the cache. If it is missing, fill() makes it under a temporary name."""
     folder = CACHE / name
     if not folder.exists():
         with locked(folder):
@@ -82,7 +83,7 @@ def cached(name: str, fill: Callable[[Path], None]) -> Path:
 
 
 def refreshed(folder: Path, inputs: Iterable[Path], build: Callable[[], None]) -> Path:
-    """Call build() if an input has changed, which is far quicker than asking make."""
+    """Call build() only if an input has changed. This check is far quicker than running make."""
     state = digest(f"{path} {path.stat().st_mtime_ns} {path.stat().st_size}" for path in inputs)
     stamp = folder / ".inputs"
     with locked(folder):
@@ -115,7 +116,7 @@ def module_sources() -> list[Path]:
 
 
 def put(source: Path, destination: Path) -> None:
-    """Copy a file or link so that a reader sees the old one or the new, never a part."""
+    """Copy a file or symbolic link atomically, so that no reader sees a partial copy."""
     destination.parent.mkdir(parents=True, exist_ok=True)
     partial = Path(f"{destination}.partial")
     partial.unlink(missing_ok=True)

@@ -54,10 +54,11 @@ def image_with_this_tree(kernel: Kernel) -> Path:
 
 
 def boot_image(target: Target, may_suspend: bool) -> Path:
-    """Return the image for QEMU. Undoing XZ here, and not in the guest, saves seconds a boot.
+    """Return the image for QEMU. Decompressing XZ on the host saves seconds on each boot.
 
-    Other x86 images boot through their own decompressor, which also randomises addresses.
-    So does one that may suspend: on waking, QEMU would load an ELF file over it again.
+    An x86 image in another format keeps its own decompressor, which also randomises addresses.
+    So does the image of an x86 guest that may suspend: when the guest wakes, QEMU would load a
+    decompressed ELF image again, over the running kernel.
     """
     packed = image(target.kernel)
     is_xz = "CONFIG_KERNEL_XZ=y" in (build_dir(target.kernel) / ".config").read_text()
@@ -70,7 +71,7 @@ def boot_image(target: Target, may_suspend: bool) -> Path:
         data = packed.read_bytes()
         if is_xz:
             data = first_xz_stream(data)
-        # On x86 that is an ELF file, which QEMU starts at its PVH entry.
+        # The decompressed x86 kernel is an ELF file, which QEMU starts at its PVH entry.
         (folder / "image").write_bytes(uimage_header(data, address) + data if is_arm else data)
 
     version = digest([str(packed), str(packed.stat().st_mtime_ns), str(address)])
@@ -78,7 +79,7 @@ def boot_image(target: Target, may_suspend: bool) -> Path:
 
 
 def first_xz_stream(data: bytes) -> bytes:
-    """The decompressor's own code holds the magic number too."""
+    """Decompress the first valid stream. The magic number also occurs in the decompressor."""
     start = data.index(XZ_MAGIC)
     try:
         return lzma.LZMADecompressor().decompress(data[start:])
@@ -87,7 +88,7 @@ def first_xz_stream(data: bytes) -> bytes:
 
 
 def uimage_header(payload: bytes, address: int) -> bytes:
-    """U-Boot's header, which is how QEMU learns where to load a plain ARM kernel."""
+    """Return a U-Boot header, which tells QEMU where to load an uncompressed ARM kernel."""
     magic, linux, arm, kernel, uncompressed = 0x27051956, 5, 2, 2, 0
 
     def header(checksum: int) -> bytes:

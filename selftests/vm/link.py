@@ -32,7 +32,7 @@ class Link:
         self.output = window[CONTROL_SIZE + RING_SIZE:]
 
     def feed(self, source: IO[bytes]) -> None:
-        """Pass on as much of source as fits."""
+        """Send as much of source as fits in the input ring."""
         while not self.control[INPUT_ENDED]:
             head = self.control[INPUT_HEAD]
             free = RING_SIZE - (head - self.control[INPUT_TAIL] & POSITION_MASK)

@@ -9,11 +9,12 @@ from .host import call, put
 from .targets import MIB, Target
 
 KERNEL_ARGS = [
-    "loglevel=5",  # warnings and worse
+    "loglevel=5",  # the console shows warnings and worse
     "oops=panic", "panic=-1",  # with -no-reboot, a crash ends QEMU at once
     "cryptomgr.notests",
 ]
-# Slow under emulation, and of no use here. Any one of the BPF calls would parse all of BTF.
+# These initcalls are slow under emulation, and no test needs them. All the BPF ones must go,
+# since whichever runs first parses the kernel's whole BTF.
 SKIPPED_INITCALLS = [
     "ftrace_check_for_weak_functions", "slab_sysfs_init", "blake2s_mod_init", "crypto_kdf108_init",
     "cubictcp_register", "kfunc_init", "bpf_rstat_kfunc_init", "bpf_key_sig_kfuncs_init",
@@ -30,7 +31,7 @@ class Machine:
     qemu_args: list[str] = field(default_factory=list)
 
     def command(self, ram: int, scratch: Path, console: Path) -> list[str]:
-        """Build what is stale, and return the command. ram is the descriptor of guest memory."""
+        """Build what is stale, and return the command. ram is the descriptor of the RAM's file."""
         board = self.target.board
         command = self._hardware() + [
             "-object", f"memory-backend-file,id=ram,size={board.ram_size},share=on,"

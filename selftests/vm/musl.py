@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A compiler for musl: a target's gcc, with Debian's musl and kernel headers from the cache."""
+"""Makes a target's gcc compile against musl, using Debian's musl and kernel headers."""
 
 from pathlib import Path
 

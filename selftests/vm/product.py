@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Builds this tree for a guest, under build/vm."""
+"""Builds the module and the device tools for a guest, under build/vm."""
 
 from pathlib import Path
 
@@ -42,7 +42,7 @@ def module(guest_kernel: Kernel) -> Path:
 
 
 def device_tools(arch: Architecture) -> Path:
-    """Return the folder of the static device tools."""
+    """Return the directory of the static device tools."""
     folder = BUILD / arch.debian / "tools"
 
     def build() -> None:

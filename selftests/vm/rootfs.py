@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The guest's files: a tree on the host, and the same as an initramfs."""
+"""Assembles the guest's root file system, as a directory on the host and as an initramfs."""
 
 import re
 import shutil
@@ -11,7 +11,7 @@ from .host import (BUILD, HERE, TREE, HarnessError, cached, call, digest, empty_
                    files_under, install, put, refreshed)
 from .targets import Architecture, Kernel
 
-# Enough for dynamically linked workloads too.
+# BusyBox is static. The libraries are for dynamically linked workloads.
 BASE_PACKAGES = ["busybox-static", "libc6", "libgcc-s1"]
 BASE_FILES = ["bin/busybox", "lib/ld-linux*", "lib64/ld-linux*", "lib/*/libc.so.6",
               "lib/*/libm.so.6", "lib/*/libgcc_s.so.1"]
@@ -69,7 +69,7 @@ def init_program(arch: Architecture) -> Path:
 
 
 def write_module_index(module: Path) -> None:
-    """Write the files of depmod's that BusyBox's modprobe reads."""
+    """Write the index files that BusyBox's modprobe reads, as depmod would."""
     folder = module.parent.parent
     if not module.exists():
         (empty_folder(folder) / "modules.dep").touch()

@@ -30,7 +30,10 @@ def unpacked(kernel: Kernel) -> Path:
 
 
 def backported_releases(archive: Archive, kernel: Kernel) -> list[str]:
-    """Newest first. A mirror's index can be ahead of its files, and backports change often."""
+    """Return the releases to fall back on, newest first.
+
+    Backports change often, and a mirror may list a package before it has the file.
+    """
     if not kernel.suite.endswith("-backports"):
         return []
     names = archive.search(f"^linux-image-[0-9][^-]*-{kernel.flavour}$")
@@ -66,5 +69,5 @@ def headers_in(folder: Path) -> Path:
 
 
 def find(kernel: Kernel, *patterns: str) -> Path:
-    """Return the first file that matches; newer packages keep theirs in other places."""
+    """Return the first file that matches. The patterns cover old and new package layouts."""
     return next(path for pattern in patterns for path in unpacked(kernel).glob(pattern))

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The guests, as data."""
+"""Defines each guest: its architecture, kernel, board and PMU."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -26,7 +26,7 @@ class Architecture:
 
 @dataclass(frozen=True)
 class Compiler:
-    """A compiler that Debian 12 lacks."""
+    """A gcc from a newer Debian suite, for kernels that Debian 12's cannot build modules for."""
 
     suite: str
     gcc: str
@@ -54,7 +54,7 @@ class Board:
     machine: str
     ram_base: int
     ram_size: int
-    # Where in RAM the link to the host lies. kernel_args keep the kernel out of it.
+    # The offset in RAM of the link's window. kernel_args must keep the kernel from using it.
     window_offset: int
     kernel_args: tuple[str, ...]
     max_cpus: int
@@ -96,7 +96,7 @@ class Target:
     board: Board
     cpu: str
     backend: str  # what "auto" should choose
-    kernel_args: tuple[str, ...] = ()  # those that keep the kernel off the PMU
+    kernel_args: tuple[str, ...] = ()  # these keep the kernel's own drivers off the PMU
     pmu_interrupt: PmuInterrupt | None = None
     deep_idle: bool = False
     patched_qemu: bool = False
@@ -124,7 +124,7 @@ RASPI0 = Board(
     system="arm", machine="raspi0", max_cpus=1, memory_limits=(160, 432),
     dtb="bcm2835-rpi-zero.dtb",
     ram_base=0, ram_size=512 * MIB, window_offset=432 * MIB,  # the top 64 MiB are the GPU's
-    # QEMU lacks the power controller.
+    # QEMU does not model the power controller, so its driver is kept off.
     kernel_args=("console=ttyAMA0", "mem=432M@0", "initcall_blacklist=bcm2835_power_driver_init"))
 PC = Board(
     system="x86_64", machine="pc", max_cpus=8, memory_limits=(256, 1008),
@@ -141,7 +141,7 @@ ARMV6_NOIRQ = Target(Kernel(ARMEL, "rpi"), RASPI0, "arm1176", "poll", patched_qe
 
 
 def pc_with_pmu(kernel: Kernel, cpu: str) -> Target:
-    # check=off: QEMU would list each feature of the CPU that it cannot emulate.
+    # Without check=off, QEMU warns about each feature of the CPU that it cannot emulate.
     return Target(kernel, PC, f"{cpu},pmu=on,check=off", "native", ("nmi_watchdog=0",),
                   patched_qemu=True)
 
@@ -169,7 +169,7 @@ TARGETS = {
                                  "EPYC-Milan,model=17,pmu-version=2"),
     "x86_64-builtin": Target(Kernel(AMD64, "builtin", is_custom=True, has_module_built_in=True),
                              PC, "Nehalem", "timer"),
-    # Without ACPI, the firmware lists only one core of each socket.
+    # This kernel has no ACPI, and the MP table lists one core a socket: give each CPU a socket.
     "x86_64-debug": replace(pc_with_pmu(Kernel(AMD64, "debug", is_custom=True), "Nehalem"),
                             board=replace(PC, qemu_args=(*PC.qemu_args, "-smp", "cores=1"))),
     "i386": pc_with_pmu(Kernel(I386, "686-pae"),

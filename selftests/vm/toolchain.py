@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The compiler of a newer Debian, run from the cache: no root, no chroot and no mounts.
+"""Runs the compiler of a newer Debian release from the cache, without root, chroot or mounts.
 
-Its programs need that release's C library, so each becomes a script that starts it through
-that release's dynamic loader.
+Its programs need that release's C library. So each program is replaced by a script, which
+starts the real one through that release's dynamic loader.
 """
 
 import shlex

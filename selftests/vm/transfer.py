@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Carries the shared folder to the guest and back, as tar archives."""
+"""Copies the directory of --dir to the guest and back, as tar archives."""
 
 import io
 import os
@@ -39,7 +39,7 @@ def pack(archive: IO[bytes], script: str, folder: Path | None, overlays: list[Pa
 
 
 def unpack(archive: IO[bytes], folder: Path, sent: set[str]) -> None:
-    """Make folder as the guest left it. Files that did not change keep their times."""
+    """Update folder to match the guest's copy. Unchanged files keep their timestamps."""
     archive.seek(0)
     with tarfile.open(fileobj=archive) as tar:
         members = {os.path.normpath(member.name): member for member in tar}
@@ -49,7 +49,7 @@ def unpack(archive: IO[bytes], folder: Path, sent: set[str]) -> None:
             if not path.parent.resolve().is_relative_to(folder) or ".." in path.parts:
                 raise HarnessError(f"the guest sent back {name!r}, which is outside {folder}")
             restore(tar, member, path)
-    # Last, so that a read-only folder can be filled first.
+    # Set the directories' modes last, since a read-only one could not have been filled.
     for name, member in reversed(members.items()):
         if member.isdir():
             (folder / name).chmod(member.mode & 0o777)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The guest's first process. It runs the stages of /etc/stages, and connects
- * them to the host. While the command is silent it sleeps, so it stays out of
- * profiles. If it exits, the kernel panics, and the host shows the console.
+ * them to the host. It sleeps while the command prints nothing, so it stays out
+ * of profiles. If init exits, the kernel panics, and the host shows the console.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -82,7 +82,7 @@ static void prepare(void)
 	expect_success(pid, "prepare");
 }
 
-/* Reaps daemons too. Returns whether @command was among the dead. */
+/* Reaps children, orphaned daemons included. Returns whether @command has exited. */
 static bool reap(pid_t command, uint8_t *exit_status)
 {
 	int status;
@@ -102,7 +102,7 @@ static void interrupt_poll(int signal)
 	(void)signal;
 }
 
-/* Ends with the command and not with its pipes, which a daemon may keep open. */
+/* Returns when the command exits, without waiting for EOF: a daemon may keep the pipes open. */
 static uint8_t run_command(void)
 {
 	struct pipe out = make_pipe(), errors = make_pipe();
@@ -139,7 +139,7 @@ static void finish(void)
 	struct pipe archive = make_pipe();
 	pid_t pid;
 
-	/* What the command left running must not change files while they are packed. */
+	/* Stop any processes that are left, so that no file changes while it is packed. */
 	kill(-1, SIGSTOP);
 	pid = start_stage("finish", STDIN_FILENO, archive.writer, STDERR_FILENO);
 	close(archive.writer);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The guest's end of the link to the host; link.h describes it. */
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static struct window {
 	char output[RING_SIZE];
 } *window;
 
-/* The mapping outlives a later lockdown of the kernel, which closes /dev/mem. */
+/* Map the window once: a test may lock the kernel down, and /dev/mem then cannot be opened. */
 bool link_open(off_t address)
 {
 	int fd = open("/dev/mem", O_RDWR);

@@ -2,7 +2,7 @@
 /*
  * The link between a guest and the host: two rings in a window of guest RAM
  * that the kernel does not use. The host maps the same RAM. It needs no device
- * and no driver, so it is alike on every board and makes no port I/O.
+ * and no driver, so it works on every board and causes no port I/O.
  *
  * The input is one stream of bytes. The output is frames: a channel and a size
  * of 32 bits each, then the data. ../link.py is the other end.
