@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For C tests in a guest: the file system, freshly loaded and mounted. */
+/* Helpers for C tests in a guest, to load the module, mount it, and read and write its files. */
 #ifndef OPROFILE_GUEST_FS_H
 #define OPROFILE_GUEST_FS_H
 
@@ -14,7 +14,7 @@
 
 #define FS "/dev/oprofile"
 
-/* Also enters it, so that tests name its files by relative paths. */
+/* Reloads and mounts the module, then enters the mount, so that tests can use relative paths. */
 static inline void mount_fresh(void)
 {
 	if (system(". ../lib.sh && reset_guest && mount_fs") || chdir(FS))
@@ -49,7 +49,7 @@ static inline int put(const char *file, const char *text)
 	return put_bytes(file, text, strlen(text));
 }
 
-/* The text stays until the next call. */
+/* Returns the file's text, in a buffer that the next call overwrites. */
 static inline const char *get(const char *file)
 {
 	static char text[4096];

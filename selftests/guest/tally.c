@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A small parser of the stream, for tests that must check it inside the guest. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ struct parser {
 	__u64 last_id;		/* of the events that this stream has described */
 };
 
-/* Returns the size of what is at @data, or 0 if it is nothing sound. */
+/* Returns the size of the record or stream header at @data, or 0 if it is malformed. */
 static size_t measure(const void *data)
 {
 	const struct perf_event_header *header = data;

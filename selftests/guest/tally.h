@@ -9,10 +9,10 @@ struct tally {
 	unsigned long long samples, lost;
 };
 
-/* Reads to the end of file, in random sizes. False if that is not a well-formed stream. */
+/* Reads to end of file, in pieces of random size. Returns false if the stream is malformed. */
 bool read_stream(int fd, struct tally *tally);
 
-/* Whether stats/ agrees: received equals stored plus lost. */
+/* Returns whether the samples received, as stats/ has them, equal those stored plus those lost. */
 bool is_balanced(const struct tally *tally);
 
 #endif /* OPROFILE_GUEST_TALLY_H */

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-"""In a sanitized run, only this Python needs the runtime preloaded: the tools have their own."""
+"""Keeps the sanitizer settings of this Python process from reaching the tools that it starts.
+
+A sanitized run preloads the ASan runtime, so that Python can load our library, and turns off leak
+detection. The tools have their own runtime linked in, and must be checked for leaks.
+"""
 import os
 
 if "libclang_rt.asan" in os.environ.get("LD_PRELOAD", ""):

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What Tab offers in bash."""
+"""Tests the bash completion of the commands."""
 import pytest
 
 from selftests.host.helpers.installed import COMMANDS

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The port I/O tracer's instruction decoder against objdump.
+"""Compares the port I/O tracer's instruction decoder with objdump.
 
-"make check-decoder" sets WHOLE_KERNELS to the targets to check in full.
+"make check-decoder" sets WHOLE_KERNELS to the targets whose kernels to check in full.
 """
 import os
 import random

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""make install, uninstall and dist. Everything goes under a DESTDIR."""
+"""Tests make install, uninstall and dist. Everything is installed under a DESTDIR."""
 import shutil
 import subprocess
 import tarfile

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Event names from libpfm4. The codes are those of perf's own tables of the vendors' events."""
+"""Tests event names from libpfm4. The expected codes come from perf's tables of vendor events."""
 import shutil
 import subprocess
 

@@ -24,7 +24,8 @@ SETTINGS = {
     "etc/initramfs-tools/conf.d/small": "MODULES=list\nCOMPRESSLEVEL=1\n",
     "usr/share/initramfs-tools/modules.d/disk": "ata_piix\nsd_mod\next4\n",
 }
-# An emulator pays dearly for each change of page tables, and for code at a new address.
+# These speed up the guest: QEMU is slow to switch page tables, and must translate code again when
+# it appears at a new address.
 FOR_SPEED = ["mitigations=off", "norandmaps", "init_on_alloc=0",
              f"initcall_blacklist={','.join(SKIPPED_INITCALLS)}"]
 
@@ -40,7 +41,10 @@ def release(system: System) -> str:
 
 
 def compile_in(system: System, lines: Steps) -> None:
-    """Run lines in a chroot, at full speed. They must not load the module: the kernel is ours."""
+    """Run lines in a chroot, which is faster than a guest.
+
+    They must not load the module, since a chroot shares this machine's kernel.
+    """
     uname = "usr/local/bin/uname"
     system.write(uname, f'#!/bin/sh\n[ "$1" = -r ] && echo {release(system)} || /bin/uname "$@"\n',
                  0o755)
@@ -52,7 +56,7 @@ def compile_in(system: System, lines: Steps) -> None:
 
 @dataclass
 class Pc:
-    """A disk that holds a system, and the steps of each boot, which the user types."""
+    """A PC whose disk holds a system. boots gives the commands that the user types in each boot."""
 
     system: System
     boots: dict[str, Steps]
@@ -77,7 +81,7 @@ class Pc:
         return call("debugfs", "-R", f"cat {path}", self.disk)
 
     def boot(self, name: str, *kernel_args: str) -> dict[str, str]:
-        """Return what each step printed. All must succeed."""
+        """Boot and run the named steps, all of which must succeed. Return what each printed."""
         console = self.logs / f"{name}.console"
         say(f"booting for '{name}'; the console is {console}")
         subprocess.run(self._command(name, console, kernel_args), check=True,

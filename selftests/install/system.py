@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""New Debian 12 systems, as folders. Making and entering them needs root."""
+"""Makes new Debian 12 systems in folders, and runs commands in them. Both need root."""
 
 import contextlib
 import shlex
@@ -15,7 +15,7 @@ from selftests.vm.host import TREE, cached, call, digest, say
 
 ENTER = Path(__file__).with_name("enter-root")
 USER = "user"
-# What a system needs in order to reach the mirror as this machine does.
+# Copied from this machine, so that a new system reaches the package mirror in the same way.
 APT_SETTINGS = ["Acquire::http", "Acquire::https", "Acquire::Check-Date",
                 "Acquire::Check-Valid-Until"]
 NETWORK_FILES = ["etc/hosts", "etc/resolv.conf"]
@@ -48,12 +48,12 @@ class System:
         self.call("chown", "-R", f"{user}:", self.home(user).relative_to(self.root))
 
     def clone(self, user: str) -> None:
-        """Put the last commit in the user's home."""
+        """Clone the last commit into the user's home."""
         call("git", "clone", "--quiet", "--depth=1", f"file://{TREE}", self.checkout(user))
         self.give_to(user)
 
     def type_in(self, user: str, line: str) -> None:
-        """Run a line after a login, in the checkout. Its output is ours."""
+        """Run a line in the checkout, from a login shell. Its output goes to our own."""
         print(f"\n{user}$ {line}", flush=True)
         subprocess.run([ENTER, self.root, *login(user, line)], stdin=subprocess.DEVNULL, check=True)
 
@@ -64,7 +64,7 @@ def login(user: str, script: str) -> list[str]:
 
 
 def pristine(packages: list[str], settings: dict[str, str]) -> Path:
-    """Return a cached root with apt, these packages, and these files written before them."""
+    """Return a cached root with apt and the packages. settings are files to write first."""
 
     def fill(folder: Path) -> None:
         say(f"making a Debian 12 system with {', '.join(packages)}")
@@ -81,7 +81,7 @@ def pristine(packages: list[str], settings: dict[str, str]) -> Path:
 
 @contextlib.contextmanager
 def copy_of(root: Path) -> Iterator[System]:
-    # /tmp may be small, or mounted nodev.
+    # Use /var/tmp, since /tmp may be small, or mounted nodev.
     with tempfile.TemporaryDirectory(prefix="oprofilefs-system-", dir="/var/tmp") as folder:
         system = System(Path(folder, "root"))
         call("cp", "-a", root, system.root)

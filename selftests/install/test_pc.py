@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""make check-deb: the pages' commands for a PC, on a new Debian 12 that is booted as a guest."""
+"""make check-deb: runs the pages' commands for a PC on a new Debian 12, booted as a guest."""
 import csv
 import re
 import shutil
@@ -11,7 +11,7 @@ from selftests.install.system import USER, copy_of
 from selftests.vm.host import call
 
 LIST_FILES = "sudo find /boot /etc /usr /var"
-# Logs, caches, systemd's state, our recordings, and the key with which DKMS signs every module.
+# Removal may leave logs, caches, systemd's state, recordings, and DKMS's module signing key.
 MAY_STAY = re.compile(r"/var/(log|tmp|cache|lib/(systemd|oprofile|dkms/mok))")
 MOUNT = ("! grep oprofile /proc/modules || exit 1; sudo mount -t oprofilefs nodev /mnt; "
          "cat /mnt/cpu_type; sudo umount /mnt; sudo rmmod oprofile")
@@ -30,7 +30,11 @@ def use():
 
 
 def split_after_build(name):
-    """What needs the network or a fast compiler, and what is left for the guest."""
+    """Split a page's commands after the last make.
+
+    The first part needs the network or a fast compiler, and runs in a chroot. The rest is for the
+    guest.
+    """
     lines = pages.commands(name)
     end = max(index for index, line in enumerate(lines) if line.startswith("make ")) + 1
     return lines[:end], lines[end:]
@@ -107,7 +111,7 @@ def test_the_whole_system_includes_find_in_the_kernel(installed):
 
 
 def test_the_root_disk_is_traced_from_its_reset_with_packages(with_packages):
-    """Its driver loads in the initramfs, and resets it only then."""
+    """The disk's driver resets it only in the initramfs, so tracing must have begun by then."""
     assert "portio_write" in with_packages[1][DISK_RESET]
 
 

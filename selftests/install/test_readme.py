@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""make check-readme: the README's first commands, on a system with only git, make and sudo."""
+"""make check-readme: runs the README's first commands on a system with only git, make and sudo."""
 import os
 
 import pytest

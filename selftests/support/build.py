@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Builds the tests' C: kselftest folders with the kernel's lib.mk, and clients of the library."""
+"""Builds the tests' C: kselftest folders, with the kernel's lib.mk, and clients of the library."""
 import functools
 from pathlib import Path
 
@@ -20,11 +20,11 @@ def kselftest_dir() -> Path:
 
 
 def install(source: Path, target: Target | None, destination: Path) -> list[str]:
-    """Build for a target, or for the host. Returns the test programs' names."""
+    """Build a kselftest folder for a target, or for the host. Return its test programs' names."""
     isa = target.isa if target else ""
     if target:
         packages = TARGETS[target.name].arch.compiler_packages
-        # Android's opcontrol is C++.
+        # Install g++ too, for Android's opcontrol.
         host.install(*packages, packages[0].replace("gcc", "g++"))
     output = (BUILD / "selftests/objects" / (isa or "host")
               / source.relative_to(SELFTESTS))

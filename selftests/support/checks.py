@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What the host halves of several collections expect of a recording."""
+"""Checks of a recording, shared by the test_*.py files of several guest collections."""
 from pathlib import Path
 
 import pytest
@@ -20,7 +20,7 @@ def named_rows(recording: Recording, reader: str) -> list[Row]:
 
 
 def check_split(rows: list[Row], backend: str) -> None:
-    """The rows are those of one event, recorded over the split workload."""
+    """Check the split workload's 75% and 25%. The rows must be those of a single event."""
     own = [row for row in rows if row.image == "split"]
     points = 3 if backend == "poll" else 2
     assert own, rows
@@ -39,7 +39,7 @@ def function_range(program: Path, name: str) -> range:
 
 def rows_by_address(recording: Recording, program: Path,
                     event: Event) -> list[Row]:
-    """A report on the split workload that needs neither maps nor a reader."""
+    """Name the split workload's samples by address alone, with no mappings, perf or opreport."""
     tids = {span.tid for span in recording.spans}
     functions = {name: function_range(program, name)
                  for name in ("heavy", "light")}
@@ -52,7 +52,7 @@ def rows_by_address(recording: Recording, program: Path,
 
 def check_count(recording: Recording, event: Event, span: Span,
                 nanoseconds_each: int = 1, cpu: int = 0) -> None:
-    """The samples' periods add up to what the guest's clock says happened."""
+    """Check that the samples' periods add up to the events that the elapsed time implies."""
     counted = sum(sample.period for sample in recording.stream.samples
                   if sample.event is event and sample.cpu == cpu
                   and span.holds(sample))
@@ -61,7 +61,7 @@ def check_count(recording: Recording, event: Event, span: Span,
 
 
 def check_accounts(recording: Recording) -> None:
-    """Received equals stored plus lost, and the stream owns up to the loss."""
+    """Check that samples received equal stored plus lost, and that the stream records the loss."""
     stream = recording.stream
     lost = recording.total("sample_lost_overflow")
     assert recording.total("sample_received") == len(stream.samples) + lost

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What one collection left behind in one boot."""
+"""Gives tests on the host the recordings and logs that a collection wrote in a guest."""
 import json
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -13,7 +13,7 @@ from selftests.support.targets import Target
 
 
 class Span(NamedTuple):
-    """A workload's own account of when a thread ran a function."""
+    """A line of a workload's log: the times between which a thread ran a function."""
     tid: int
     start: int
     end: int
@@ -32,7 +32,7 @@ def parse_spans(output: str) -> list[Span]:
 
 @dataclass
 class Recording:
-    """The files that lib.sh's record() or keep_session() wrote."""
+    """A recording, with the files that lib.sh's record() or keep_session() wrote beside it."""
     path: Path
     root: Path
 
@@ -61,7 +61,7 @@ class Recording:
 
     @property
     def stats(self) -> dict[str, int]:
-        """By path under stats/, such as cpu0/sample_received."""
+        """The statistics, by their path under stats/, such as cpu0/sample_received."""
         pairs = (line.split(":") for line in self._beside(".stats").split())
         return {name: int(value) for name, value in pairs}
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Builds the modules that guest tests load. Run as: TARGET DESTINATION [SOURCE]."""
+"""Builds the kernel modules that guest tests load. Its arguments: TARGET DESTINATION [SOURCE]."""
 import shutil
 import sys
 from pathlib import Path
@@ -22,14 +22,14 @@ def from_source(guest_kernel: Kernel, source: Path) -> Path:
 
 
 def ours_without_kprobes(guest_kernel: Kernel) -> Path:
-    """Link the module as for a kernel without kprobes, from the objects that exist."""
+    """Link our module as for a kernel without kprobes, reusing the objects of the usual build."""
     usual = product.module(guest_kernel)
     folder = BUILD / guest_kernel.name / "without-kprobes"
 
     def build() -> None:
         shutil.rmtree(folder / "module", ignore_errors=True)
         shutil.copytree(usual.parent, folder / "module", symlinks=True)
-        # kbuild compiles again where the recorded command has another path.
+        # Update the paths in kbuild's saved commands, or it would compile everything again.
         for record in folder.rglob(".*.cmd"):
             record.write_text(record.read_text().replace(str(usual.parent), f"{folder}/module"))
         call(*product.kbuild_command(guest_kernel, folder / "module"), "CONFIG_KPROBES=", "modules")

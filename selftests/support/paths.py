@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Where things are in the tree and beside it."""
+"""The paths that tests use, in the tree and beside it."""
 import os
 from pathlib import Path
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""For the tests of port I/O: what the trace, QEMU and objdump say."""
+"""Reads port accesses from our trace and from QEMU's log, and port instructions from objdump."""
 import lzma
 import re
 import subprocess
@@ -32,7 +32,7 @@ def traced(path: Path) -> list[Access]:
 
 
 def logged_by_qemu(guest: Guest) -> list[Access]:
-    """No device has memory below 64 KiB, so addresses there are ports."""
+    """Return QEMU's logged accesses below 64 KiB. Those are ports: no device has memory there."""
     log = (guest.root.parent / "harness.log").read_text()
     return [Access(direction, int(port, 16), int(value, 16) % 256 ** int(size), int(size))
             for direction, port, value, size in re.findall(
@@ -58,7 +58,7 @@ def vmlinux(target: str) -> Path:
 
     def unpack(folder: Path) -> None:
         data = image.read_bytes()
-        # The boot protocol's setup_sects, payload_offset and payload_length
+        # These are setup_sects, payload_offset and payload_length in the x86 boot header.
         start = (data[0x1f1] + 1) * 512 + int.from_bytes(data[0x248:0x24c], "little")
         payload = data[start:start + int.from_bytes(data[0x24c:0x250], "little") - 4]
         if payload.startswith(ZSTD_MAGIC):

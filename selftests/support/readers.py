@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Reports on a recording, by perf and by opreport, in one shape."""
+"""Runs perf report and opreport on a recording, and returns the rows of both in one form."""
 import csv
 import io
 import os
@@ -54,13 +54,13 @@ def opreport_rows(path: Path, root: Path, *options: str) -> list[Row]:
 
 
 def opreport_text(path: Path, root: Path) -> str:
-    """The plain report on one line, wherever the terminal's width broke it."""
+    """Return the text report joined into one line, so that a search can ignore line breaks."""
     return " ".join(run_reader(HOST_BIN / "opreport", "-l", f"--input={path}",
                                f"--root={root}").split())
 
 
 def share(rows: Iterable[Row], symbol: str) -> float:
-    """The symbol's percentage of the rows, by period."""
+    """Return the symbol's percentage of the rows, weighted by period."""
     periods = [(row.symbol, row.period) for row in rows]
     own = sum(period for name, period in periods if name == symbol)
     return 100 * own / sum(period for _, period in periods)

@@ -92,7 +92,7 @@ class Stream:
         self.records = list(split_records(Path(path).read_bytes()))
         self.samples: list[Sample] = []
         self._events: dict[int, Event] = {}
-        # In one pass, so that a sample before its event is an error.
+        # Read events and samples in one pass, so that a sample before its event is an error.
         for record in self.records:
             if record.type == ATTR:
                 self._add_event(record.body)
@@ -168,6 +168,6 @@ class Stream:
         return found
 
     def tasks(self, kind: int) -> list[tuple[int, ...]]:
-        """The pid, ppid, tid and ptid of each FORK or EXIT."""
+        """Return the pid, ppid, tid and ptid of each FORK or EXIT record."""
         return [struct.unpack_from("<iiii", record.body)
                 for record in self.of_type(kind)]

@@ -9,7 +9,8 @@ LDLIBS += -pthread
 
 include ../kselftest.mk
 
-# Twins have their code at the same addresses, so a stale map names the wrong one.
+# brief and plugin are each built twice, with different names for code at the same addresses. A
+# report that uses a stale mapping then shows the wrong name.
 $(OUTPUT)/brief_%: brief.c $(LOCAL_HDRS)
 	$(LINK.c) -DWORK=work_$* $< -o $@
 
@@ -18,5 +19,5 @@ $(OUTPUT)/plugin_%.so: plugin.c $(LOCAL_HDRS)
 
 $(OUTPUT)/plugins: GUEST_LINKAGE = -Wl,-rpath,/mnt/host/workloads
 
-# APCS frames are the only ones on ARM that perf walks too.
+# On ARM, use APCS frames: they are the only kind that perf can walk too.
 $(OUTPUT)/nested: CFLAGS += -fno-omit-frame-pointer $(if $(filter arm%,$(ISA)),-marm -mapcs-frame)

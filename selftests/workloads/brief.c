@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A process that lives a few milliseconds. Built once for each name of WORK. */
+/* A process that lives a few milliseconds. It is built twice, with different names for WORK. */
 #include <errno.h>
 
 #include "selftests/workloads/workload.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Starts short-lived tasks in each of the ways that give a task its mappings. */
+/* Starts many short-lived tasks, in each of the ways by which a task can get its mappings. */
 #include <libgen.h>
 #include <pthread.h>
 #include <string.h>
@@ -36,7 +36,7 @@ static void in_child(void (*body)(unsigned long), unsigned long turn)
 		errx(1, "a child failed");
 }
 
-/* Unequal, so that swapping the two programs does not go unseen. */
+/* The two programs get unequal work, so that a report that swaps them is noticed. */
 static void exec_brief(unsigned long turn)
 {
 	const char *program = turn % 2 ? "./brief_a" : "./brief_b";
@@ -71,7 +71,7 @@ static void in_thread(void)
 		errx(1, "a thread failed");
 }
 
-/* Each line of input buys @millions of work, so it can span starts and resets. */
+/* Does @millions of work for each line of input, so that one process can outlive several runs. */
 static void work_on_demand(unsigned long millions)
 {
 	char line[16];

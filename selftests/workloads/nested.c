@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* nested M [DEPTH]: runs M million instructions under frames that can be walked. */
+/* nested M [DEPTH]: runs M million instructions, at the bottom of a stack with frame pointers. */
 #include "selftests/workloads/workload.h"
 
-/* A dozen frames, with main(), the C library's caller of that, and run_logged(). */
+/* The default gives a dozen frames, counting main(), its caller in libc, and run_logged(). */
 static unsigned int levels = 8;
 
 static WORKER void descend(unsigned int depth, unsigned long instructions)
@@ -11,7 +11,7 @@ static WORKER void descend(unsigned int depth, unsigned long instructions)
 		descend(depth - 1, instructions);
 	else
 		spin(instructions);
-	/* Keeps the call from becoming a jump. */
+	/* Keeps the compiler from turning the call above into a tail call, which has no frame. */
 	asm volatile("");
 }
 

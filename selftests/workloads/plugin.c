@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A library for "plugins" to load. Built once for each name of WORK. */
+/* A library for "plugins" to load. It is built twice, with different names for WORK. */
 #include "selftests/workloads/workload.h"
 
 void WORK(unsigned long instructions);

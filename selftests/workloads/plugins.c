@@ -19,7 +19,7 @@ int main(int argc, char **argv)
 {
 	if (argc != 2)
 		errx(2, "usage: plugins PAIRS");
-	/* Unequal, so that swapping the two does not go unseen. */
+	/* The two libraries get unequal work, so that a report that swaps them is noticed. */
 	for (unsigned long left = positive_number(argv[1]); left; left--) {
 		run_plugin("plugin_a.so", "plugin_a", 2 * MILLION);
 		run_plugin("plugin_b.so", "plugin_b", MILLION);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* spanned COMMAND...: runs a command with its output discarded, and logs its span. */
+/*
+ * spanned COMMAND...: runs a command with its output discarded, and logs its start and end times.
+ */
 #include <sys/wait.h>
 
 #include "selftests/workloads/workload.h"

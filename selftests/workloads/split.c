@@ -2,7 +2,9 @@
 /* Runs a known number of instructions: 75% in heavy() and 25% in light(). */
 #include "selftests/workloads/workload.h"
 
-/* Few, so that even 1,000 samples a second give the split closely. */
+/*
+ * Each switch of function can misplace a sample. With few, even the timer measures the split well.
+ */
 #define ROUNDS 2
 
 static WORKER void heavy(unsigned long instructions)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Work of an exact size, and a log of when it ran. */
+/* Helpers for workloads: loops of an exact number of instructions, and a log of when they ran. */
 #ifndef OPROFILE_WORKLOAD_H
 #define OPROFILE_WORKLOAD_H
 
@@ -14,14 +14,14 @@
 #define QUOTE(name) #name
 #define NAME_OF(name) QUOTE(name)
 
-/* Keeps a function whole and apart from its identical siblings. */
+/* Keeps the compiler from inlining or cloning a function, or merging it with an identical one. */
 #if __has_attribute(noipa)
 #define WORKER __attribute__((noipa))
 #else
 #define WORKER __attribute__((noinline))
 #endif
 
-/* Every second instruction is a branch. */
+/* Runs that many instructions, of which every second one is a branch. */
 static inline __attribute__((always_inline)) void spin_branching(unsigned long instructions)
 {
 	unsigned long turns = instructions / 2;
@@ -33,7 +33,10 @@ static inline __attribute__((always_inline)) void spin_branching(unsigned long i
 #endif
 }
 
-/* One instruction in 32 is a branch. The emulator counts the rest without running them. */
+/*
+ * Runs that many instructions, of which one in 32 is a branch. The emulator counts the others
+ * without having to run them, which keeps tests quick.
+ */
 static inline __attribute__((always_inline)) void spin(unsigned long instructions)
 {
 	unsigned long turns = (instructions + 31) / 32;
@@ -45,7 +48,7 @@ static inline __attribute__((always_inline)) void spin(unsigned long instruction
 #endif
 }
 
-/* On the clock that stamps samples. */
+/* Returns the time on the clock that samples are stamped with. */
 static inline unsigned long long now_ns(void)
 {
 	struct timespec now;
@@ -54,7 +57,7 @@ static inline unsigned long long now_ns(void)
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
-/* Says that this thread has been in @symbol of @image since @start. */
+/* Logs a span: this thread has been in @symbol of @image from @start until now. */
 static inline void log_span(unsigned long long start, const char *image,
 			    const char *symbol)
 {

@@ -6,7 +6,7 @@
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
 
-# Cycles sit in the last slot, since any event may sit in any slot.
+# Cycles go in the last slot, to show that any event works in any slot.
 test_record_cycles_and_instructions() {
 	mount_fs
 	set_slot 0 "$OP_INSTRUCTIONS" 200000
@@ -14,7 +14,7 @@ test_record_cycles_and_instructions() {
 	record both "$WORKLOADS/split" 200
 }
 
-# Each has a period of its own, so that none can pass on another's overflows.
+# Each counter gets a different period, so that one counter's overflows cannot pass for another's.
 test_record_every_counter() {
 	mount_fs
 	slot_count >"$OUT/slots"

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Records a known split on two CPUs. test_cpus.py checks it.
+# Records the split workload (75% and 25%) on each of two CPUs. test_cpus.py checks the shares.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Records one load under each mode filter. test_filters.py checks them.
+# Records the same workloads with each setting of a slot's kernel and user files. test_filters.py
+# compares the recordings.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

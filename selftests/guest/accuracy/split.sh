@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Records a known split with mount, echo and cat. test_split.py checks it.
+# Records the split workload (75% and 25%) with only mount, echo and cat. test_split.py checks the
+# shares.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Several events at once. Instructions run at half the rate of cycles."""
+"""Checks recordings of several events at once. In this guest, an instruction takes two cycles."""
 import pytest
 
 from selftests.support import checks
 
-# The attr's type and config.
+# Each event as the type and config of its perf_event_attr.
 CYCLES, INSTRUCTIONS, REFERENCE_CYCLES = (0, 0), (0, 1), (4, 0x300)
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Two CPUs, each with a pinned copy of the split workload."""
+"""Checks a recording of two CPUs, each of which ran a pinned copy of the split workload."""
 from collections import Counter
 
 import pytest

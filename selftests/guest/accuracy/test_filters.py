@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A filter drops the other mode, and leaves its own as it was."""
+"""Excluding the kernel or user mode drops that mode's samples, and leaves the other's unchanged."""
 import pytest
 
 from selftests.support import checks
 
 
 def mode_total(recording, user):
-    """Over the workload that lives in that mode."""
+    """Sum the periods of user or kernel samples, while the workload for that mode ran."""
     span = recording.spans[0 if user else 1]
     return sum(sample.period for sample in recording.stream.samples
                if sample.user == user and span.holds(sample))

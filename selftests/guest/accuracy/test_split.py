@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""One event, against a known split and the guest's clock."""
+"""Checks one event's samples against the split workload's known shares, and the guest's clock."""
 import pytest
 
 from selftests.support import checks

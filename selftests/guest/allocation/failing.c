@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Fails the first allocation of a step, then the second, and so on until the step
- * makes no more. The kernel makes up for some failures, by another order or by
- * vmalloc; so each attempt must either give an error or work in full.
+ * Makes memory allocations fail in each step of using the module: the step's first allocation, then
+ * its second, and so on until it makes no more. The kernel recovers from some failures, by trying
+ * another page order or vmalloc. So an attempt may succeed despite the fault, but then it must work
+ * in full.
  */
 #include <glob.h>
 #include <stdio.h>
@@ -21,7 +22,7 @@ struct step {
 	const char *count_file;
 	void (*prepare)(void);
 	int (*attempt)(void);	/* returns 0 or the errno */
-	void (*go_on)(void);	/* from there to sampling, with the buffer open */
+	void (*go_on)(void);	/* after a success: opens and starts whatever is left */
 };
 
 static char hotplug_count[32];
@@ -55,7 +56,7 @@ static int restart_stream(void)
 	return put(FS "/restart", "1");
 }
 
-/* Small rings, since each of their pages is an allocation. */
+/* Use small rings: each of their pages is one more allocation to fail. */
 static void configure(void)
 {
 	must(put(FS "/backend", step->backend) ?: put(FS "/cpu_buffer_size", "256") ?:
@@ -115,7 +116,11 @@ static void finish_a_whole_run(void)
 	close(buffer);
 }
 
-/* Returns whether the step made @nth allocations. Copies count too, so reading may fail. */
+/*
+ * Runs the step with its @nth allocation failing, and returns whether it got that far. fail-nth
+ * also fails copies to and from user space, so our own read or write of the count may be what
+ * fails.
+ */
 static bool attempt_with_fault(unsigned int nth, int *error)
 {
 	int count = open(step->count_file, O_RDWR);
@@ -131,7 +136,10 @@ static bool attempt_with_fault(unsigned int nth, int *error)
 	return reached;
 }
 
-/* A back end's self-test runs only until it passes once. Later allocations then come earlier. */
+/*
+ * A start runs the back end's self-test only until that has passed once. Later starts make fewer
+ * allocations, so the caller must count from the first again.
+ */
 static bool is_past_the_selftest(void)
 {
 	return step->attempt == start && strstr(get(FS "/status"), "The back end is");
@@ -180,7 +188,7 @@ static const struct step steps[] = {
 	START("perf", "", OWN_COUNT),
 	START("poll", "", OWN_COUNT),
 	START("timer", "", OWN_COUNT),
-	/* Each CPU's hotplug thread allocates its rings and its perf counters. */
+	/* The second CPU's rings and perf counters are allocated by its hotplug thread. */
 	START("native", " on the second CPU", hotplug_count),
 	START("perf", " on the second CPU", hotplug_count),
 };

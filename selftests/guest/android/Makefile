@@ -7,7 +7,7 @@ TEST_GEN_FILES := $(if $(CLIENT),android-opcontrol)
 
 include ../../kselftest.mk
 
-# Unmodified, so its warnings are not ours.
+# Android's source is compiled unmodified, so -w hides warnings that we cannot fix.
 $(OUTPUT)/android-opcontrol: $(CLIENT)
 	$(CROSS_COMPILE)g++ -std=gnu++98 -O2 -w -static \
 		$(if $(filter armv7,$(ISA)),-DWITH_ARM_V7_A) $< -o $@

@@ -19,13 +19,15 @@ armv7) INSTRUCTIONS=INSTR_EXECUTED ;;
 *) INSTRUCTIONS=INST_RETIRED ;;
 esac
 
-# Its exit status says little, so anything on standard error is a failure too.
+# Runs Android's opcontrol. It can fail and still exit with 0, so any text on standard error counts
+# as a failure too.
 client() {
 	"$CLIENT" "$@" 2>errors || fail "$* exited with $?: $(cat errors)"
 	expect_eq "$(cat errors)" "" "from $*"
 }
 
-# begin OPTION...: up to the start, with a process that is older than the run.
+# begin OPTION...: sets up and starts a run. A process is started first, to check that those older
+# than the run get their names.
 begin() {
 	[ -x "$CLIENT" ] || skip "COMPAT_DIR has no clients/opcontrol.cpp"
 	mkdir -p /data
@@ -42,7 +44,7 @@ has_ended() {
 	! grep -q . "/proc/$1/cmdline" 2>/dev/null
 }
 
-# finish NAME: keeps the recording first, since --shutdown deletes it.
+# finish NAME: stops the run, and copies the recording before --shutdown deletes it.
 finish() {
 	client --stop
 	expect_eq "$(cat $FS/enable)" 0

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What Android's opcontrol and our daemon recorded together."""
+"""Checks the recordings that Android's opcontrol made with our daemon."""
 import pytest
 
 from selftests.support import checks

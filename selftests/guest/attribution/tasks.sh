@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Records tasks that come and go. test_tasks.py checks their names.
+# Records short-lived processes and threads. test_tasks.py checks the names of their samples.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Samples get the names that the workloads themselves logged."""
+"""Each sample is reported under the program and function that the workload logged for that time."""
 from collections import Counter, defaultdict
 
 import pytest
@@ -19,7 +19,7 @@ def recording(request, guest):
 
 
 def logged_samples(recording):
-    """User samples, by the function that their thread says it was in."""
+    """Count user samples by the function that their thread's log names for that time."""
     spans = defaultdict(list)
     for span in recording.spans:
         spans[span.tid].append(span)

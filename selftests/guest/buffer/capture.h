@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Collects what "buffer" gives, and counts the records of each stream in it. */
+/* Reads the file "buffer" into memory, and counts the records of each stream in it. */
 #ifndef OPROFILE_CAPTURE_H
 #define OPROFILE_CAPTURE_H
 
@@ -14,7 +14,7 @@
 #define MAX_STREAMS	4
 #define ANY_SIZE	65536
 
-/* At --icount=1 an instruction is two cycles, so this is once in each million. */
+/* At --icount=1 an instruction takes two cycles, so this samples every millionth instruction. */
 #define PERIOD		"2000000"
 
 struct tally {
@@ -22,7 +22,7 @@ struct tally {
 	bool sample_came_first;
 };
 
-/* Each test is a process of its own, so each starts with this empty. */
+/* kselftest runs each test in a new process, so each test starts with this empty. */
 static struct {
 	int fd;
 	size_t size;
@@ -77,7 +77,7 @@ static inline bool readable(int fd, int milliseconds)
 	return poll(&wanted, 1, milliseconds) == 1 && wanted.revents & POLLIN;
 }
 
-/* Reads until end of file, which gives 0, or an error, which gives its errno. */
+/* Reads @step bytes at a time. Returns 0 at end of file, or the errno of the read that failed. */
 static inline int drain(size_t step)
 {
 	while (capture.size + step <= CAPTURE_SIZE) {
@@ -107,8 +107,8 @@ static inline void count_record(struct tally *tally, const struct perf_event_hea
 }
 
 /*
- * The number of streams captured, or -1 unless each is whole: a header, events
- * and this process's maps before any sample, and no record cut short.
+ * Returns the number of streams captured, or -1 if any is incomplete. A complete stream has a
+ * header, its events and this process's mappings before the first sample, and no truncated record.
  */
 static inline int whole_streams(void)
 {
@@ -136,7 +136,7 @@ static inline int whole_streams(void)
 	return offset == capture.size ? count : -1;
 }
 
-/* The capture is one whole stream, with every sample that the statistics count. */
+/* Expects one complete stream, which holds every sample that stats/ counts. */
 #define EXPECT_EVERY_SAMPLE(at_least) do {			\
 	EXPECT_EQ(1, whole_streams());				\
 	EXPECT_EQ(received(), capture.streams[0].samples);	\

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* When and how a reader of "buffer" gets its bytes. */
+/* Tests when a reader of the file "buffer" wakes up, and what its reads return. */
 #include <signal.h>
 
 #include "selftests/guest/buffer/capture.h"
@@ -113,7 +113,7 @@ TEST_F(buffer, dump_makes_everything_readable)
 	EXPECT_STREQ("1\n", get("enable"));
 }
 
-/* The samples taken by the time that a ring of 128 wakes its reader. */
+/* Returns how many samples had been taken when the buffer became readable. */
 static unsigned long fill_at_wakeup(const char *watershed)
 {
 	unsigned long before;
@@ -139,7 +139,10 @@ TEST_F(buffer, the_watershed_sets_the_wakeup)
 	control("cpu_buffer_size", "128");
 	early = fill_at_wakeup("98304");
 	late = fill_at_wakeup("32768");
-	/* A quarter and three quarters of a ring, which may have been rounded up. */
+	/*
+	 * The reader should wake when the ring is a quarter full, and three quarters full. The
+	 * bounds allow for a ring that was rounded up from 128 samples.
+	 */
 	EXPECT_LE(28, early);
 	EXPECT_GE(70, early);
 	EXPECT_LE(early * 5 / 2, late);

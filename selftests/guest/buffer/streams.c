@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where streams begin and end: every open reads a whole one. */
+/* Tests where streams begin and end. Every open of the file "buffer" must read a complete one. */
 #include "selftests/guest/buffer/capture.h"
 
 TEST_F(buffer, samples_wait_for_a_reader)
@@ -46,7 +46,10 @@ TEST_F(buffer, reopening_after_a_partial_read)
 	whole = capture.size;
 	close(capture.fd);
 
-	/* Within the header, the records that describe the run, and the samples. */
+	/*
+	 * Stop reading inside the header, inside the records that describe the run, and inside a
+	 * sample.
+	 */
 	cuts[0] = 5;
 	cuts[1] = 301;
 	cuts[2] = whole - 50 * sizeof(struct op_sample_record) - 3;
@@ -115,7 +118,7 @@ TEST_F(buffer, restart_begins_a_stream_and_loses_nothing)
 	open_buffer(0);
 	control("enable", "1");
 	spin(20 * MILLION);
-	/* In the middle of a record. */
+	/* Restart while the reader is in the middle of a record. */
 	control("dump", "1");
 	ASSERT_EQ(21, read(capture.fd, capture.bytes, 21));
 	capture.size = 21;
@@ -134,7 +137,10 @@ TEST_F(buffer, restart_begins_a_stream_and_loses_nothing)
 	EXPECT_EQ(received(), capture.streams[0].samples + capture.streams[1].samples);
 }
 
-/* The queue holds each run's rings, here of over 16 MiB, until they are read. */
+/*
+ * A run's rings, here over 16 MiB, stay queued until they are read. With a reader that reads
+ * nothing, starts must be refused before they use up the memory.
+ */
 TEST_F(buffer, starts_cannot_pile_up_before_an_idle_reader)
 {
 	int runs = 0, error;

@@ -1,8 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# An event that follows the code and not the clock. Polled, it stands in for
-# cache misses. test_branches.py checks the two profiles.
+# Records cycles and branches together. Branches depend on the code and not on time, so their
+# profile differs from that of cycles. On the poll back end they stand in for cache misses, which
+# QEMU does not count. test_branches.py checks both profiles.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# On an Intel CPU whose counters cannot be reserved.
+# On an Intel CPU whose counters the native back end cannot reserve, perf is chosen instead.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

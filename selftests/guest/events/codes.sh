@@ -1,12 +1,12 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Codes, masks and extra bits: what the CPU has is counted, the rest is refused.
+# Event codes, unit masks and extra bits: those that the CPU has are counted, others are refused.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
 
-# refused EVENT UNIT_MASK REGEX
+# refused EVENT UNIT_MASK REGEX: a start with this event must fail, for a reason that matches.
 refused() {
 	set_slot 0 "$1" 100000
 	put 0/unit_mask "$2"
@@ -55,7 +55,7 @@ test_only_the_three_extra_fields_reach_the_register() {
 	done
 	put 0/extra $((1 << 24))
 	expect_between "$(count_samples)" 100 200
-	# No cycle retires two instructions here.
+	# A counter mask of 2 counts cycles that retire two instructions. The model has none.
 	put 0/extra $((2 << 24))
 	expect_eq "$(count_samples) $(cat $FS/active_backend)" "0 native"
 }

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# A Cortex-A15 beside a Cortex-A7. test_mixed.py checks it.
+# Records on a machine with a Cortex-A15 and a Cortex-A7. test_mixed.py checks the recording.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Both clusters are in the profile, and the report names the CPU that an event misses."""
+"""Both kinds of core are in the profile, and the report names a CPU that lacks an event."""
 import pytest
 
 

@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Boards with a wrong PMU interrupt, with none, or with no PMU at all (field
-# reports 1, 2 and 4). test_fallback.py checks the profile and its header.
+# Records on boards whose device tree gives the PMU a wrong interrupt or none, or has no PMU at all.
+# test_fallback.py checks the profile and the report's header.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

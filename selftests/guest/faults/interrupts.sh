@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# The emulator swallows an overflow, or cuts the interrupt
-# off. test_interrupts.py checks how long sampling stayed away.
+# Records while QEMU drops one counter overflow, or disconnects the PMU's interrupt.
+# test_interrupts.py checks how long it took for samples to resume.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
@@ -13,7 +13,7 @@ prepare() {
 	set_slot 0 "$OP_CYCLES" 400000
 }
 
-# with_fault FAULT MILLIONS
+# with_fault FAULT MILLIONS: runs the workload, with the fault due at the 50th overflow.
 with_fault() {
 	pmu-fault "$1" 50
 	"$WORKLOADS/split" "$2"

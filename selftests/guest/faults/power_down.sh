@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# The emulator wipes the PMU whenever the core sleeps.
+# Records while QEMU zeroes the PMU's registers in every sleep, as a core that powers down does.
 # test_power_down.py compares the bursts of work between the sleeps.
 
 # shellcheck source=selftests/guest/lib.sh

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Four cores on one interrupt, user code only.
+# Records user code on four cores whose PMUs share one interrupt line.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The profile is usable, and the report says how it was really taken."""
+"""After a fallback to another back end, the profile is usable and the report names the change."""
 from selftests.support import checks
 
 

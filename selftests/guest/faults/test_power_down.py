@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Every burst gets the samples of the first, which no sleep came before."""
+"""A burst of work after a sleep gets as many samples as the first burst, before any sleep."""
 import pytest
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The interrupt finds its way to each core."""
+"""Every core gets samples, although all their PMUs share one interrupt line."""
 from collections import Counter
 
 import pytest

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The device tools, as the guest had them."""
+"""Checks the size of the device tools that tools.sh copied out of the guest."""
 from selftests.vm.host import call
 
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# The daemon's memory. test_tools.py checks the size of the tools.
+# Checks the daemon's memory use, and copies the tools out for test_tools.py to check their size.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
@@ -10,7 +10,7 @@ peak_kib() {
 	awk '/^VmHWM/ { print $2 }' "/proc/$1/status"
 }
 
-# New processes, new mappings and several ringfuls of samples.
+# Gives the daemon new processes, new mappings, and enough samples to fill a ring several times.
 load() {
 	"$WORKLOADS/churn" idle "$(affordable 100)"
 	"$WORKLOADS/split" 300
@@ -31,7 +31,7 @@ test_the_daemon_stays_under_2_mib() {
 	opcontrol --shutdown
 }
 
-# Links to one multi-call binary count once.
+# The tools are links to one multi-call binary. Naming the copies by inode counts it once.
 test_collect_the_tools() {
 	for tool in opcontrol oprofiled operf ophelp; do
 		path=$(command -v $tool)

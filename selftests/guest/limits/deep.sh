@@ -7,7 +7,7 @@
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
 
-# The frames fill more than the largest stack copy.
+# 4,000 frames are more than the largest stack copy holds.
 WORKLOAD="$WORKLOADS/nested 40 4000"
 
 # flood NAME STACK_SIZE
@@ -16,14 +16,14 @@ flood() {
 	$WORKLOAD >"$OUT/alone.out"
 	put backtrace_depth 256
 	put stack_size "$2"
-	# A lost sample is a cheap one.
+	# Make the ring large. A sample that is lost costs less, and would make the test easier.
 	put cpu_buffer_size 400000
 	set_every_slot_to_count_1
 
 	start_reader "$1"
 	put enable 1
 	$WORKLOAD >"$OUT/$1.out"
-	# The stop has to compete with a workload.
+	# Time the stop while another workload keeps the interrupts coming.
 	"$WORKLOADS/nested" 4000 4000 >/dev/null &
 	usleep 10000
 	before=$(centiseconds)

@@ -1,12 +1,12 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Records more than the rings hold. test_loss.py checks the accounts.
+# Records more than the rings hold. test_loss.py checks that every loss is counted.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
 
-# Like record, but the reader comes only after the stop.
+# Like record in lib.sh, but nothing reads the buffer until sampling has stopped.
 record_unread() {
 	name=$1
 	shift

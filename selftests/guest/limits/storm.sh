@@ -1,8 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Samples that are due faster than the CPU can take interrupts. Dropped ones
-# cost the handler nothing, so only the cost of the interrupt can throttle them.
+# Asks for samples faster than the CPU can take interrupts. The workload runs in user mode, which
+# the slot excludes, so the handler drops each sample at almost no cost. The machine survives only
+# if throttling also counts the cost of the interrupt itself.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

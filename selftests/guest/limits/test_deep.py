@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The costliest settings leave the machine half its speed, and the report owns up."""
+"""With the costliest settings, a program keeps half its speed and the report shows throttling."""
 import pytest
 
 from selftests.support import checks
@@ -25,7 +25,7 @@ def test_the_samples_are_large_and_accounted_for(recording):
 
 def test_the_report_shows_the_throttling(guest, recording):
     throttles = recording.total("sample_throttled")
-    # Polling keeps its own pace, whatever the count.
+    # The poll back end samples at a fixed rate whatever the count, so it may need no throttling.
     assert throttles or guest.backend == "poll"
     report = recording.opreport_text()
     assert (f"Times throttled: {throttles:,}" in report) == bool(throttles)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Whatever does not fit is counted, exactly."""
+"""Every sample or record that does not fit in a ring is counted as lost, exactly."""
 import pytest
 
 from selftests.host.helpers.tracing import info

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""No count hangs the machine, and the recording says what was done instead."""
+"""A count of 1 does not hang the machine, and the recording says which count was used instead."""
 import statistics
 
 import pytest
@@ -26,7 +26,7 @@ def test_throttling_is_owned_up_to(guest, name):
 def test_the_real_period_is_recorded(guest, full_speed):
     recording = guest.recording("one")
     samples = list(filter(recording.spans[0].holds, recording.stream.samples))
-    # Medians, since throttling leaves gaps.
+    # Compare medians, since throttling leaves long gaps that would distort a mean.
     gap = statistics.median(later.time - earlier.time
                             for earlier, later in zip(samples, samples[1:]))
     period = statistics.median(sample.period for sample in samples)

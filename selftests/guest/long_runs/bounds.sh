@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Bounded memory, a bounded file and a pipe. test_bounds.py reads the recordings.
+# Tests --aggregate's memory use, --max-size, and output to a pipe. test_bounds.py reads the
+# recordings.
 . ../lib.sh
 # shellcheck source=selftests/guest/tools/common.sh
 . ./common.sh
@@ -11,7 +12,8 @@ compress() {
 	head -c "$1" /bin/busybox | "$HERE/bzip2" >/dev/null
 }
 
-# Each new process gives new records, so the table fills more than once in a window.
+# Samples of a new process merge with no earlier ones, so starting many processes fills the
+# aggregation table several times in one window.
 test_merging_takes_bounded_memory() {
 	shrink_kallsyms
 	opcontrol --session-dir=s --event=CPU_CYCLES:20000 --aggregate=3600 --start
@@ -47,7 +49,8 @@ test_it_does_so_with_an_open_window() {
 	stop_at_the_limit limited_merged --aggregate=60
 }
 
-# The reader is late, so the pipe fills. The command's own output must stay out of it.
+# The reader starts late, so the pipe fills up. The profiled command's own output must not get into
+# the pipe.
 test_streams_through_a_pipe() {
 	operf -o - "$WORKLOADS/split" 100 2>"$OUT/piped.out" | {
 		sleep 2

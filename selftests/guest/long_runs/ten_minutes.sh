@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The same ten minutes of bzip2, plain and merged. test_ten_minutes.py compares them.
+# Records ten minutes of bzip2, then aggregates the same samples. test_ten_minutes.py compares the
+# two recordings.
 . ../lib.sh
 # shellcheck source=selftests/guest/tools/common.sh
 . ./common.sh
@@ -21,7 +22,8 @@ record_plainly() {
 	cp plain/samples/current/kallsyms "$OUT"
 }
 
-# A second daemon finds that recording, at its own pace, in place of the module's buffer.
+# Replays the first recording at its original pace into a second daemon, through a FIFO that is
+# mounted over the module's buffer file.
 merge_the_same_samples() {
 	shrink_kallsyms
 	mkfifo feed

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What bounds.sh recorded."""
+"""Checks the recordings of bounds.sh: aggregated, limited in size, and piped."""
 import re
 
 import pytest

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# The kernel's own perf drivers on the emulator's counters. Our module takes no
-# part, so that it and a model cannot share a mistake.
+# Tests QEMU's counter models with the kernel's own perf drivers. Our module takes no part, so a
+# mistake in a model cannot be hidden by the same mistake in the module.
 
 TEST_GEN_PROGS := counting sampling
 TEST_PROGS := patching.sh tool.sh

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each model counts what a loop of known size does. */
+/* Tests that each of QEMU's counter models gives the right counts for a loop of known size. */
 #include <fcntl.h>
 
 #include "selftests/guest/models/events.h"
@@ -50,13 +50,14 @@ static int general_counters(void)
 	return target_is("x86_64-intel") || target_is("x86_64-6.12") ? 4 : 6;
 }
 
-/* The kernel refuses the member that makes a group too large for the PMU. */
+/* Adds events to a group until the kernel refuses one, as it does when the PMU is full. */
 TEST(every_general_counter_counts)
 {
 	struct perf_event_attr attr = BRANCHES;
 	int events[MAX_COUNTERS], members = 1;
 
-	attr.disabled = 0;	/* or ARM's driver would leave the leader out of its check */
+	/* ARM's driver leaves a disabled leader out when it checks that a group fits. */
+	attr.disabled = 0;
 	events[0] = open_event(attr);
 	while (members < MAX_COUNTERS && (events[members] = try_open(attr, 0, events[0])) >= 0)
 		members++;
@@ -100,7 +101,7 @@ TEST(filters_part_user_from_kernel)
 		SKIP(return, "the ARM1176 has no filter");
 	user.exclude_kernel = 1;
 	kernel.exclude_user = 1;
-	mixed_work();	/* takes the page faults */
+	mixed_work();	/* once in advance, so that no page fault is counted */
 	all = count(INSTRUCTIONS, mixed_work);
 
 	EXPECT_GT(all, WORK + WORK / 20);
@@ -141,7 +142,7 @@ static long long count_raw(__u64 config)
 	return count(attr, user_work);
 }
 
-/* An instruction retires in every second cycle. */
+/* In the model, one instruction retires in every second cycle, and never two in one. */
 TEST(masks_qualify_an_event)
 {
 	EXPECT_EQ(0, count_raw(RETIRED | UNIT_MASK(0x40)));

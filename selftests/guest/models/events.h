@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* perf events on this thread. The guest runs at --icount=1: two cycles an instruction. */
+/* Opens perf events on this thread. The guest runs at --icount=1: two cycles an instruction. */
 #ifndef OPROFILE_MODELS_EVENTS_H
 #define OPROFILE_MODELS_EVENTS_H
 
@@ -16,7 +16,7 @@
 #define INSTRUCTIONS	hardware_event(PERF_COUNT_HW_INSTRUCTIONS)
 #define BRANCHES	hardware_event(PERF_COUNT_HW_BRANCH_INSTRUCTIONS)
 
-/* Timer ticks and perf's own work are counted too. */
+/* Counts are only near the workload's own, since they include timer ticks and perf's work. */
 #define EXPECT_NEAR(wanted, expression, percent) do {			\
 	long long seen = (expression), exact = (wanted);		\
 									\

@@ -1,13 +1,13 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# The emulator lets one CPU rewrite kernel code that another is running, as
-# kprobes and tracepoints do. Debian's build hangs on it.
+# Tests that our patched QEMU lets one CPU rewrite kernel code while another runs it, as kprobes and
+# tracepoints do. Debian's QEMU hangs on this.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
 
-# Each write patches dozens of places in the scheduler.
+# This sysctl is a static key: each write patches dozens of places in the scheduler.
 SWITCH=/proc/sys/kernel/sched_schedstats
 
 test_the_scheduler_is_patched_while_it_runs() {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each model interrupts at the right moments, unless a fault switch says otherwise. */
+/* Tests that each of QEMU's counter models interrupts at the right moments, and its faults. */
 #include <sys/mman.h>
 
 #include "selftests/guest/models/events.h"
@@ -99,7 +99,10 @@ static int count_wraps(void)
 	return (int)strtol(line, NULL, 10);
 }
 
-/* Sampling resumes only if a task switch happens to reload the counter. */
+/*
+ * After the dropped overflow, sampling resumes only if a task switch happens to reload the counter.
+ * So the number of samples is compared with QEMU's count of overflows.
+ */
 TEST(a_swallowed_overflow_gives_no_sample)
 {
 	int samples;

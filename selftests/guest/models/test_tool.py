@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""perf's profile of branchy, which runs 20 million instructions in each function."""
+"""Checks perf's profile of branchy, which runs 20 million instructions in each function."""
 import pytest
 
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The perf tool itself, beside the NMI watchdog. test_tool.py reads the recording.
+# Records with the perf tool while the NMI watchdog runs. test_tool.py reads the recording.
 . ../lib.sh
 
 test_perf_records() {

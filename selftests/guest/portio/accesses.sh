@@ -1,12 +1,13 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Port accesses of the kernel and of modules. The host compares them with QEMU's log.
+# Traces port accesses of the kernel and of modules. test_accesses.py compares them with QEMU's log.
 
 # shellcheck source=selftests/guest/portio/portio.sh
 . ./portio.sh
 
-# No device has it. The host finds the two writes in both logs.
+# No device has this port. Two writes to it mark the part of the trace, and of QEMU's log, that the
+# host compares.
 MARKER_PORT=0x2e0
 
 scratch_events() {
@@ -25,7 +26,8 @@ test_arms_the_kernel_and_an_earlier_module() {
 	insmod "$HERE/exercise.ko"
 	modprobe oprofile
 	mount_fs
-	# The command line has started these, for the tracing collection.
+	# This boot is shared with the tracing collection, whose kernel arguments have started
+	# sampling and the oprofile events. Stop both.
 	put enable 0
 	echo 0 >$TRACING/events/oprofile/enable
 	expect_eq "$(summary state) $(summary found)" "off 0"
@@ -49,7 +51,7 @@ test_doubtful_sites_are_listed_and_left_alone() {
 	expect_eq "$(grep -c exercise $FS/portio)" 0
 }
 
-# Before anything else has used it.
+# This must come before any other test uses the UART, whose state would change the trace.
 test_binding_the_uart() {
 	rebind_uart clear_trace
 	cat $TRACING/trace >"$OUT/uart.trace"
@@ -63,7 +65,7 @@ test_many_accesses() {
 	exercise plain 100
 	exercise strings 40
 	exercise registers
-	# Only Debian's QEMU has VMware's port.
+	# Our patched QEMU is built without VMware's port, and only this target runs Debian's.
 	[ "$OP_TARGET" != x86_64 ] || exercise hypervisor
 	rmmod exercise
 	rebind_uart

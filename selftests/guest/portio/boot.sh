@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Built into the kernel, and booted with trace_event=portio and oprofile.start=1.
+# Tests port tracing and sampling from boot. The driver is built into the kernel, whose arguments
+# have trace_event=portio and oprofile.start=1.
 
 # shellcheck source=selftests/guest/portio/portio.sh
 . ./portio.sh

@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Booted with tp_printk and trace_event=portio:portio_write: perf, and what must be refused.
+# Tests port tracing with tp_printk, with perf, without kprobes and under lockdown. The kernel's
+# arguments have tp_printk and trace_event=portio:portio_write.
 
 # shellcheck source=selftests/guest/portio/portio.sh
 . ./portio.sh
@@ -49,7 +50,7 @@ test_perf_records_the_events() {
 	expect_eq "$(echo "$printed" | grep -c 'port=0x02ff')" 4
 }
 
-# The same objects, as Kbuild picks them for a kernel without CONFIG_KPROBES.
+# without_kprobes.ko is our module, linked as Kbuild does for a kernel without CONFIG_KPROBES.
 test_without_kprobes() {
 	rmmod oprofile
 	insmod "$HERE/without_kprobes.ko"
@@ -66,7 +67,7 @@ test_lockdown() {
 	modprobe oprofile
 	mount_fs
 	echo 0 >$EVENTS/enable
-	# tracefs itself refuses to open files afterwards.
+	# Open the files now: under lockdown, tracefs refuses an open before our code is reached.
 	exec 7>$EVENTS/portio_read/enable
 	exec 8<$FS/buffer
 	put enable 1

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * loopback data|scratch: sends bytes through the second UART's loop, or its
- * scratch register, by the kernel's /dev/port until SIGTERM. Prints their
- * number. A byte that is lost, doubled or changed ends it with an error.
+ * loopback data|scratch: writes bytes to the second UART through /dev/port and reads them back,
+ * until SIGTERM. "data" uses the UART's loopback mode, and "scratch" its scratch register. Prints
+ * the number of bytes, or fails if one is lost, doubled or changed.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -37,7 +37,7 @@ static unsigned char get(int reg)
 	return value;
 }
 
-/* The emulated UART delivers at once. */
+/* QEMU's UART loops a byte back at once, so there is no need to wait for it. */
 static int through_loop(unsigned char value)
 {
 	unsigned char received;
@@ -72,7 +72,7 @@ int main(int argc, char **argv)
 	for (count = 0; !stopping; count++) {
 		if (pass(count % 251) != (int)(count % 251))
 			errx(1, "byte %lu went wrong", count);
-		/* Spinning would only cost the host time. */
+		/* Pause now and then: a busy loop would test no more, and would load the host. */
 		if (count % 64 == 0)
 			usleep(1000);
 	}

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh disable=SC2034
 #
-# What the scripts here share.
+# Functions that the port I/O test scripts share.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
@@ -11,7 +11,8 @@ EVENTS=$TRACING/events/portio
 HERE=$PWD
 CASE_SECONDS=800
 
-# Finding the sites takes seconds, so the cases of a script share one loaded module.
+# Replaces lib.sh's function with one that does not reload the module, since each load has to scan
+# the kernel for port instructions again, which takes seconds.
 reset_guest() {
 	wait_for kill_case
 	wait_for unmount_all

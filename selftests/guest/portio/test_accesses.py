@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The trace against QEMU's log and the reference, and the sites against objdump."""
+"""Compares the trace with QEMU's log and the reference, and the probed sites with objdump's."""
 import re
 from bisect import bisect
 from collections import defaultdict
@@ -9,7 +9,8 @@ import pytest
 from selftests.support import portio
 
 MARKER_PORT = 0x2e0
-# objdump takes the text "xen" for outsb, and loses its place after LKGS, which it does not know.
+# objdump finds port instructions in these functions that are not there. It decodes the text "xen"
+# as outsb, and loses its place after LKGS, an instruction that it does not know.
 MISREAD_BY_OBJDUMP = ("xen_cpuid", "native_lkgs")
 
 
@@ -49,7 +50,7 @@ def test_sites_are_those_that_objdump_finds(guest):
     listed = (guest.results / "sites").read_text()
     armed = set()
     for instruction, name, offset in re.findall(r"^armed +(\w+) (\S+)\+(\w+)/\w+$", listed, re.M):
-        # Static functions share names.
+        # Several static functions may have this name, so try the address of each.
         places = {start + int(offset, 16) - text for start in symbols[name]}
         matches = {place for place in places - armed if true.get(place) == instruction}
         assert matches, f"objdump finds no {instruction} at {name}+{offset}"
@@ -57,5 +58,6 @@ def test_sites_are_those_that_objdump_finds(guest):
     (guest.results / "coverage").write_text(f"{len(armed)} of {len(true)}\n")
     assert len(true) > 500
     assert len(armed) + listed.count("the kernel allows no kprobe here") == len(true)
-    # There the NMI handler, which cannot be probed, alone has 1.3% of the sites.
+    # The bound is lower on i386, where over 1% of the sites are in the NMI handler, which cannot be
+    # probed.
     assert len(armed) >= (0.985 if guest.target.isa == "i386" else 0.99) * len(true)

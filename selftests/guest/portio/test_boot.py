@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What a kernel with the driver built in traced while it booted."""
+"""Checks the port accesses that a kernel with the driver built in traced while it booted."""
 from selftests.support import portio
 
 CPU_HOTPLUG_PORT = 0xaf00
@@ -7,7 +7,10 @@ MODEM_CONTROL, OUT2 = 0x2fc, 0x08
 
 
 def comparable(accesses):
-    """QEMU's hotplug device starts out taking single bytes, and logs a wider access as several."""
+    """Split accesses to the CPU hotplug port into single bytes.
+
+    QEMU's device starts out taking only bytes, and logs a wider access as several.
+    """
     parts = []
     for access in accesses:
         if access.port == CPU_HOTPLUG_PORT:
@@ -27,7 +30,7 @@ def test_trace_is_an_unbroken_part_of_the_emulators_log(guest):
 
 
 def test_the_uart_probe_is_the_reference(guest):
-    """QEMU's UART leaves reset with OUT2 set, which the probe reads and puts back."""
+    """Ignore OUT2: QEMU's UART has it set after reset, and the probe reads and restores it."""
     probe = [access._replace(value=access.value & ~OUT2) if access.port == MODEM_CONTROL
              else access for access in portio.on_second_uart(guest.results / "boot.trace")]
     assert probe == portio.reference()

@@ -10,7 +10,7 @@
 
 test_cycles_lose_no_byte() {
 	mount_fs
-	# The clock may be a port too, and would crowd the buffer.
+	# Trace only the UART. The clock source may be a port too, and would flood the buffer.
 	echo "port >= 0x2f8 && port <= 0x2ff" >$EVENTS/filter
 	echo 1 >$EVENTS/enable
 	set_slot 0 "$OP_CYCLES" 2000000

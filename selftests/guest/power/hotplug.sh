@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# CPUs that leave and return during a run.
+# Takes CPUs offline and online during a run.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
@@ -44,7 +44,7 @@ test_a_cpu_that_was_offline_at_load_and_start_is_sampled() {
 	put enable 1
 	echo 1 >$ONLINE
 	taskset 2 "$WORKLOADS/split" 100 >"$OUT/late.out"
-	# What it has left in its rings must outlive it.
+	# The samples still in this CPU's rings must be readable after it goes offline.
 	echo 0 >$ONLINE
 	put enable 0
 	wait $reader

@@ -1,9 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# A run goes on after a suspend, on each back end. The PC
-# suspends to memory, which clears its counters. The ARM board can only idle.
-# A kernel without a real-time clock could not wake, so pm_test resumes it just before the sleep.
+# Tests that sampling continues after a suspend, on each back end. The x86 guests suspend to memory,
+# which clears their counters. The ARM board can only suspend to idle. A kernel without a real-time
+# clock could not wake up, so pm_test makes it resume just before it would sleep.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
@@ -28,11 +28,11 @@ survives() {
 	set_slot 0 "$OP_CYCLES" 200000
 	put enable 1
 	sleep_and_wake
-	# Without --icount the work is brief, and the host may be busy.
+	# Retry: without --icount the work is brief, and a busy host can leave it with no sample.
 	wait_for is_sampled 0
 	wait_for is_sampled 1
 	expect_eq "$(cat $FS/enable) $(cat $FS/active_backend)" "1 $1"
-	# The watchdog would have hidden a run that was not restored.
+	# Samples must come from the resume path, not from the watchdog restarting a dead counter.
 	expect_eq "$(stat_total overflow_missed)" 0
 }
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A CPU that came after the start and left before the stop."""
+"""Checks the samples of a CPU that came online after the start, and left before the stop."""
 from selftests.support import checks
 
 

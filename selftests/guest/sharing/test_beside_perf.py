@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Neither profiler disturbs the other's numbers."""
+"""When our module and perf stat run together, both get the right counts."""
 import pytest
 
 from selftests.support import checks
@@ -20,7 +20,7 @@ def test_our_numbers(guest):
 
 
 def test_their_numbers(guest):
-    """perf counts our interrupts too, so the clock is the measure."""
+    """Compare with the elapsed time, not the workload's size: perf counts our interrupts too."""
     (span,) = guest.recording("beside").spans
     line = (guest.results / "beside.perf").read_text().split()[-1]
     count, _, name, _, share_of_time, *_ = line.split(",")

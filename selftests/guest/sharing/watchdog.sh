@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# The x86 counters pass between the NMI watchdog, perf and us.
+# Tests that the x86 counters are handed over between the NMI watchdog, perf and our module.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh

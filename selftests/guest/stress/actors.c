@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Everything that can be done to the module, each in a process of its own. */
+/*
+ * The stress test's actors. Each does one thing to the module, over and over, in its own process.
+ */
 #include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -17,7 +19,7 @@ static void doze(long most_ms)
 	usleep(random() % (most_ms * 1000));
 }
 
-/* Or nearly every write would find the module busy. */
+/* Settings cannot be written during a run, so without these stops nearly every write would fail. */
 static void now_and_then_stop(void)
 {
 	if (random() % 4 == 0)

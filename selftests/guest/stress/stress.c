@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * STRESS_SECONDS says for how long, and STRESS_SEED seeds every choice.
+ * The stress test. STRESS_SECONDS sets its length, and STRESS_SEED seeds every random choice.
  *
- * Each round lets all the actors loose, then audits one run while only those
- * go on that leave the session alone. The harness fails on any kernel report.
+ * Each round first runs all the actors at once. It then records one run and checks its sample
+ * counts, with only those actors running that do not disturb a run. The harness fails the test on
+ * any kernel report.
  */
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -16,9 +17,9 @@
 
 #define CHAOS_SECONDS	4
 #define AUDIT_SECONDS	1
-/* Rounds that a short run may add, until every actor has had its turn. */
+/* A short test may add this many rounds, until every actor has succeeded at least once. */
 #define SPARE_ROUNDS	30
-/* What the kernel's own caches vary by. One ring of the default size is 2,048. */
+/* The kernel's own caches vary by this much. One leaked ring of the default size is twice that. */
 #define NOISE_KIB	1024
 
 struct board *board;
@@ -48,7 +49,9 @@ static void run_actors(unsigned int seconds, bool all)
 		waitpid(*child, NULL, 0);
 }
 
-/* The sizes and call graphs stay as the chaos left them. */
+/*
+ * Records one run and checks it, with the ring sizes and call graph settings that the actors left.
+ */
 static bool audit(void)
 {
 	struct tally tally = {};
@@ -76,7 +79,7 @@ static bool audit(void)
 	return !chdir("/") && sound && tally.samples && is_balanced(&tally);
 }
 
-/* What is in use with the module unloaded. Stock kernels have no kmemleak. */
+/* Returns the kernel's memory use with the module unloaded, to find leaks without kmemleak. */
 static long kernel_kib(void)
 {
 	static const char * const kinds[] = { "SUnreclaim:", "VmallocUsed:", "Percpu:" };
@@ -85,7 +88,7 @@ static long kernel_kib(void)
 	leave_fs();
 	if (unload())
 		ksft_exit_fail_msg("cannot unload the module\n");
-	/* Much is freed only after a grace period. */
+	/* Wait for the memory that is freed only after an RCU grace period. */
 	sleep(2);
 	put("/proc/sys/vm/drop_caches", "3");
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)

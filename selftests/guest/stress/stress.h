@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the stress test's main program and its actors share. */
 #ifndef OPROFILE_STRESS_H
 #define OPROFILE_STRESS_H
 
 #include <stdbool.h>
 
-/* Shared by all the processes. */
+/* The state of the test, in memory that all its processes share. */
 struct board {
 	bool over;		/* the round has ended */
 	unsigned long bad_streams;
@@ -15,7 +16,7 @@ extern struct board *board;
 
 struct actor {
 	const char *name;
-	/* One step, which others may well make fail. Returns whether it worked. */
+	/* Acts once, and returns whether that worked. Other actors may well make it fail. */
 	bool (*act)(void);
 	bool leaves_session_alone;
 };

@@ -5,7 +5,8 @@ include ../../kselftest.mk
 
 $(OUTPUT)/app: GUEST_LINKAGE =
 
-# The two builds have their code at the same addresses, so the wrong one gives a wrong name.
+# Both builds have their code at the same addresses, so a report that reads the wrong build shows a
+# wrong name.
 $(OUTPUT)/%.so: library.c $(LOCAL_HDRS)
 	$(CC) $(CFLAGS) -shared -fPIC -DWORK=$*_work $< -o $@
 

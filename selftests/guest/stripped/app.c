@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * "app LIBRARY [COMMAND]" works in a library. It runs any shell command, which
- * replaces the library while that is in use, and then works in the new one too.
- * Without one, it goes on to work in the vdso and in the oprofile module.
+ * app LIBRARY [COMMAND]: spends time in a library. It then runs the shell command, which replaces
+ * the library while that is still loaded, and spends time in the new one. Without a command, it
+ * spends time in the vdso and in the oprofile module instead.
  */
 #include <dlfcn.h>
 #include <fcntl.h>

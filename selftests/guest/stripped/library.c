@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A library that works in a function which stripping leaves without a name. */
+/* A library that spends its time in a function whose name is lost by stripping. */
 #include "selftests/workloads/workload.h"
 
 void run(unsigned long instructions);

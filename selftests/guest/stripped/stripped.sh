@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Records a stripped library, as a board has it. test_stripped.py names its samples.
+# Records a stripped library, as boards have them. test_stripped.py checks the reported names.
 . ../lib.sh
 
 HERE=$PWD
@@ -21,7 +21,7 @@ test_records_a_stripped_library() {
 	profile steady --callgraph
 }
 
-# With time for the recorder to read the first build's id, and without.
+# Replaces the library twice: after the recorder has had time to read its build id, and at once.
 test_records_its_replacement() {
 	cp "$HERE/new.stripped" /tmp/next.so
 	profile replaced --system-wide 'sleep 3; mv /tmp/next.so /tmp/libwork.so'

@@ -29,7 +29,7 @@ def recording_of(guest, name):
 
 
 def samples_by_truth(guest, name):
-    """How many fell in the library during each function, by the program's own clock."""
+    """Count the user samples in each function, going by the times that the program logged."""
     stream = Stream(recording_of(guest, name))
     counts = {span.symbol: sum(sample.user and span.holds(sample) for sample in stream.samples)
               for span in parse_spans((guest.results / f"{name}.out").read_text())}
@@ -126,7 +126,7 @@ def test_drop_in_unwinds_copied_stacks(guest, tmp_path):
     with ndk_wrapper(recording_of(guest, "steady")) as lib:
         lib.SetSymfs(str(root))
         chains = [chain[:3] for *_, chain in each_leaf(lib) if chain[0] == "old_work"]
-    # run() ends in a tail call. A chain may be cut short, but never wrong.
+    # run() ends in a tail call, so it has no frame. A chain may be truncated, but never wrong.
     truth = ["old_work", "work_in", "main"]
     assert all(chain == truth[:len(chain)] for chain in chains)
     assert chains.count(truth) > 0.9 * len(chains) > 100

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# A killed daemon and a full disk. test_crash.py reads the sessions.
+# Kills the daemon, and fills the disk under it. test_crash.py checks the recordings that remain.
 . ../lib.sh
 # shellcheck source=selftests/guest/tools/common.sh
 . ./common.sh
@@ -81,7 +81,7 @@ test_full_disk() {
 	opcontrol --session-dir=disk/s --start
 	daemon=$(cat disk/s/lock)
 	work_and_dump full disk/s
-	# No room is left in the log's last block either.
+	# Fill the log's last block too, so that the daemon cannot even append a line to it.
 	log=disk/s/samples/oprofiled.log
 	room=$((4096 - $(wc -c <$log)))
 	yes '' | head -c $room >>$log
@@ -91,7 +91,7 @@ test_full_disk() {
 	wait_for has_ended "$daemon"
 	expect_error 'No space left.*--max-size' opcontrol --stop
 
-	# From no room to nearly enough, a start fails at each of its steps.
+	# Free the disk a little at a time, so that the start fails at a different step each time.
 	cat /dev/zero >>disk/ballast 2>/dev/null || true
 	kept=$(md5sum disk/s/samples/current/*)
 	for _ in 1 2 3; do

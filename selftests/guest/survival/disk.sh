@@ -3,7 +3,7 @@
 #
 # Usage: disk.sh record|recover|outrun MOUNT_OPTIONS
 #
-# The boots of test_disk.py.
+# Runs the daemon on an ext4 disk. test_disk.py boots a guest for each of the three steps.
 set -e
 
 export OPROFILE_DAEMONRC=/disk/settings/daemonrc
@@ -15,10 +15,10 @@ set_next_pid() {
 }
 
 record() {
-	# From here on, only a sync puts data on the disk.
+	# Turn off periodic writeback, so that only a sync puts data on the disk.
 	echo 0 >/proc/sys/vm/dirty_writeback_centisecs
 	echo '1000 10 jitted' >/tmp/perf-$$.map
-	# One that is free after the next boot.
+	# Give the daemon a high pid, which recover() can give to another process after the reboot.
 	set_next_pid 20000
 	opcontrol --session-dir=$SESSION --event=CPU_CYCLES:1000000 --start
 	while :; do ./split 20; done >/dev/null &
@@ -35,7 +35,8 @@ record() {
 	until [ "$(wc -c <$SAMPLES/current/perf.data)" -gt $((size + 32768)) ]; do
 		sleep 0.2
 	done
-	# Another program's sync commits the file's size, with or without its data.
+	# Another program's fsync commits the journal, and with it the recording's new size, whether
+	# or not its data has been written.
 	[ "$1" = defaults ] || dd if=/dev/zero of=/disk/other count=1 conv=fsync 2>/dev/null
 	echo ready
 	wait
@@ -45,7 +46,8 @@ recover() {
 	cp -r $SAMPLES/current before
 	cp $OPROFILE_DAEMONRC .
 
-	# The stale lock names a process of root's with the daemon's name.
+	# Give the pid in the stale lock to a process that root owns and that has the daemon's name.
+	# opcontrol must not take it for the daemon.
 	printf '%s\n' '#!/bin/sh' 'sleep 100000' : >oprofiled
 	chmod +x oprofiled
 	set_next_pid "$(cat $SESSION/lock)"
@@ -62,7 +64,8 @@ recover() {
 	cp -r $SAMPLES/current next
 }
 
-# New samples arrive during every write, so the stream never runs dry.
+# With a slow disk, new samples arrive during every write, so the buffer is never empty. A dump and
+# a shutdown must still finish.
 outrun() {
 	opcontrol --session-dir=$SESSION --event=CPU_CYCLES:1000000 --buffer-watershed=131071 --start
 	while :; do :; done &

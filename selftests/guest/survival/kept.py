@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What must be left of a recording whose recorder did not end it."""
+"""Checks what must remain of a recording whose recorder was killed or ran out of space."""
 from pathlib import Path
 
 from selftests.support.readers import opreport_rows, opreport_text, perf_rows
@@ -19,7 +19,7 @@ def check_perf(folder: Path, root: Path, received: int) -> None:
     assert {"heavy", "light"} <= {row.symbol for row in rows}
 
 
-def check_mended(folder: Path, root: Path, received: int) -> None:
+def check_repaired(folder: Path, root: Path, received: int) -> None:
     check_opreport(folder, root, received)
     check_perf(folder, root, received)
     assert "The recording ends early" in opreport_text(folder / "perf.data", root)

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What crash.sh left, before the next start and after it."""
+"""Checks the recordings that crash.sh left, before the next start repairs them and after."""
 import pytest
 
-from selftests.guest.survival.kept import check_mended, check_opreport, check_perf
+from selftests.guest.survival.kept import check_opreport, check_perf, check_repaired
 
 
 @pytest.mark.parametrize("name", ["killed", "merged", "full"])
@@ -11,7 +11,7 @@ def test_all_up_to_the_dump_opens_and_stays(guest, name):
     before, after = guest.results / f"{name}.before", guest.results / f"{name}.after"
     check_opreport(before, guest.root, received)
     check_perf(before, guest.root, received)
-    check_mended(after, guest.root, received)
+    check_repaired(after, guest.root, received)
     dumped, left = (guest.results / f"{name}.dumped").read_bytes(), before / "perf.data"
     assert left.read_bytes().startswith(dumped)
     assert (after / "perf.data").read_bytes().startswith(left.read_bytes())

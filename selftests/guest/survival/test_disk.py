@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The daemon on ext4: QEMU is killed and boots again on the same disk, or the disk is slow."""
+"""The daemon on ext4, through a power cut (QEMU is killed and boots again), and on a slow disk."""
 import hashlib
 import json
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from selftests.guest.survival.kept import check_mended, check_opreport, check_perf
+from selftests.guest.survival.kept import check_opreport, check_perf, check_repaired
 from selftests.support.paths import GUEST_DIR, SELFTESTS
 from selftests.support.readers import opreport_rows
 from selftests.support.stream import Stream
@@ -22,7 +22,7 @@ ZERO_FILLING = "data=writeback,nodelalloc"
 
 
 class Board:
-    """Without --icount, whose clock would leap while the guest waits for the disk."""
+    """A guest with a disk. It has no --icount, whose clock would leap during waits for the disk."""
 
     def __init__(self, guest, folder, mount_options):
         self.vm = [SELFTESTS / "vm/run", "--target", guest.target.name]
@@ -45,7 +45,7 @@ class Board:
                 "--", "sh", "disk.sh", step, self.mount_options]
 
     def record_until_the_cut(self):
-        """Returns the words of each line that the guest printed."""
+        """Record, then kill QEMU. Return the words of each line that the guest printed."""
         with subprocess.Popen(self.command("record"), cwd=self.folder, text=True,
                               stdout=subprocess.PIPE) as harness:
             lines = []
@@ -78,7 +78,7 @@ def test_a_power_cut_leaves_all_up_to_the_dump(guest, tmp_path, mount_options):
         assert (before / "perf.data").read_bytes().endswith(bytes(16384))
     else:
         check_perf(before, tmp_path, int(received))
-    check_mended(after, tmp_path, int(received))
+    check_repaired(after, tmp_path, int(received))
 
     assert not Stream(board.share / "next/perf.data").notes("warning")
     assert opreport_rows(board.share / "next/perf.data", tmp_path)

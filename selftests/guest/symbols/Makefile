@@ -13,7 +13,8 @@ $(OUTPUT)/enough: $(ENOUGH)
 
 $(OUTPUT)/caller: GUEST_LINKAGE =
 
-# Twins, so that the wrong one has a function at every sampled address.
+# Two builds that differ only in a function's name, so that a report that reads the wrong one shows
+# a wrong name for every sample.
 $(OUTPUT)/%.so: library.c $(LOCAL_HDRS)
 	$(CC) $(CFLAGS) -shared -fPIC -DWORK=$*_work $< -o $@
 

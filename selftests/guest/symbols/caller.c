@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Usage: caller LIBRARY. Loads it, and prints its own pid. */
+/* caller LIBRARY: loads the library, and prints its own pid. */
 #include <dlfcn.h>
 #include <err.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Works in a function whose name, WORK, is lost by stripping. */
+/* A library that spends its time in a function whose name, WORK, is lost by stripping. */
 #include "selftests/workloads/workload.h"
 
 static WORKER void WORK(void)

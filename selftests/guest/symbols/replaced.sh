@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# A stripped library is replaced by another build while it is being recorded.
+# Records a stripped library that is replaced by another build during the recording.
 . ../lib.sh
 
 HERE=$PWD

@@ -19,7 +19,7 @@ def recording(guest):
 def counts(rows):
     sums = collections.Counter()
     for row in rows:
-        # perf has no names for the stubs of a static program, or counts them to _init.
+        # Leave out PLT stubs: in a static program, perf gives them no name or counts them as _init.
         if row.image == "enough" and not row.symbol.startswith(("0x", "(no", "_init")) \
                 and not row.symbol.endswith("@plt"):
             sums[row.symbol] += row.samples

@@ -19,7 +19,7 @@ $(OUTPUT)/musl-tools: $(DEVICE) $(LOCAL_HDRS)
 $(OUTPUT)/oppfm: $(ROOT)/tools/device/pfm/oppfm.c $(LOCAL_HDRS)
 	$(LINK.c) -s $< -o $@ -lpfm
 
-# A small module of the guest's own kernel, which the cache may have renewed.
+# A small module from the guest's kernel. Copy it every time: the cached kernel may have changed.
 $(OUTPUT)/crc7.ko: FORCE
 	cp "$$($(VM) modules)/kernel/lib/crc7.ko" $@
 

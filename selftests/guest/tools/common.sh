@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# What the scripts of this collection share.
+# Functions that the test scripts of the device tools share.
 
 HERE=$PWD
 
@@ -12,12 +12,13 @@ use_musl() {
 	PATH=/tmp/musl:$PATH
 }
 
-# Reading the real one takes an emulator seconds. This sets the EXIT trap.
+# Mounts a short file over /proc/kallsyms, since the real one takes seconds to read in an emulator.
+# This replaces the caller's EXIT trap.
 shrink_kallsyms() {
 	head -n 50 /proc/kallsyms >kallsyms
 	mount -o bind kallsyms /proc/kallsyms
 	trap 'umount /proc/kallsyms' EXIT
 }
 
-# The other x86 targets cover glibc.
+# Test the musl build on this target. The other x86 targets test the glibc build.
 [ "$OP_TARGET" != x86_64 ] || use_musl

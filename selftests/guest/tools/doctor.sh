@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# opcontrol --doctor, against what each target is known to have.
+# Compares what opcontrol --doctor finds with what each target is known to have.
 . ../lib.sh
 . ./common.sh
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * impostor NAME LOCK: holds a session's lock as the daemon would, under that name.
- * Any of the daemon's signals ends it.
+ * impostor NAME LOCK: poses as the daemon, by holding a session's lock under the process name NAME.
+ * Any signal that is meant for the daemon kills it, which a test can then detect.
  */
 #include <fcntl.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@ int main(int argc, char **argv)
 	struct flock lock = { .l_type = F_WRLCK };
 	int fd = argc == 3 ? open(argv[2], O_WRONLY | O_CREAT, 0644) : -1;
 
-	/* Root owns the files in /proc of a process that is not dumpable. */
+	/* Clear the dumpable flag, so that root appears to own our files in /proc. */
 	if (fd < 0 || prctl(PR_SET_NAME, argv[1]) || prctl(PR_SET_DUMPABLE, 0) ||
 	    fcntl(fd, F_SETLK, &lock) || dprintf(fd, "%d", getpid()) < 0) {
 		perror("impostor");

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The script that an initramfs runs first, given various kernel command lines.
+# Tests load-early, which loads the module from an initramfs, with various kernel command lines.
 . ../lib.sh
 
 SCRIPT=$PWD/load-early

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The tools beside live processes, terminals and signals. test_live.py reads the recordings.
+# Tests the tools with running processes, terminals and signals. test_live.py reads the recordings.
 . ../lib.sh
 . ./common.sh
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The tools as built against musl. test_musl.py checks their size and the recording.
+# Records with the musl build of the tools. test_musl.py checks its size and the recording.
 . ../lib.sh
 . ./common.sh
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Event names from libpfm4, on the Intel model. test_names.py reads the recordings.
+# Records events by their libpfm4 names, on the Intel model. test_names.py reads the recordings.
 . ../lib.sh
 . ./common.sh
 

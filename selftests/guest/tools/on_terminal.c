@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs a command on a new terminal, shows its output, and types Ctrl-C once that has a text. */
+/*
+ * Runs a command on a new terminal, shows its output, and types Ctrl-C when a given text appears.
+ */
 #include <err.h>
 #include <pty.h>
 #include <signal.h>
@@ -9,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A shell starts its background jobs with the interrupt ignored. */
+/* A shell starts background jobs with SIGINT ignored, so restore it for the command. */
 static void run(char **command)
 {
 	signal(SIGINT, SIG_DFL);

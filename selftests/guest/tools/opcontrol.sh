@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# opcontrol and oprofiled. test_opcontrol.py reads the recordings.
+# Tests opcontrol and oprofiled. test_opcontrol.py reads the recordings.
 . ../lib.sh
 . ./common.sh
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# operf as a user runs it. test_operf.py reads the recordings.
+# Tests operf as a user runs it. test_operf.py reads the recordings.
 . ../lib.sh
 . ./common.sh
 

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# A kernel that reports no processes or mappings. test_partial.py reads the recording.
+# Records on a kernel without tracepoints, where the module cannot report new processes or mappings.
+# test_partial.py reads the recording.
 . ../lib.sh
 
 test_fills_in_the_mappings() {

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The tools run as root beside other users' files and processes.
+# Tests that other users' files and processes cannot trick the tools, which run as root.
 . ../lib.sh
 . ./common.sh
 
@@ -56,7 +56,7 @@ fingerprint() {
 	find victims -type f -exec md5sum {} +
 }
 
-# Each command may refuse, as long as it leaves the victims alone.
+# Runs each action on the session. Any may fail: the caller checks only that no other file changed.
 use_session() {
 	for action in --stop --start --dump --save=kept --reset --shutdown; do
 		opcontrol --session-dir=s $action >/dev/null 2>&1 || true
@@ -129,7 +129,7 @@ test_no_shell_is_run() {
 	chmod +x script
 	expect_error 'needs a #! line' operf -o a ./script
 	expect_error 'needs a #! line' env PATH="/none:$PWD:$PATH" operf -o a script
-	# shellcheck disable=SC2016 # for a shell, if there were one
+	# shellcheck disable=SC2016 # the name must reach the tools unexpanded
 	name='$(touch ran);`touch ran`'
 	: >"$name"
 	echo 1 >/sys/kernel/tracing/events/sched/sched_process_exec/enable

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# What the daemon adds to a recording and beside it. test_symbols.py checks the build ids.
+# Tests the build ids, module maps and symbol files that the daemon adds to a recording.
+# test_symbols.py checks the build ids.
 . ../lib.sh
 . ./common.sh
 
@@ -28,7 +29,8 @@ check_jit_maps() {
 	[ ! -e $CURRENT/perf-1.map ] || fail "a link was followed"
 }
 
-# Android's opcontrol sends KILL a second after TERM. A copy of kallsyms is the slowest job.
+# The daemon must exit within a second of SIGTERM, since Android's opcontrol then sends SIGKILL.
+# Reloading a module first gives it its slowest job, a new copy of kallsyms.
 check_quick_exit() {
 	rmmod crc7
 	insmod "$MODULE"

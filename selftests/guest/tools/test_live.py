@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What live.sh recorded."""
+"""Checks what live.sh recorded of running processes, terminals and signals."""
 import re
 
 from selftests.support.readers import perf_rows

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The tools as built against musl, and what they recorded."""
+"""Checks the size of the musl build of the tools, and its recording."""
 import pytest
 
 from selftests.support.readers import opreport_rows, share

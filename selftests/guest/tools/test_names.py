@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The names that names.sh gave, as each reader shows them."""
+"""Checks that each reader shows the event names that names.sh recorded with."""
 import pytest
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What opcontrol.sh recorded, as perf reads it."""
+"""Checks the recordings of opcontrol.sh, with perf as the reader."""
 import json
 
 import pytest

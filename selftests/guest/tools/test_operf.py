@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What operf.sh recorded, as perf reads it."""
+"""Checks the recordings of operf.sh, with perf as the reader."""
 import re
 
 import pytest

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What partial.sh recorded: a child that lives 0.3 s, whose fork and exec nobody reported."""
+"""Checks partial.sh's recording of a 0.3 s child, whose fork and exec the module cannot report."""
 import pytest
 
 from selftests.support.readers import share

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The build ids and module maps that symbols.sh recorded, against readelf and /proc/modules."""
+"""Compares the build ids and module maps from symbols.sh with readelf and /proc/modules."""
 import re
 
 import pytest

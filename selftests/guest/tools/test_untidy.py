@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What untidy.sh recorded under awkward names."""
+"""Checks the recording that untidy.sh made under awkward path names."""
 import pytest
 
 from selftests.support.readers import opreport_rows, perf_rows, share

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Untidy settings, awkward paths and the limits. test_untidy.py reads the recording.
+# Tests settings as people really type and save them, awkward paths, and the settings' limits.
+# test_untidy.py reads the recording.
 . ../lib.sh
 . ./common.sh
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# What the kernel's command line and the module's parameters do at load.
+# Tests what kernel arguments and module parameters start when the module loads.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
@@ -15,10 +15,11 @@ test_trace_event_with_exclusions() {
 test_samples_wait_for_a_later_reader() {
 	od -An -v -tx1 /sys/kernel/notes | tr -d ' \n' >"$OUT/notes"
 	rmmod oprofile
-	# As early in a boot.
+	# Load the module without /sys and /proc, as happens early in a boot.
 	unshare -m sh -c 'umount -l /sys /proc && insmod /lib/modules/*/extra/oprofile.ko \
 		start=1 start_cycles=2000000 start_depth=4'
-	# For a second, whatever the host's speed, and so past a stalled counter's revival.
+	# Work for a full second, whatever the host's speed. That gives the watchdog time to restart
+	# a counter that has stalled.
 	end=$(($(centiseconds) + 100))
 	while [ "$(centiseconds)" -lt $end ]; do
 		"$WORKLOADS/split" 300

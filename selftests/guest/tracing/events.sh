@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# The oprofile:* events, against the statistics and the settings.
+# Compares the oprofile:* trace events with the statistics and the settings.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
@@ -36,7 +36,7 @@ test_each_overflow_and_loss() {
 	set_slot 1 "$OP_CYCLES" 2000000
 	sample_until sample_lost_overflow 10
 	expect_eq "$(count_events loss)" "$(stat_total sample_lost_overflow)"
-	# A few more come from the self-test of the interrupt, before the run.
+	# The interrupt's self-test, before the run, gives a few more overflow events.
 	received=$(stat_total sample_received)
 	expect_between "$(count_events overflow)" "$received" $((received + 8))
 	expect_match "$(grep ' loss: ' $TRACING/trace)" 'loss: slot=1 '

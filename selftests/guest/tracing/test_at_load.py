@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A recording that began at load, with neither /sys nor /proc mounted."""
+"""Checks a recording that began at module load, with neither /sys nor /proc mounted."""
 from selftests.support.readers import run_reader
 
 

@@ -16,7 +16,7 @@ def run_tool(name, *arguments, data=b"", status=0):
 
 
 def instructions(program, *functions):
-    """objdump's text, by address."""
+    """Return objdump's text for each instruction of the functions, by address."""
     listing = "".join(call(program.tools + "objdump", "--no-show-raw-insn",
                            f"--disassemble={name}", program.path) for name in functions)
     return {int(address, 16): text
@@ -24,7 +24,10 @@ def instructions(program, *functions):
 
 
 def sample_everything(program, *functions):
-    """A recording in which neighbouring instructions differ in samples, and those counts."""
+    """Return a recording that samples each instruction, and the samples at each address.
+
+    Neighbours get different counts, so that a sample on the wrong instruction shows.
+    """
     recording = program.recording()
     weights = {address: 0 if text.startswith(".") else 1 + index % 5
                for index, (address, text) in enumerate(instructions(program, *functions).items())}
@@ -35,6 +38,6 @@ def sample_everything(program, *functions):
 
 
 def margins(listing):
-    """The samples and the text of each line of a listing with one event."""
+    """Return the sample count and the text of each line of a listing with one event."""
     return [(int(line[:6].strip() or 0), line[16:])
             for line in listing.splitlines() if line[14:16] == " :"]

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Writes the files and sample layouts of other recorders."""
+"""Writes recordings in the file formats and sample layouts of perf and simpleperf."""
 import struct
 
 from selftests.host.helpers.synthetic import FLAT, Recording
@@ -37,7 +37,7 @@ def file_mode(body, order="<", magic=None, long_bits=64, features=None):
 
 
 def stored_as_zstd(data):
-    """One frame of raw blocks, which needs no compressor."""
+    """Wrap data in a Zstandard frame of raw blocks, which needs no compressor."""
     blocks = [data[start:start + 1000] for start in range(0, len(data), 1000)]
     return bytes.fromhex("28b52ffd0058") + b"".join(
         (len(block) << 3).to_bytes(3, "little") + block for block in blocks)
@@ -48,7 +48,7 @@ def words(*values):
 
 
 def random_layout(chance):
-    """An attr and a sample, as <linux/perf_event.h> lays them out, whose weight is 7."""
+    """Make a random attr and a sample of weight 7, laid out as <linux/perf_event.h> says."""
     read_format = chance.choice([0, 1 | 4, 2 | 16, 8, 8 | 1 | 2 | 16])
     times, each = bin(read_format & 3).count("1"), 1 + bin(read_format & 20).count("1")
     branch_type = chance.choice([0, 1 << 17, 1 << 19, 1 << 17 | 1 << 19])

@@ -22,7 +22,7 @@ int main(void) { return puts(GetNextSample(CreateReportLib())->thread_comm) < 0;
 
 
 def unpacked_source(folder):
-    """The archive is made in the folder too, since other tests make one at the same time."""
+    """Make the source archive and unpack it. Both happen in folder, since tests run in parallel."""
     call("make", "dist", f"BUILD={folder}", cwd=ROOT)
     archive = next(folder.glob("oprofilefs-*.tar.gz"))
     call("tar", "-xf", archive, cwd=folder)
@@ -35,7 +35,7 @@ def files(folder):
 
 
 def check_commands(prefix):
-    """Each command is there with its completion, and keeps the conventions."""
+    """Check that each command is installed with its completion, and has the usual options."""
     assert files(prefix / "bin") == COMMANDS
     for name in COMMANDS:
         program = prefix / "bin" / name

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Recordings whose stacks are given by name, with a JIT's map for their symbols."""
+"""Writes recordings from stacks of function names. A JIT's map file supplies the symbols."""
 from selftests.host.helpers.synthetic import CHAIN, USER, Recording
 
 PID, CODE, SIZE = 5, 0x1000, 0x10
@@ -24,7 +24,7 @@ class Named(Recording):
         return self
 
     def save(self, session, name="current"):
-        """Returns the option that reads it."""
+        """Write the recording as a session, and return the opreport option that reads it."""
         folder = session / "samples" / name
         folder.mkdir(parents=True)
         (folder / "perf.data").write_bytes(self.data)
@@ -34,6 +34,6 @@ class Named(Recording):
 
 
 def call_tree(app="app", leaf="leaf"):
-    """Ten samples, with a recursion and a cut stack."""
+    """Return a recording of ten samples, with a recursion and a truncated stack."""
     return (Named(app).stack(4, "main", "walk", "walk", "walk", leaf).stack(3, "main", leaf)
             .stack(2, "main", "walk").stack(1, "lost", cut=True))

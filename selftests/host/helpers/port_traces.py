@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A small port trace, as each of the tracers prints it."""
+"""A small port I/O trace, as tracefs, trace-cmd and perf each print it."""
 TRACEFS = "   my task-1       [000] d..1.     0.399132: portio_{}: {}\n"
 TRACE_CMD = "   my task-1     [000]     0.399132: portio_{}:          {}\n"
 PERF = "   my task     1 [000]     0.399132:  portio:portio_{}: {}\n"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The public recordings, which lie beside the tree."""
+"""Finds the public recordings of perf and simpleperf, which are in COMPAT_DIR."""
 import csv
 
 import pytest

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Runs opreport and other programs."""
+"""Runs opreport, and sums the rows of its CSV."""
 import collections
 import csv
 import subprocess

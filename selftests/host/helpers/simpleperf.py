@@ -34,7 +34,7 @@ def ndk_wrapper(path):
 
 
 def each_sample(lib):
-    """Each sample, with its event's name and its symbols from the leaf outwards."""
+    """Yield each sample, with its event's name and its symbols from the leaf outwards."""
     while sample := lib.GetNextSample():
         callers = [entry.symbol for entry in lib.GetCallChainOfCurrentSample().entries]
         yield (sample, lib.GetEventOfCurrentSample().name,

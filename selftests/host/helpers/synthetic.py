@@ -66,7 +66,7 @@ class Recording:
 
 
 class Samples(Recording):
-    """With registers and stacks."""
+    """A recording whose samples hold user registers and a copy of the stack."""
 
     def __init__(self, arch: str, mask: int) -> None:
         self.mask = mask

@@ -26,7 +26,7 @@ def instructions(path, *arguments):
 
 
 def items(path, tid):
-    """A thread's whole trace: addresses as numbers, events and errors as text."""
+    """Return a thread's whole trace: addresses as numbers, events and errors as text."""
     listed = instructions(path, "--forwards", "--all", "--events", "--raw", tid)
     assert [item["id"] for item in listed] == list(range(len(listed)))
     return [item.get("event") or item.get("error") or int(item["loadAddress"], 16)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The drop-in library and our Python module, on recordings whose contents are known."""
+"""Tests the drop-in library and our Python module, on recordings whose contents are known."""
 import os
 import re
 import struct
@@ -95,7 +95,7 @@ def test_samples_outlive_the_reader_and_callers_are_named_by_their_call(tmp_path
         lib.GetNextSample()
 
 
-# The right column is what LLVM 14's llvm-cxxfilt prints. None stands for the name itself.
+# The expected names are what LLVM 14's llvm-cxxfilt prints. None means that it stays mangled.
 @pytest.mark.parametrize("mangled, expected", [
     ("_Z3sumI3BoxEiRKT_IiES4_", None),
     ("_Z3sumIi3BoxEiRKT0_IT_ES5_", None),

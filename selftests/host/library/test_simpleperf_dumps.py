@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The NDK's unmodified wrapper gets from our library what it got from simpleperf's."""
+"""The NDK's unmodified wrapper gets the same samples from our library as from simpleperf's."""
 import collections
 import csv
 import gzip
@@ -34,7 +34,7 @@ def frame_line(ip, symbol):
 
 
 def dump(lib):
-    lib.convert_to_str = False      # its copies leave symbol_len out
+    lib.convert_to_str = False      # the wrapper's converted copies lack symbol_len
     while sample := lib.GetNextSample():
         yield "\t".join(map(str, (
             lib.GetEventOfCurrentSample().name.decode(), sample.time, sample.pid, sample.tid,
@@ -106,7 +106,7 @@ def test_build_id_and_features_between_samples():
 
 
 def periods_by(lib, field):
-    """With children, and without."""
+    """Sum the periods by a field of the symbols, with callees included and without."""
     inclusive, own = collections.Counter(), collections.Counter()
     for sample, _, symbols in each_sample(lib):
         names = [getattr(symbol, field).partition("(")[0].rpartition("/")[2] for symbol in symbols]

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Bundles that are odd, wrong or hostile."""
+"""Tests optrace on Intel PT bundles that are unusual, malformed or hostile."""
 import codecs
 import functools
 import gzip

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""optrace ports."""
+"""Tests "optrace ports", which summarises a port I/O trace."""
 import json
 
 import pytest

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Decoding Intel PT, against what single-stepping saw."""
+"""Compares decoded Intel PT traces with the instructions that single-stepping saw."""
 import collections
 import json
 import random
@@ -200,7 +200,8 @@ NO_IN, NO_OUT = "missing context switch in", "missing context switch out"
 NO_DATA = "no trace data for an execution"
 
 
-# Thread 7 is ours and 9 is not. Switches come every 100 ns from 100, and blocks at the times given.
+# Thread 7 is traced, and 9 is not. The context switches happen at 100 ns, 200 ns and so on, and a
+# block of trace starts at each of the times.
 @pytest.mark.parametrize("switches, times, executions, unattributed, expected", [
     ("out7", [50, 150], 1, 1, ["block"]),
     ("in7", [50, 150], 1, 1, ["block"]),

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""optrace on sampled recordings."""
+"""Tests optrace on recordings of samples, as opposed to traces."""
 import re
 import struct
 
@@ -42,7 +42,7 @@ def test_samples_are_headed_as_by_perf_script(name):
 
 @pytest.fixture(name="troubled")
 def make_troubled(tmp_path):
-    """Of 20 samples, 2 were lost and 9 of the rest are in a binary of another build."""
+    """Record 20 samples: 2 are lost, and 9 are in a binary whose build id does not match."""
     (tmp_path / "perf-5.map").write_text("1000 100 leaf\n1100 100 caller\n")
     recording = Recording(CHAIN)
     recording.note("substitution=Time stands in.")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Getting started on a board, from the source archive, with the armv7 guest as the board."""
+"""Runs the commands of start-board.rst from the source archive, with armv7 as the board."""
 import re
 import shutil
 
@@ -11,7 +11,7 @@ from selftests.vm.host import call
 from selftests.vm.targets import TARGETS
 
 TARGET = TARGETS["armv7"]
-# The harness has put its own builds in the guest.
+# Replace the module and tools that the harness put in the guest with those just installed.
 FLASH = f"""rmmod oprofile
 rm -r /lib/modules; (cd /usr/bin && rm {" ".join(DEVICE_COMMANDS)})
 cp -a rootfs/. /

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The other builds of the host tools: without libipt, and with sanitizers."""
+"""Tests the other builds of the host tools: without libipt, and with sanitizers."""
 import subprocess
 
 import pytest

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""make deb, which builds from the source archive. The packages are unpacked, never installed."""
+"""Tests "make deb", which builds from the source archive. Packages are unpacked, not installed."""
 import pytest
 
 from selftests.host.helpers.installed import check_commands, check_reports, files

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The HTML report in headless Chromium, with a function and a process named in markup."""
+"""Tests the HTML report in headless Chromium, with function and process names that hold markup."""
 import json
 import re
 from pathlib import Path

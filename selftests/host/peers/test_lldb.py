@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""LLDB lists the same addresses for our bundles, as made and as saved."""
+"""LLDB decodes our Intel PT bundles to the same addresses, before and after "optrace save"."""
 import re
 
 import pytest
@@ -13,8 +13,9 @@ DUMP = "thread trace dump instructions {} --forwards --all --raw"
 
 @pytest.mark.parametrize("make", [bundles.per_thread, bundles.per_cpu])
 def test_lldb_lists_the_same_addresses(make, tmp_path):
-    # At a PSB just before a branch, LLDB adds an error, or drops a turn of a loop. At one
-    # that follows the enabling of the trace with no packet between, it repeats an instruction.
+    # Avoid the PSB packets that LLDB misreads. At one just before a branch, it adds an error or
+    # drops a turn of a loop. At one that is the first packet after tracing was enabled, it repeats
+    # an instruction.
     bundle = make(tmp_path / "made", psb_before_branches=False)
     optrace("save", "--input", bundle.path, tmp_path / "saved")
     optrace("save", "--compact", "--input", bundle.path, tmp_path / "compact")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The manual builds, and the README leads to every page of it."""
+"""The manual builds, and the README links to every page of it."""
 import re
 import subprocess
 import sys

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-// Appended to a report: uses it as a person would, and leaves what it saw in the page.
+// Appended to an HTML report. Uses the page as a person would, and stores what it saw there.
 {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const width = (node) => node.getBoundingClientRect().width;

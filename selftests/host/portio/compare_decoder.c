@@ -80,7 +80,9 @@ int main(int argc, char **argv)
 			continue;
 		for (hex += 2; *hex > ' ' && length < sizeof(bytes); hex += 3)
 			bytes[length++] = hex_digit(hex[0]) << 4 | hex_digit(hex[1]);
-		/* objdump shows it as part of the x87 instruction that follows. */
+		/*
+		 * objdump joins FWAIT to the x87 instruction after it, while our decoder sees two.
+		 */
 		if (*text == 'f' && memchr(bytes, FWAIT, length - 1)) {
 			op_decode(&insn, code, length, long_mode);
 			if (insn.length < length && code[insn.length - 1] == FWAIT) {

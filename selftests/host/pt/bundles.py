@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Writes bundles, per thread and per CPU, and says what each thread's items must be."""
+"""Writes Intel PT bundles, per thread and per CPU, with the items that each must decode to."""
 import json
 import random
 import shutil
@@ -11,7 +11,7 @@ from selftests.host.pt.encoder import BITS_IN_TNT_64, Trace
 
 PID, OTHER_PID = 4000000, 4000001
 CPU_CHANGED = "CPU core changed"
-# The zero is beyond both int64 and a double.
+# timeZero is too large for an int64, and for a double to hold exactly.
 CLOCK = {"timeMult": 1076264588, "timeShift": 31, "timeZero": 18433473881008870804}
 FIRST_NANOSECOND = 7_000_000_000_000_000
 
@@ -76,9 +76,9 @@ def needs_packet(instruction):
 
 
 def beside_packet(program, ips, index, resumed):
-    """Whether the instruction is a branch, or no packet has come since tracing went on again.
+    """Return whether ips[index] is a branch, or no packet has come since tracing was enabled.
 
-    It did so at index `resumed`, after an interrupt, and does after each system call.
+    Tracing was last enabled at index `resumed`, after an interrupt, or after a later system call.
     """
     this = program.instructions[ips[index]]
     earlier = (program.instructions[ips[back]] for back in reversed(range(resumed, index)))
@@ -88,7 +88,7 @@ def beside_packet(program, ips, index, resumed):
 
 
 def per_thread(folder, psb_before_branches=True):
-    """Each thread is encoded in another way, with PSBs and interrupts anywhere."""
+    """Write a trace for each thread, each in another encoding, with random PSBs and interrupts."""
     program, runs = programs.stepped()
     bundle, chance = Bundle(folder, program), random.Random(1)
     styles = [{"padding": 0xf38}, {"compress_returns": False}, {"bits_in_tnt": BITS_IN_TNT_64}]
@@ -113,7 +113,7 @@ class Cpu:
         self.trace, self.switches, self.blocks = Trace(program, padding=100), [], 0
 
     def execute(self, ips, span, time, tid, pid=PID):
-        """Two blocks between two switches. Returns their items."""
+        """Run a thread for two blocks, between two context switches. Return the blocks' items."""
         start, stop = span
         middle = (start + stop) // 2
         while (middle > start and not self.psb_before_branches
@@ -130,13 +130,13 @@ class Cpu:
 
 
 def per_cpu(folder, psb_before_branches=True):
-    """The threads move among CPUs 3 and 5. Another process runs there too, and on CPU 8."""
+    """Write a trace for each CPU. Our threads move between 3 and 5; another process also uses 8."""
     program, runs = programs.stepped()
     bundle, chance = Bundle(folder, program), random.Random(2)
     cpus = {number: Cpu(program, psb_before_branches) for number in (3, 5, 8)}
     waiting = {tid: list(pieces(ips, chance, 1500)) for tid, ips in runs.items()}
     bundle.executions = {tid: len(spans) for tid, spans in waiting.items()}
-    # The others are to be found in the switches.
+    # List only one thread. The decoder must find the others in the context switches.
     bundle.process["threads"].append({"tid": min(runs)})
     bundle.cpu_changes = {tid: [] for tid in runs}
     time = 0
@@ -160,7 +160,7 @@ def per_cpu(folder, psb_before_branches=True):
 
 
 def looping(turns: int, tsc: int | None = None, psb: bool = True) -> Trace:
-    """One block of loop.S that ends with an interrupt."""
+    """Return one block of trace that runs loop.S, and ends with an interrupt."""
     program, turn = programs.loop()
     trace = Trace(program)
     if psb:

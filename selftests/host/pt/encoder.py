@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Turns addresses into the packets that a processor would write, with libipt's encoder."""
+"""Turns addresses into the Intel PT packets that a processor would write, with libipt's encoder."""
 import ctypes
 import struct
 
@@ -18,7 +18,7 @@ libipt.pt_alloc_encoder.restype = ctypes.c_void_p
 
 
 def encode(kind, first=0, second=0):
-    """One packet. The two words are the payload of struct pt_packet."""
+    """Encode one packet. first and second are the two words of struct pt_packet's payload."""
     buffer = ctypes.create_string_buffer(16)
     start = ctypes.addressof(buffer)
     encoder = ctypes.c_void_p(
@@ -30,7 +30,7 @@ def encode(kind, first=0, second=0):
 
 
 class Trace:
-    """User mode only, as perf records it. `expected` lists addresses and events."""
+    """A trace of user mode, as perf records it. `expected` holds what it must decode to."""
 
     def __init__(self, program, padding=0, compress_returns=True, bits_in_tnt=BITS_IN_TNT_8):
         self.program, self.data = program, bytearray(padding)
@@ -63,7 +63,7 @@ class Trace:
         self.packet(MODE, 1 << 32)  # MODE.Exec, with CS.L
 
     def psb(self, ip, tsc=None):
-        """ip is the next instruction. No return is compressed across a PSB."""
+        """Write a PSB before the instruction at ip. Returns are not compressed across it."""
         self.packet(PSB)
         self.last_ip, self.returns = 0, []
         if tsc is not None:
@@ -75,7 +75,7 @@ class Trace:
         self.packet(PSBEND)
 
     def idle(self, tsc):
-        """What a processor writes as it wakes up in the kernel."""
+        """Write the packets that a processor writes when it wakes from idle, in the kernel."""
         self.packet(TSC, tsc)
         self.packet(CBR, tsc % 30 + 1)
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Code for traces that are made up. It is never run. */
+/* The code that the synthetic traces refer to. It is never run. */
 	.globl	_start, leaf, spin
 _start:
 	add	$1, %rax

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The traced programs: their instructions according to objdump, and what they really ran."""
+"""Builds the programs to trace, and lists their instructions and the addresses that they ran."""
 import collections
 import functools
 import itertools
@@ -24,7 +24,7 @@ def classify(text):
 
 
 class Program:
-    """With `wanted`, only those addresses are in `instructions`."""
+    """A program's instructions, from objdump. `wanted` limits them to those addresses."""
 
     def __init__(self, path, load_address=None, wanted=None):
         headers = call("readelf", "-lnW", path)
@@ -62,13 +62,14 @@ def build(source, *flags):
 
 @functools.cache
 def stepped():
-    """threads.c, and the addresses that each of its threads ran, by tid."""
+    """Single-step threads.c. Return the program, and the addresses that each tid ran."""
     path = build("threads.c", "-static-pie", "-pthread")
     load, *lines = call(build("step.c"), path).splitlines()
     stops = collections.defaultdict(list)
     for tid, address in map(str.split, lines):
         stops[int(tid)].append(int(address, 16))
-    # A thread stops at one address for each repeat of a string instruction, and twice in clone.
+    # Drop repeated addresses: a step stops there for each repeat of a string instruction, and twice
+    # in clone.
     runs = {tid: [ip for ip, _ in itertools.groupby(ips)] for tid, ips in stops.items()}
     wanted = set().union(*runs.values())
     return Program(path, int(re.match(r"load (\w+)", load)[1], 16), wanted), runs
@@ -76,7 +77,7 @@ def stepped():
 
 @functools.cache
 def loop():
-    """loop.S, and the addresses of one turn of its loop."""
+    """Return the program loop.S, and the addresses of one turn of its loop."""
     program = Program(build("loop.S", "-static", "-nostdlib"))
     start, leaf = ([ip for ip, instruction in program.instructions.items()
                     if instruction.symbol == name] for name in ("_start", "leaf"))

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The files, folders and sample layouts of other recorders, and the memory that reading takes."""
+"""Tests reading the formats and sample layouts of other recorders, and the memory that it takes."""
 import random
 import struct
 import subprocess
@@ -70,7 +70,11 @@ def test_any_combination_of_sample_fields():
 
 
 def short_lives(count):
-    """Beside them, process 5 lives on: it took its own number over from its main thread."""
+    """Return a recording of many short-lived children of process 5.
+
+    Process 5 stays alive despite its EXIT record, as when a thread other than the main one calls
+    exec and takes over the pid.
+    """
     recording = Recording()
     recording.exit(5)
     recording.comm(5, "app", is_exec=True)
@@ -88,7 +92,10 @@ def short_lives(count):
 
 
 def peak_kib(data):
-    """Read while opreport waits for more, since a child's rusage starts from its parent's."""
+    """Return opreport's peak memory, read from /proc while it waits for more input.
+
+    rusage would not do: a child's peak starts from that of its parent.
+    """
     with subprocess.Popen([OPREPORT, "--input=-"], stdin=subprocess.PIPE,
                           stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         process.stdin.write(data)

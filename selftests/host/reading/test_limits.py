@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What a file claims is taken up to the manual's limits, and refused in a sentence past them."""
+"""Sizes and counts in a file are accepted up to the manual's limits, and clearly refused above."""
 import os
 import struct
 
@@ -122,7 +122,7 @@ def test_a_sum_never_wraps():
 
 
 def doubling_name(steps):
-    """f(A, P<A, A>, P<P<A, A>, P<A, A>>, ...)"""
+    """Mangle f(A, P<A, A>, P<P<A, A>, P<A, A>>, ...), whose demangled length doubles each step."""
     digits = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
     return "_Z1f1A1PIS_S_E" + "".join(f"S0_IS{digit}_S{digit}_E" for digit in digits[:steps])
 

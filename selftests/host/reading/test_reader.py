@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Any recording is read whole, and a bad one is named for what it is."""
+"""Every good recording is read in full, and a bad one gets an error that says what is wrong."""
 import random
 
 import pytest
@@ -10,7 +10,8 @@ from selftests.host.helpers.synthetic import PERIOD, WEIGHT, Recording
 
 
 def manifest():
-    # For a counter group we give perf's sums of the counters, not the period field.
+    # For a group of counters, expect the sums of the counter values, as perf reports them, and not
+    # those of the period field.
     return [pytest.param(row[0], row[8 if "READ group" in row[7] else 9], id=row[0])
             for row in manifest_rows()]
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Text files as editors, shells and people leave them, and paths with blanks and accents."""
+"""Tests text files as editors, shells and people leave them, and paths with blanks and accents."""
 import re
 import shutil
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The formats that programs read. peers/ has pprof and a browser read the other two."""
+"""Tests opreport's CSV, JSON and folded formats. The tests of pprof and HTML are in peers/."""
 import json
 import re
 

@@ -11,7 +11,7 @@ from selftests.host.helpers.annotating import instructions, margins, run_tool, s
 from selftests.host.helpers.programs import ARM, BIAS, HERE, Program
 from selftests.vm.host import call
 
-# Data that would decode as instructions lies in the middle of each function.
+# Each function has data in its middle, which would also decode as instructions.
 ASSEMBLY = {
     "arm": (ARM, [], """.syntax unified; .arch armv7-a; .arm; .type main, %function
         main: add r0, r0, #1; blx inner; b 1f; .word 0xe1a00000
@@ -49,7 +49,7 @@ def check_assembly(program, *functions):
     theirs = instructions(program, *functions)
     assert {address: count for address, (count, _) in ours.items()} == weights
     for address, (_, text) in ours.items():
-        # The two differ in suffixes of size, and in how they write operands.
+        # Compare mnemonics without size suffixes: objdump writes those, and operands, differently.
         mine, other = (re.split(r"\.[nw]\s|\s", each)[0]
                        for each in (text, theirs[address].replace("neg", "rsb")))
         assert mine.rstrip("lqbw") == other.rstrip("lqbw"), (text, theirs[address])

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""An archive gives the same reports once all else is gone, and stays inside its folder."""
+"""An archive gives the same reports without the original files, and stays inside its folder."""
 import os
 import shutil
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""opreport's layouts, notices and options."""
+"""Tests opreport's layouts, notices and options."""
 import pytest
 
 from selftests.host.helpers.reporting import Report, opreport

@@ -11,7 +11,7 @@ from selftests.host.helpers.synthetic import Recording
 
 @pytest.fixture(scope="module")
 def data():
-    """Each kind of sample comes a different power of two times, so a sum names its parts."""
+    """Each kind of sample occurs a different power of two times, so a total shows which matched."""
     recording = Recording()
     recording.event(2, "MISSES", 500)
     for pid, app in ((5, "/no/bin/sh"), (6, "/no/bin/gzip")):

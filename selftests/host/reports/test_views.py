@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""opreport's call graph, comparison, columns and order, and how they fit a terminal."""
+"""Tests opreport's call graph, comparison, columns and sorting, and how they fit a terminal."""
 import fcntl
 import os
 import pty
@@ -151,7 +151,7 @@ def read_terminal(process, terminal):
     try:
         while part := os.read(terminal, 65536):
             text += part
-    except OSError:  # how a terminal ends
+    except OSError:  # a pseudo-terminal gives EIO in place of end of file
         pass
     os.close(terminal)
     assert process.wait() == 0

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the kernel's own fault injection leaves out. */
+/* Extends the kernel's fault injection to per-CPU allocations and to a module's init function. */
 #include <linux/fault-inject.h>
 #include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/percpu.h>
 
-/* The loader itself warns when some of its allocations fail, so it is spared. */
+/*
+ * The module loader warns when some of its own allocations fail, and a warning fails the test. So
+ * this count applies only while the init function runs.
+ */
 static unsigned int init_fail_nth;
 module_param(init_fail_nth, uint, 0644);
 MODULE_PARM_DESC(init_fail_nth, "Like /proc/PID/fail-nth, but only in a module's init function");
@@ -27,7 +30,10 @@ static int fail_percpu(struct kretprobe_instance *instance, struct pt_regs *regs
 	return 0;
 }
 
-/* kmemleak keeps a record of each allocation, and gets by when that fails. */
+/*
+ * kmemleak allocates a record for each allocation, and falls back on a pool when that fails. Such
+ * a failure would test nothing of ours, so raise the count to skip kmemleak's allocations.
+ */
 static int spare_kmemleak(struct kprobe *probe, struct pt_regs *regs)
 {
 	const gfp_t its_flags = __GFP_NORETRY | __GFP_NOMEMALLOC | __GFP_NOWARN;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Every form of port instruction, for a QEMU "pc" machine. Writing N to a file
- * in /sys/module/exercise/parameters runs that exercise N times.
+ * A module that runs every form of port instruction, on QEMU's "pc" machine. Writing N to a file in
+ * /sys/module/exercise/parameters runs that exercise N times.
  */
 #include <linux/io.h>
 #include <linux/module.h>
@@ -57,7 +57,7 @@ EXERCISE(plain);
 	(at - (void *)&data) << 8 | left;					\
 })
 
-/* STRING() gives how far the pointer moved, and what is left of the count. */
+/* STRING() returns the bytes that the pointer moved, shifted left by 8, and the count left over. */
 static noinline bool strings(unsigned int round)
 {
 	u32 data[4] = { round, 0x11223344, 0x55667788, ~round };
@@ -80,7 +80,7 @@ static noinline bool strings(unsigned int round)
 }
 EXERCISE(strings);
 
-/* Only al may change, not even the carry. */
+/* A traced port read may change only %al: no other register, and not the carry flag. */
 static noinline bool registers(unsigned int round)
 {
 	unsigned long a = PATTERN, c = PATTERN, d = PATTERN, si = PATTERN, di = PATTERN;
@@ -93,7 +93,7 @@ static noinline bool registers(unsigned int round)
 }
 EXERCISE(registers);
 
-/* This port reads and sets other registers. */
+/* An access to VMware's port also reads and sets registers that the instruction does not name. */
 static noinline bool hypervisor(unsigned int round)
 {
 	unsigned long a = VMWARE_MAGIC, b = 0, c = VMWARE_VERSION, d = VMWARE_PORT;
@@ -139,7 +139,7 @@ static noinline bool one_read(unsigned int round)
 }
 EXERCISE(one_read);
 
-/* These are never run, and must not be armed. */
+/* The next three functions never run. The tracer must refuse to probe their port instructions. */
 static noinline __used void odd_prefix(void)
 {
 	asm volatile("fs outsb");
@@ -168,7 +168,10 @@ static void __exit exercise_exit(void)
 }
 module_exit(exercise_exit);
 
-/* Some kernels cannot probe a module's last function, so these come after the two above. */
+/*
+ * Some kernels cannot probe the last function of a module's section. Add a dummy after the init and
+ * exit functions, so that neither is the last.
+ */
 asm(".pushsection .init.text, 1, \"ax\", @progbits; last_of_init: int3; int3; .popsection");
 asm(".pushsection .exit.text, 1, \"ax\", @progbits; last_of_exit: int3; int3; .popsection");
 
