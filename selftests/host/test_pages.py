@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Every command in the README and the getting-started pages is run by some test."""
+"""Every command in the README, the getting-started pages and moving.rst is run by some test."""
 import re
 
 import pytest
@@ -8,7 +8,7 @@ from selftests.host.helpers.installed import COMMANDS
 from selftests.install import pages
 from selftests.support.paths import ROOT, SELFTESTS
 
-PAGE_TESTS = [*SELFTESTS.glob("install/test_*.py"), SELFTESTS / "host/peers/test_board.py"]
+PAGE_TESTS = [*SELFTESTS.glob("install/test_*.py"), *SELFTESTS.glob("host/peers/test_*.py")]
 PROGRAMS = "|".join([*COMMANDS, "sudo", "make", "perf", "mount", "modprobe", "echo", "cat", "git"])
 
 
@@ -23,7 +23,7 @@ def test_each_block_has_a_test(page):
 
 @pytest.mark.parametrize("page", pages.PAGES)
 def test_no_command_is_outside_a_block(page):
-    text = (ROOT / page).read_text()
+    text = pages.RST_TABLE.sub("", (ROOT / page).read_text())
     assert re.findall(rf"(?<![^\s(])`+(?:{PROGRAMS})\s[^`]+`", text) == []
     if page.endswith(".md"):
         assert re.findall(r"^(?:    |\t|~~~).*", text, re.M) == []

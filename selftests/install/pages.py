@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Reads the commands out of the README and the getting-started pages.
+"""Reads the commands out of the README, the getting-started pages and moving.rst.
 
 A comment above each block, "tested-by: NAME", names it. A test asks for the commands of that name,
-and runs them as a user would type them.
+and runs them as a user would type them. In a table with such a comment, the commands are the
+literals of the last column.
 """
 
 import re
@@ -12,10 +13,11 @@ from dataclasses import dataclass
 from selftests.vm.host import TREE
 
 PAGES = [*(f"Documentation/{path.name}" for path in sorted(TREE.glob("Documentation/start-*"))),
-         "README.md"]
+         "Documentation/moving.rst", "README.md"]
 MARKDOWN_BLOCK = re.compile(r"(?:<!-- tested-by: (\S+) -->\n)?^```\w*\n((?s:.*?))^```", re.M)
 RST_BLOCK = re.compile(
-    r"(?:^\.\. tested-by: (\S+)\n\n)?^(?:.*::|\.\. code.*)\n\n((?: +.*\n|\n)+)", re.M)
+    r"(?:^\.\. tested-by: (\S+)\n\n)?^(?:(?!\.\. ).*::|\.\. code.*)\n\n((?: +.*\n|\n)+)", re.M)
+RST_TABLE = re.compile(r"^\.\. tested-by: (\S+)\n\n((?:=+ )+)=+\n((?:.+\n)+)", re.M)
 
 
 @dataclass
@@ -25,9 +27,14 @@ class Block:
 
 
 def blocks(page: str) -> list[Block]:
+    text = (TREE / page).read_text()
     pattern = MARKDOWN_BLOCK if page.endswith(".md") else RST_BLOCK
-    return [Block(name, textwrap.dedent(body).replace("\\\n", "").strip().splitlines())
-            for name, body in pattern.findall((TREE / page).read_text())]
+    found = [Block(name, textwrap.dedent(body).replace("\\\n", "").strip().splitlines())
+             for name, body in pattern.findall(text)]
+    for name, earlier_columns, rows in RST_TABLE.findall(text):
+        last_column = "\n".join(row[len(earlier_columns):] for row in rows.splitlines())
+        found.append(Block(name, re.findall(r"``(.+?)``", last_column)))
+    return found
 
 
 def commands(name: str) -> list[str]:
