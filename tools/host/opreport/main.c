@@ -114,6 +114,7 @@ static void settle_options(struct report_options *chosen)
 {
 	drop_ignored_options();
 	chosen->stacks = format->needs_stacks;
+	chosen->timeline = format->needs_timeline;
 	chosen->callgraph &= !chosen->stacks;
 	if (chosen->callgraph && chosen->details)
 		op_die_usage("give --callgraph or --details, not both");

@@ -12,6 +12,7 @@ struct report_format {
 	void (*print)(FILE *out, const struct report *report);
 	const char *ignored_options;	/* the letters of those that have no effect on it */
 	bool needs_stacks;		/* it prints each column's tree of whole stacks */
+	bool needs_timeline;		/* and each column's timeline */
 	bool is_binary;			/* it must not be written to a terminal */
 	/*
 	 * The format is for a person to read. It starts with the header, whose notices

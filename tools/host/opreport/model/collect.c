@@ -144,7 +144,7 @@ static uint64_t descend(struct column *column, uint64_t parent, struct function 
 }
 
 static void add_stack(struct collector *collector, struct column *column, const char *app,
-		      struct op_count count)
+		      const struct op_record *record)
 {
 	struct report *report = collector->report;
 	const struct op_stack *stack = &collector->stack;
@@ -155,7 +155,9 @@ static void add_stack(struct collector *collector, struct column *column, const 
 	for (size_t depth = stack->frames.count; depth--;)
 		node = descend(column, node, function_at(collector, depth),
 			       report->options.debug_info ? stack->frames.at[depth].vaddr : 0);
-	op_count_add(&op_tally_row(&column->tree, node - 1)->count, count);
+	op_count_add(&op_tally_row(&column->tree, node - 1)->count, op_count_of(record));
+	if (report->options.timeline)
+		timeline_add(&column->timeline, record, record->time, node, collector->side);
 }
 
 static void add_callers(struct collector *collector, struct column *column,
@@ -170,7 +172,7 @@ static void add_callers(struct collector *collector, struct column *column,
 	report->deep_stacks += collector->stack.frames.count > 1 ? count.samples : 0;
 	report->cuts_marked |= record->event->backend || record->sample.stack.left;
 	if (report->options.stacks)
-		add_stack(collector, column, place->app, count);
+		add_stack(collector, column, place->app, record);
 	else
 		add_calls(collector, column, place, count);
 }
@@ -300,6 +302,7 @@ void report_free(struct report *report)
 		op_tally_free(&column->places[OLD]);
 		op_tally_free(&column->calls);
 		op_tally_free(&column->tree);
+		timeline_free(&column->timeline);
 		free(column);
 	}
 	while (report->events.count)

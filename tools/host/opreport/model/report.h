@@ -5,6 +5,7 @@
 
 #include "tools/host/common/selection.h"
 #include "tools/host/opreport/model/functions.h"
+#include "tools/host/opreport/model/timeline.h"
 
 enum sort_key { SORT_SAMPLE, SORT_IMAGE, SORT_APP, SORT_SYMBOL, SORT_DEBUG, SORT_VMA, SORT_KEYS };
 
@@ -17,6 +18,7 @@ struct report_options {
 	unsigned int separated;		/* a mask of enum op_axis */
 	bool follow_recording;		/* also separate as the recorder's --separate did */
 	bool stacks;			/* keep whole stacks, in each column's tree */
+	bool timeline;			/* with stacks: also keep when and where each ran */
 };
 
 /* The key by which a column counts samples: the place where they fell. */
@@ -58,6 +60,7 @@ struct column {
 	struct op_tally places[SIDES];
 	struct op_tally calls;		/* with --callgraph */
 	struct op_tally tree;		/* of nodes, each after its parent */
+	struct timeline timeline;
 };
 
 struct report {
