@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The unwinder. The input's first byte chooses a build of unwound.c. Its first part
- * replaces that build's code and unwind tables. Its second part is 16-bit words:
- * the registers, in perf's order, and then the stack, which is a walked chain too.
+ * Fuzzes the unwinder. The input's first byte chooses a build of unwound.c, and its first
+ * part replaces that build's code and unwind tables. Its second part is 16-bit words: the
+ * registers, in perf's order, and then the stack. The stack's words are also used as a
+ * frame-pointer chain.
  */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "selftests/fuzz/fuzz.h"
+#include "tools/common/unwind/arm/arm_model.h"
 #include "tools/lib/base/file.h"
 #include "tools/lib/profile/profile.h"
-#include "tools/lib/unwind/arm.h"
 
 /* seeds_unwind.py writes N.so and N.data for each build, with these addresses. */
 #define BUILDS		6
@@ -53,8 +54,8 @@ static const struct build *get_build(unsigned int number)
 		abort();
 	build->code_start = stubs.sh_offset;
 	build->code_end = elf->segments.at[0].p_filesz;
-	build->machine = elf->header.e_machine == EM_ARM ? &op_arm :
-			 elf->header.e_machine == EM_386 ? &op_i386 : &op_x86_64;
+	build->machine = op_machine_of_elf(elf->header.e_machine,
+					   elf->header.e_ident[EI_CLASS] == ELFCLASS64);
 	op_elf_close(elf);
 	return build;
 }
@@ -69,7 +70,7 @@ static void write_program(const struct build *build, struct bytes code)
 	free(file);
 }
 
-/* The top two bits say where a word points, so that most of them point somewhere. */
+/* A word's top two bits choose a region and the rest is an offset, so most are valid pointers. */
 static void read_words(struct bytes input, struct words *words)
 {
 	static const uint64_t bases[] = { CODE, STACK, KERNEL_PAGES, 0 };
@@ -117,7 +118,10 @@ static void unwind_both_ways(struct op_profile *profile, struct op_record sample
 	unwind(profile, &sample, CALLERS + 1);
 }
 
-/* Few changes make a rare encoding, so the decoders also get words drawn from the input's hash. */
+/*
+ * Mutation seldom produces a rare encoding, so the ARM decoders are also given
+ * pseudo-random words, seeded by the input.
+ */
 static void decode_scattered(const uint8_t *data, size_t size)
 {
 	struct op_arm_model model;
@@ -142,7 +146,10 @@ static void decode_scattered(const uint8_t *data, size_t size)
 	}
 }
 
-/* Most of libFuzzer's changes move what follows them, which would spoil all later code. */
+/*
+ * Most of libFuzzer's mutations insert or delete bytes, which would shift and so spoil all
+ * the code after them. So nearly always mutate a small window in place.
+ */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
 {
 	if (size <= WINDOW || !(seed % 16))
@@ -176,11 +183,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		abort();
 
 	pc = &words.at[build->machine->perf_numbers[build->machine->pc]];
-	if (build->machine == &op_arm && *pc & 1) {
+	if (*pc & build->machine->mode_bit) {
 		sample.misc |= OP_MISC_USER_THUMB;
 		--*pc;
 	}
-	for (int i = 0; i < PLACES; i++, *pc += build->machine == &op_arm ? 2 : 1) {
+	for (int i = 0; i < PLACES; i++, *pc += 1 + build->machine->mode_bit) {
 		sample.sample.ip = *pc;
 		unwind_both_ways(profile, sample, build->machine, &words);
 	}

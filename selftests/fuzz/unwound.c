@@ -62,7 +62,7 @@ void _start(void)
 }
 
 #ifdef __arm__
-/* The return from a signal handler, and the end of a thread. */
+/* The system calls that return from a signal handler, and the one that ends a thread. */
 asm("mov r7, #173; svc 0; mov r7, #119; svc 0; blx r3; mov r7, #1; svc 0");
 #else
 /* A signal frame, with a DW_CFA_val_expression for register 3 that uses each operation. */

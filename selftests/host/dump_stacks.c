@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * dump_stacks RECORDING ROOT FOLDER: prints a line for each sample, and then the
- * notices. FOLDER has the copies of kallsyms and the vdso.
+ * dump_stacks RECORDING ROOT FOLDER: prints each sample's call stack on a line, and
+ * then the notices. ROOT holds the binaries; FOLDER holds the copies of kallsyms and
+ * the vdso. selftests/support/stacks.py parses the output.
  */
 #include <err.h>
 #include <inttypes.h>

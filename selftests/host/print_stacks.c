@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Prints each sample's stack as the library gives it, with inlines and their lines. */
+/*
+ * Reads a recording from standard input, and prints each sample's call stack as source
+ * lines, with its inlined functions.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Unwinding from every instruction of a function, and through damaged tables."""
+"""The unwinder: every instruction of a function, real tables beside libdw, and damaged tables."""
 import os
 import random
 import re
 import struct
+from pathlib import Path
 
 import pytest
 
 from selftests.host.helpers.reporting import OPREPORT, measures_memory, opreport
 from selftests.host.helpers.synthetic import Samples
+from selftests.support.build import library_client
 from selftests.vm.host import call
 
 ARM = "arm-linux-gnueabihf-"
@@ -92,7 +94,7 @@ def test_arm_from_every_instruction(tmp_path, state, tables):
     depths = [int(depth) for depth in re.findall(r"@(\d+)", PROGRAM)]
     samples = ProgramSamples(tmp_path / "app", "armv7l", 0xffff)
     for place, depth in zip(places, depths, strict=True):
-        # The return address is only where the program has it at that moment.
+        # Put the return address only where it really is: in lr, or else on the stack.
         stack = bytes(depth - 4) + struct.pack("<I", resume) if depth else b""
         samples.copied(place, [0] * 13 + [STACK, 0 if depth else resume, place],
                        stack + bytes(64), misc=MISC_THUMB * (state == "thumb"))
@@ -107,17 +109,58 @@ def test_an_address_that_no_call_precedes_is_not_a_caller(tmp_path):
 
 
 @measures_memory
-def test_a_table_that_names_register_50_million_only_cuts_the_stack(tmp_path):
-    """libdw asks for over a GiB for it, which it does not get here."""
-    call("gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", stdin=(
-        ".globl _start, work; _start: ret; .space 128; work: .cfi_startproc;"
+def test_a_table_that_names_register_50_million_needs_no_memory_for_it(tmp_path):
+    """A reader that keeps a rule for every register number would ask for over a GiB."""
+    call("gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", input=(
+        ".globl _start, work; _start: call work; .space 124; work: .cfi_startproc;"
         ".cfi_undefined 50000000; nop; nop; ret; .cfi_endproc\n"))
     samples = ProgramSamples(tmp_path / "app", "x86_64", 0x1ff)
     ip = samples.start + 130
-    samples.copied(ip, [STACK] * 8 + [ip], bytes(64), abi=2)
+    for return_address in 0, samples.start + 5:
+        samples.copied(ip, [STACK] * 8 + [ip], struct.pack("<Q56x", return_address), abi=2)
     (tmp_path / "perf.data").write_bytes(samples.data)
-    assert call("prlimit", f"--as={512 << 20}", OPREPORT, "--format=folded",
-                f"--input={tmp_path}/perf.data") == "app;[cut];work 1\n"
+    folded = call("prlimit", f"--as={512 << 20}", OPREPORT, "--format=folded",
+                  f"--input={tmp_path}/perf.data")
+    assert sorted(folded.splitlines()) == ["app;[cut];work 1", "app;_start;work 1"]
+
+
+def rules_that_agree(program):
+    """compare_cfi fails if the unwinder and libdw differ at any address of the program."""
+    return int(call(library_client("compare_cfi"), program))
+
+
+# The ARM library is one of the few in Debian that keep their .debug_frame.
+@pytest.mark.parametrize("library, least", [
+    ("/usr/lib/x86_64-linux-gnu/libc.so.6", 20000),
+    ("/usr/lib/x86_64-linux-gnu/libstdc++.so.6", 20000),
+    ("/usr/lib/x86_64-linux-gnu/libgcrypt.so.20", 10000),
+    ("/usr/i686-linux-gnu/lib/libc.so.6", 50000),
+    ("/usr/arm-linux-gnueabihf/lib/libasan.so.8", 10000)])
+def test_cfi_of_debians_libraries_reads_as_in_libdw(library, least):
+    if not os.path.exists(library):
+        pytest.skip(f"{library} is not installed; make check-all installs it")
+    assert rules_that_agree(library) >= least
+
+
+@pytest.mark.parametrize("tools, flags", [
+    ("", "-Wl,--no-eh-frame-hdr"),
+    ("", "-g -fno-asynchronous-unwind-tables -gdwarf64 -fno-dwarf2-cfi-asm"),
+    ("", "-m32 -g -fno-asynchronous-unwind-tables -Wa,--gdwarf-cie-version=4 -gz=zlib"),
+    ("", "-mcmodel=large -fno-dwarf2-cfi-asm"),
+    (ARM, "-g -gz=zlib-gnu"),
+    (ARM, "-g -mbig-endian")])
+def test_each_form_of_cfi_reads_as_in_libdw(tmp_path, tools, flags):
+    call(tools + "gcc", "-O2", "-shared", "-fPIC", "-nostdlib", *flags.split(), "-o",
+         tmp_path / "app", Path(__file__).parents[1] / "fuzz/unwound.c")
+    assert rules_that_agree(tmp_path / "app") >= 20
+
+
+def test_cfi_is_found_without_section_headers(tmp_path):
+    intact = Path("/usr/lib/x86_64-linux-gnu/libgcc_s.so.1")
+    image = bytearray(intact.read_bytes())
+    image[0x28:0x30], image[0x3c:0x40] = bytes(8), bytes(4)     # e_shoff; e_shnum, e_shstrndx
+    (tmp_path / "library").write_bytes(image)
+    assert rules_that_agree(tmp_path / "library") == rules_that_agree(intact) > 0
 
 
 def damage(image, sections, chance):
@@ -150,9 +193,13 @@ def test_damaged_tables_and_code_end_chains(tmp_path, tools, flags):
         registers[13 if tools else 7], registers[15 if tools else 8] = STACK, ip
         stack = struct.pack("<64I" if tools else "<64Q", *(word() for _ in range(64)))
         samples.copied(ip, registers, stack, 1 if tools else 2, chance.choice([0, MISC_THUMB]))
-    image = program.read_bytes()
+    image, with_callers = program.read_bytes(), 0
     for _ in range(20):
         program.write_bytes(damage(image, sections, chance))
         stacks = samples.folded()
         assert sum(map(int, stacks.values())) == 300
         assert sum(int(stacks[stack]) for stack in stacks if stack.startswith("[cut];")) > 270
+        assert "[cut]" not in stacks
+        with_callers += sum(int(stacks[stack]) for stack in stacks if stack.count(";") > 1)
+    # Some random words are real return addresses. An unwinder that always gave up would miss them.
+    assert with_callers >= 20

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Each sample's stack as the library gives it, and the true ones of callgraph/tree.c."""
+"""Reads call stacks from a recording, and compares them with the known tree of callgraph/tree.c."""
 import collections
 import functools
 import os
@@ -15,7 +15,8 @@ from selftests.vm import rootfs
 from selftests.vm.targets import TARGETS
 
 RECURSION_DEPTH = 5
-# "*" stands for one or more frames of the C library, a stub or the vdso.
+# The callees of each function. "*" stands for one or more frames of the C library,
+# a stub or the vdso.
 CALLS = {
     "repeat": ["own_round", "libc_round"],
     "own_round": ["recurse", "large_frame", "variable_frame", "aligned_frame", "many_registers",
@@ -43,7 +44,7 @@ def paths_from(path: Names) -> Iterator[Names]:
         yield from paths_from(path + tuple(callee.split()))
 
 
-# Outermost first. The first "*" starts the process or the thread.
+# Every true stack, outermost frame first. The first "*" is the C library's start-up code.
 TRUE_PATHS = {path for start in [("*", "main", "run"), ("*", "run")]
               for path in [*paths_from(start + ("repeat",)), start, start + ("*",)]}
 OWN_FUNCTIONS = {name for path in TRUE_PATHS for name in path} - {"*"}
@@ -73,6 +74,7 @@ class Stack(NamedTuple):
 
     @property
     def path(self) -> Names:
+        """The user's frames in the form of TRUE_PATHS."""
         names: list[str] = []
         for frame in reversed(self.user):
             name = frame.symbol.partition(".")[0]
@@ -89,22 +91,29 @@ class Stack(NamedTuple):
 @functools.cache
 def accepted_paths(may_hide_caller: bool, cut: bool) -> set[Names]:
     paths = set(TRUE_PATHS)
-    # Any function can be in a stub, or in a helper of the compiler's.
+    # Any function may have called a linker's stub or one of the compiler's helper functions.
     paths |= {path + ("*",) for path in paths if path[-1] != "*"}
     if may_hide_caller:
         paths |= {path[:-2] + path[-1:] for path in paths}
-    return {path[skip:] for path in paths for skip in range(len(path) + 1)} if cut else paths
+    return {path[skip:] for path in paths for skip in range(len(path))} if cut else paths
 
 
 def is_right(stack: Stack, may_hide_caller: bool = False) -> bool:
-    """A cut stack is right if all that it shows is."""
+    """A cut stack is right if it is the inner part of a true one. An empty stack never is."""
     return stack.path in accepted_paths(may_hide_caller, stack.cut)
 
 
 def assert_none_wrong(stacks: list[Stack], may_hide_caller: bool = False) -> None:
     wrong = collections.Counter(str(stack) for stack in stacks
                                 if not is_right(stack, may_hide_caller))
+    assert stacks
     assert not wrong, wrong.most_common(5)
+
+
+def assert_callers_found(stacks: list[Stack], percent: float) -> None:
+    """A stack that is cut right above its leaf cannot be wrong, so it proves nothing."""
+    found = sum(len(stack.user) > 1 for stack in stacks)
+    assert 100 * found >= percent * len(stacks) > 0, (found, len(stacks))
 
 
 def assert_whole(stacks: list[Stack], percent: float) -> None:
@@ -142,7 +151,7 @@ class Stacks:
         self.all = [parse_stack(line) for line in lines if not line.startswith("#")]
 
     def during(self, activity: str, image: str = ".*") -> list[Stack]:
-        """Those in the spans that the workloads logged under these names."""
+        """The stacks sampled while a workload that matches `image` logged this activity."""
         spans = {span.tid: span for span in self.recording.spans
                  if span.symbol == activity and re.fullmatch(image, span.image)}
         return [stack for stack in self.all if stack.tid in spans

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# tree.c is built in every way that the target's code can be, under the name
-# COMPILER-SET-FRAMES-LINKAGE. Clang, and the compiler for 32-bit tasks on
-# x86-64, are used where they are installed; "make check-all" installs them.
+# Builds tree.c with every compiler, instruction set, kind of frame and linkage that
+# the target has, under the name COMPILER-SET-FRAMES-LINKAGE. Clang, and the compiler
+# for 32-bit tasks on x86-64, are used only if installed; "make check-all" installs them.
 
 TEST_PROGS := chains.sh matrix.sh hostile.sh
 TEST_FILES := graph.sh
@@ -22,7 +22,7 @@ ifneq ($(filter arm%,$(ISA)),)
 BUILDS += gcc-arm-apcs $(SETS_$(ISA):%=gcc-%-bare)
 endif
 TREES := $(BUILDS:=-static) $(BUILDS:=-dynamic)
-# The guest has no 32-bit libraries.
+# 32-bit builds for x86-64 are static only, because that guest has no 32-bit libraries.
 ifeq ($(ISA)$(notdir $(call installed,i686-linux-gnu-gcc)),x86_64i686-linux-gnu-gcc)
 TREES += $(foreach compiler,$(COMPILERS),$(FRAMES:%=$(compiler)-i386-%-static))
 endif
@@ -42,7 +42,8 @@ part = $(word $(1),$(subst -, ,$*))
 triplet = $(if $(filter i386,$(call part,2)),i686-linux-gnu,$(CROSS_COMPILE:-=))
 compile = $(if $(filter clang,$(call part,1)),clang --target=$(triplet),$(triplet)-gcc) \
 	  -O2 -Wall -D_GNU_SOURCE -I$(ROOT) $(FLAGS_$(call part,2)) $(FLAGS_$(call part,3)) -c
-# A chain of frame pointers cannot cross from one instruction set to the other.
+# On ARMv7, library.c is built for the other instruction set, to test mixed stacks.
+# Frame-pointer builds are left unmixed: their chains cannot cross between ARM and Thumb.
 other_set = $(if $(filter armv7,$(ISA)),$(if $(filter-out fp apcs,$(call part,3)), \
 	    $(if $(filter arm,$(call part,2)),-mthumb,-marm)))
 link = $(triplet)-gcc -pthread -z noexecstack -o $@ $^

@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Both methods, on every back end. test_chains.py checks the stacks.
+# Records the call tree with stack copies and with frame pointers, on every back end.
+# test_chains.py checks the stacks.
 
 # shellcheck source=selftests/guest/callgraph/graph.sh
 . ./graph.sh
@@ -10,7 +11,7 @@ case $OP_ISA in
 arm*) SET=arm ;;
 *) SET=$OP_ISA ;;
 esac
-# Polling takes only 1,000 samples a second.
+# The poll back end takes only 1,000 samples a second, so its workloads run longer.
 [ "$OP_BACKEND" = poll ] && SCALE=10 || SCALE=1
 
 record_tree() {

@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
 #
-# What this collection's scripts share.
+# The function with which this collection's scripts record call graphs.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
 
 HERE=$PWD
 
-# record_graph NAME OPTIONS SCRIPT. The count is a prime, so no loop keeps step with it.
+# record_graph NAME OPTIONS SCRIPT: runs SCRIPT under operf, and keeps the recording.
+# The count is a prime, so that sampling cannot fall in step with a loop.
 record_graph() {
 	mount_fs
 	# shellcheck disable=SC2086 # one word for each option

@@ -38,7 +38,7 @@
 static WORKER void wild(unsigned long instructions)
 {
 	unsigned long loop[8];
-	/* Null, unmapped, the kernel's, misaligned, and a frame that is its own caller. */
+	/* Frame pointers: null, unmapped, in the kernel, misaligned, and one that loops. */
 	unsigned long pointers[] = {
 		0, PAGE, -2UL * PAGE, (unsigned long)loop + 1, (unsigned long)&loop[4],
 	};

@@ -6,7 +6,7 @@
 # shellcheck source=selftests/guest/callgraph/graph.sh
 . ./graph.sh
 
-# For each count.
+# How long the threads run for each of the three counts, beyond a brief minimum.
 : "${CHURN_SECONDS:=0}"
 CASE_SECONDS=$((180 + 4 * CHURN_SECONDS))
 
@@ -24,7 +24,8 @@ test_record_bad_stacks() {
 	record_hostile stack
 }
 
-# churn COUNT: the shell goes on answering, and a stop is prompt.
+# churn COUNT: samples short-lived threads every COUNT cycles. The shell has to stay
+# responsive meanwhile, and stopping has to take less than two seconds.
 churn() {
 	opcontrol --no-vmlinux --session-dir="$PWD/session" --event="CPU_CYCLES:$1" \
 		--callgraph=32 --unwind=stack --image="$WORKLOADS/split" --start >/dev/null

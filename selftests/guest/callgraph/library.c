@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The part of the tree that is in a shared library, and on ARM in the other instruction set. */
+/*
+ * The part of the call tree that goes in a shared library. ARMv7 builds it for the other
+ * instruction set than tree.c.
+ */
 #include "selftests/guest/callgraph/tree.h"
 
 static WORKER unsigned int library_leaf(unsigned int seed)

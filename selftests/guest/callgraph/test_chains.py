@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Both methods on this back end: the user's chain, the kernel's above it, and perf's view."""
+"""Checks what chains.sh recorded by each method: user and kernel frames, and perf's reading."""
 import functools
 import re
 
@@ -67,7 +67,7 @@ def test_the_depth_bounds_a_chain_and_is_counted(guest):
 
 
 def perf_chains(recording):
-    """By time: the user's addresses, as offsets in their files."""
+    """Maps each sample's time to perf's chain. User addresses are offsets in their files."""
     script = run_reader("perf", "script", "--force", "--no-inline", "--ns", "--max-stack=200",
                         "--fields=time,ip", f"--input={recording.path}",
                         f"--symfs={recording.root}")
@@ -90,7 +90,7 @@ def test_perf_finds_the_same_chains(guest, method):
     stacks = [stack for stack in recorded(guest, method).in_user("own") if not stack.cut]
 
     def agrees(stack):
-        # perf gives an unwound caller as the address before the return address.
+        # When perf unwinds a copy, it gives each return address less one.
         addresses = [(frame.ip - (method == "stack" and depth > 0)) % 4096
                      for depth, frame in enumerate(stack.frames)]
         return addresses == [address % 4096 for address in theirs[stack.time]]

@@ -22,7 +22,7 @@ def spinning(guest, method, function):
 @pytest.mark.parametrize("method, function", [("fp", "wild"), ("stack", "unmapped")])
 def test_a_bad_pointer_ends_the_chain(guest, method, function):
     stacks = spinning(guest, method, function)
-    # A stray sample can fall just outside the loop.
+    # One sample may fall just outside the loop, where the pointer is still valid.
     assert sum(not stack.cut or len(stack.frames) > 1 for stack in stacks) <= 1
 
 

@@ -8,7 +8,8 @@ import shutil
 import pytest
 
 from selftests.support.guest import Guest
-from selftests.support.stacks import CALLS, Stacks, assert_none_wrong, assert_whole
+from selftests.support.stacks import (CALLS, Stacks, assert_callers_found, assert_none_wrong,
+                                      assert_whole)
 
 GUEST = Guest.from_json(os.environ["OP_GUEST"])
 ISA = GUEST.target.isa
@@ -57,11 +58,14 @@ def test_copied_stacks_are_whole_and_right(build):
 
 @pytest.mark.parametrize("build", WITH_TABLES + BARE)
 def test_copied_stacks_through_libc_are_right(build):
-    assert_none_wrong(stacks_of("stack", build, "libc"))
+    stacks = stacks_of("stack", build, "libc")
+    assert_none_wrong(stacks)
+    assert_callers_found(stacks, 70)
 
 
 def test_copied_stacks_through_libc_are_whole():
-    # glibc's memcpy() for i386 pushes a register without saying so in its table.
+    # The bound is lower on x86 because glibc's memcpy() for i386 has an incomplete unwind
+    # table: it does not mention a register that the code pushes.
     least = 97 if ON_ARM else 90
     assert_whole(recorded("stack").in_user("libc", "|".join(WITH_TABLES)), least)
 
@@ -90,4 +94,7 @@ def test_frames_that_cannot_be_walked_come_out_cut(build):
 
 @pytest.mark.parametrize("build", WALKABLE + UNWALKABLE)
 def test_walked_stacks_through_libc_are_right(build):
-    assert_none_wrong(stacks_of("fp", build, "libc"), may_hide_caller=True)
+    stacks = stacks_of("fp", build, "libc")
+    assert_none_wrong(stacks, may_hide_caller=True)
+    if build in WALKABLE:
+        assert_callers_found(stacks, 10)

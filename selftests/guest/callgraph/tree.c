@@ -34,7 +34,7 @@ static WORKER unsigned int recurse(unsigned int depth, unsigned int seed)
 	return work(depth > 1 ? recurse(opaque(depth - 1), seed) : deepest(seed));
 }
 
-/* Most of its pages are never touched. */
+/* Most pages of this frame are never touched, so the copy has to cross absent pages. */
 static WORKER unsigned int large_frame(unsigned int seed)
 {
 	unsigned int words[2400];
@@ -81,7 +81,7 @@ static WORKER unsigned int variadic(unsigned int seed, ...)
 	return work(seed);
 }
 
-/* The compiler sets its frame up on one path only. */
+/* The early return needs no frame, so the compiler sets one up only on the other path. */
 static WORKER unsigned int early_exit(unsigned int seed)
 {
 	if (seed & 0x100)
@@ -156,7 +156,7 @@ static WORKER unsigned int printer(unsigned int seed)
 	return seed + strlen(text);
 }
 
-/* Rounds differ in length, so that they cannot keep step with the samples. */
+/* The number of calls varies, so that rounds cannot fall in step with the samples. */
 static WORKER unsigned int system_caller(unsigned int seed)
 {
 	for (unsigned int calls = (seed * 2654435761U >> 28) + 1; calls; calls--)
@@ -194,7 +194,7 @@ static WORKER void *run(void *name)
 {
 	unsigned long long start;
 
-	/* Lets the loader bind every function first. */
+	/* Run one round unlogged, so that the dynamic loader has bound every function. */
 	round_function(1);
 	start = now_ns();
 	opaque(repeat());
@@ -211,7 +211,7 @@ int main(int argc, char **argv)
 		errx(2, "usage: tree own|libc ROUNDS");
 	round_function = strcmp(argv[1], "own") ? libc_round : own_round;
 	rounds = positive_number(argv[2]);
-	/* The kernel builds another kind of frame for each. */
+	/* The kernel builds one kind of signal frame with SA_SIGINFO, and another without. */
 	sigaction(SIGUSR1, &action, NULL);
 	action.sa_flags = SA_SIGINFO;
 	sigaction(SIGUSR2, &action, NULL);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What tree.c and library.c, the two parts of the known call tree, share. */
 #ifndef OPROFILE_TREE_H
 #define OPROFILE_TREE_H
 
@@ -11,7 +12,7 @@ static __always_inline unsigned int opaque(unsigned int value)
 	return value;
 }
 
-/* A few instructions, so that a good share of samples falls in prologues and epilogues. */
+/* Does very little, so that a good share of the samples falls in prologues and epilogues. */
 static __always_inline unsigned int work(unsigned int seed)
 {
 	for (unsigned int turns = (seed >> 4 & 7) + 1; turns; turns--)

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "tools/lib/perfdata/event.h"
+#include "tools/lib/profile/unwinding.h"
 #include "tools/lib/pt/sampler.h"
-#include "tools/lib/unwind/unwind.h"
 
 struct op_profile *op_profile_open(const char *path, const struct op_profile_options *options,
 				   struct op_error *error)
@@ -35,7 +35,7 @@ void op_profile_close(struct op_profile *profile)
 	if (!profile)
 		return;
 	free(profile->cache);
-	op_unwinder_free(profile->unwinder);
+	op_unwinding_free(profile->unwinding);
 	op_hash_clear(&profile->counter_values, free);
 	op_pt_sampler_close(profile->sampler);
 	op_pt_close(profile->bundle);
@@ -125,7 +125,7 @@ int op_profile_next(struct op_profile *profile, struct op_record *record)
 		if (!result && !profile->ended) {
 			profile->ended = true;
 			op_images_finish(&profile->images);
-			op_unwinder_finish(profile->unwinder);
+			op_unwinding_explain_cuts(profile->unwinding, &profile->recording);
 		}
 		if (result <= 0)
 			return result;

@@ -59,7 +59,7 @@ struct op_profile {
 	size_t next_counter;		/* index of its next counter word; 0 when done */
 	struct op_hash counter_values;
 	struct op_frame_cache *cache;
-	struct op_unwinder *unwinder;
+	struct op_unwinding *unwinding;
 };
 
 /*

@@ -3,13 +3,11 @@
  * Resolves addresses to frames. This is the hot path: it runs for every frame of every
  * sample.
  */
+#include "tools/common/unwind/object_code.h"
 #include "tools/lib/profile/profile.h"
 #include "tools/lib/symbols/kernel_symbols.h"
-#include "tools/lib/unwind/unwind.h"
 
 #define CACHE_SIZE	8192
-/* Since Linux 6.19: the user's part of the chain comes in a later record. */
-#define CONTEXT_USER_DEFERRED	((uint64_t)-640)
 
 /* An entry of the direct-mapped cache of frames. Addresses repeat, so most lookups hit it. */
 struct op_frame_cache {
@@ -107,11 +105,7 @@ void op_profile_resolve(struct op_profile *profile, const struct op_process *pro
 void op_profile_resolve_caller(struct op_profile *profile, const struct op_process *process,
 			       uint64_t address, bool kernel, struct op_frame *frame)
 {
-	/*
-	 * Step back into the call. Two bytes suit every machine: no call is shorter,
-	 * and in Thumb code one byte would only clear the Thumb bit.
-	 */
-	op_profile_resolve(profile, process, address - 2, kernel, frame);
+	op_profile_resolve(profile, process, address - OP_INTO_CALL, kernel, frame);
 	frame->ip = address;
 }
 
@@ -126,57 +120,4 @@ void op_profile_leaf(struct op_profile *profile, const struct op_record *record,
 	else
 		op_profile_resolve(profile, record->thread->process, record->sample.ip,
 				   mode == PERF_RECORD_MISC_KERNEL, frame);
-}
-
-static void add_recorded_callers(struct op_profile *profile, const struct op_record *record,
-				 struct op_stack *stack)
-{
-	const struct op_process *process = record->thread->process;
-	const struct op_words *chain = &record->sample.chain;
-	bool kernel = stack->frames.at[0].kernel, foreign = false;
-	bool first = true, interrupted = false;
-
-	for (size_t i = 0; i < chain->count; i++) {
-		uint64_t address = op_word(chain, i);
-
-		if (address >= (uint64_t)PERF_CONTEXT_MAX) {
-			kernel = address == (uint64_t)PERF_CONTEXT_KERNEL;
-			foreign = !kernel && address != (uint64_t)PERF_CONTEXT_USER;
-			stack->cut |= address == CONTEXT_USER_DEFERRED;
-			/*
-			 * A context's first address is an interrupted instruction, not a
-			 * return address.
-			 */
-			interrupted = true;
-			continue;
-		}
-		if (!address) {
-			/* A zero ends the chain: ignore the rest of this context. */
-			foreign = true;
-		} else if (foreign || (first && address == record->sample.ip)) {
-			/*
-			 * Skip ignored contexts, and the leaf, which is already in the
-			 * stack.
-			 */
-		} else if (interrupted) {
-			op_profile_resolve(profile, process, address, kernel,
-					   &op_push(&stack->frames));
-		} else {
-			op_profile_resolve_caller(profile, process, address, kernel,
-						  &op_push(&stack->frames));
-		}
-		first = false;
-		interrupted = false;
-	}
-}
-
-void op_profile_stack(struct op_profile *profile, const struct op_record *record,
-		      struct op_stack *stack)
-{
-	stack->frames.count = 0;
-	stack->cut = record->event->backend &&
-		     record->misc & (OP_MISC_KERNEL_CHAIN_CUT | OP_MISC_USER_CHAIN_CUT);
-	op_profile_leaf(profile, record, &op_push(&stack->frames));
-	add_recorded_callers(profile, record, stack);
-	op_unwind(profile, record, stack);
 }

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns DWARF call frame information into the rule for one address. */
+#ifndef OPROFILE_COMMON_UNWIND_CFI_PROGRAM_H
+#define OPROFILE_COMMON_UNWIND_CFI_PROGRAM_H
+
+#include "tools/common/unwind/cfi_table.h"
+#include "tools/common/unwind/frame_rule.h"
+
+/* Returns false, and leaves @rule alone, if the table has no intact entry for @address. */
+bool op_cfi_rule(const struct op_cfi_table *table, uint64_t address, struct op_rule *rule);
+
+#endif /* OPROFILE_COMMON_UNWIND_CFI_PROGRAM_H */

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The machines that can be unwound, and how to choose among them. */
+#include <stddef.h>
+
+#include "tools/common/unwind/machine.h"
+
+static const struct op_machine *const machines[] = { &op_arm, &op_i386, &op_x86_64, NULL };
+
+const struct op_machine *op_machine_of_elf(unsigned int elf_machine, bool is_64_bit)
+{
+	for (size_t i = 0; machines[i]; i++) {
+		if (machines[i]->elf_machine == elf_machine && (machines[i]->word == 8) == is_64_bit)
+			return machines[i];
+	}
+	return NULL;
+}
+
+const struct op_machine *op_machine_of_task(const char *uname, bool is_64_bit)
+{
+	for (size_t i = 0; machines[i]; i++) {
+		if (machines[i]->matches(uname, is_64_bit))
+			return machines[i];
+	}
+	return NULL;
+}

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Describes each image's ELF files to the unwinder, and says at the end why stacks were cut. */
+#include "tools/lib/profile/unwinding.h"
+
+#include <endian.h>
+#include <stdlib.h>
+
+/* A cause gets a notice if it affects at least this percentage of the stacks. */
+#define NOTICE_PERCENT	1.0
+/* For an image, that is of the stacks through it. It must also affect this much of all stacks. */
+#define IMAGE_PERCENT	0.25
+
+static struct op_cursor bytes_at(void *context, uint64_t address)
+{
+	const struct op_unwind_image *image = context;
+
+	return op_elf_bytes(image->image->binary, address);
+}
+
+static bool function_at(void *context, uint64_t address, struct op_function *function)
+{
+	const struct op_unwind_image *image = context;
+	const struct op_symbol *symbol = op_symtab_find(&image->image->symtab, address);
+
+	if (!symbol)
+		return false;
+	*function = (struct op_function){
+		symbol->start, symbol->size, symbol->raw_name, symbol->size_is_limit,
+	};
+	return true;
+}
+
+/* The section's contents, decompressed. Empty if @file is NULL or has no such section. */
+static struct op_section find_section(const struct op_elf *file, const char *name)
+{
+	GElf_Shdr header;
+	Elf_Scn *section = file ? op_elf_section(file, name, &header) : NULL;
+	const Elf_Data *data;
+	bool big;
+
+	if (!section || (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
+		return (struct op_section){};
+	/* This fails, harmlessly, if libdw has decompressed the section already. */
+	if (op_starts_with(name, ".zdebug"))
+		elf_compress_gnu(section, 0, 0);
+	data = elf_getdata(section, NULL);
+	if (!data || !data->d_buf)
+		return (struct op_section){};
+	big = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
+	return (struct op_section){
+		op_cursor(data->d_buf, data->d_size, big != (BYTE_ORDER == BIG_ENDIAN)),
+		header.sh_addr,
+	};
+}
+
+/* Segments are there even in a file that has been stripped of its section headers. */
+static struct op_section find_segment(const struct op_elf *file, uint32_t type)
+{
+	struct op_section found = {};
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+		if (segment.p_type != type)
+			continue;
+		found = (struct op_section){ op_elf_bytes(file, segment.p_vaddr), segment.p_vaddr };
+		found.bytes.left = op_min(found.bytes.left, segment.p_filesz);
+	}
+	return found;
+}
+
+static struct op_cursor find_debug_frame(const struct op_elf *file)
+{
+	struct op_cursor bytes = find_section(file, ".debug_frame").bytes;
+
+	return bytes.left ? bytes : find_section(file, ".zdebug_frame").bytes;
+}
+
+static bool open_code(struct op_unwind_image *image)
+{
+	const struct op_elf *file = image->image->binary;
+	struct op_code_source source = {
+		.machine = op_machine_of_elf(file->header.e_machine,
+					     file->header.e_ident[EI_CLASS] == ELFCLASS64),
+		.entry = file->header.e_entry,
+		.context = image, .bytes_at = bytes_at, .function_at = function_at,
+	};
+
+	if (!source.machine)
+		return false;
+	source.eh_frame = find_section(file, ".eh_frame");
+	source.eh_frame_hdr = find_segment(file, PT_GNU_EH_FRAME);
+	source.debug_frame = find_debug_frame(file);
+	if (!source.debug_frame.left)
+		source.debug_frame = find_debug_frame(image->image->debug);
+	if (source.machine->table_segment)
+		source.machine_table = find_segment(file, source.machine->table_segment);
+	return op_code_open(&image->code, &source);
+}
+
+struct op_unwind_image *op_unwinding_image(struct op_unwinding *unwinding,
+					   const struct op_image *image)
+{
+	struct op_unwind_image **known;
+
+	if (!image->binary)
+		return NULL;
+	while (unwinding->images.count <= image->index)
+		op_push(&unwinding->images) = NULL;
+	known = &unwinding->images.at[image->index];
+	if (!*known) {
+		*known = op_alloc(1, sizeof(**known));
+		(*known)->image = image;
+		(*known)->usable = open_code(*known);
+	}
+	return (*known)->usable ? *known : NULL;
+}
+
+static double percent(uint64_t part, uint64_t all)
+{
+	return all ? 100.0 * (double)part / (double)all : 0;
+}
+
+void op_unwinding_explain_cuts(const struct op_unwinding *unwinding,
+			       struct op_recording *recording)
+{
+	if (!unwinding)
+		return;
+	for (size_t i = 0; i < unwinding->images.count; i++) {
+		const struct op_unwind_image *image = unwinding->images.at[i];
+
+		if (image && percent(image->uncovered, image->stacks) >= NOTICE_PERCENT &&
+		    percent(image->uncovered, unwinding->stacks) >= IMAGE_PERCENT)
+			op_notify(recording, OP_NOTICE_INPUT,
+				  "%s has no unwind data for some of its functions, so call stacks through them may be cut; build it with -funwind-tables or -g",
+				  image->image->path);
+	}
+	if (percent(unwinding->too_large, unwinding->stacks) >= NOTICE_PERCENT)
+		op_notify(recording, OP_NOTICE_RUN,
+			  "%.1f%% of call stacks go on past the part that was copied; record with a larger --stack-size",
+			  percent(unwinding->too_large, unwinding->stacks));
+	if (percent(unwinding->frameless, unwinding->stacks) >= NOTICE_PERCENT)
+		op_notify(recording, OP_NOTICE_RUN,
+			  "%.1f%% of call stacks end in code without frame pointers that can be walked; record with --unwind=stack",
+			  percent(unwinding->frameless, unwinding->stacks));
+}
+
+void op_unwinding_free(struct op_unwinding *unwinding)
+{
+	if (!unwinding)
+		return;
+	for (size_t i = 0; i < unwinding->images.count; i++) {
+		struct op_unwind_image *image = unwinding->images.at[i];
+
+		if (!image)
+			continue;
+		op_code_close(&image->code);
+		op_hash_clear(&image->sites, free);
+		op_hash_clear(&image->stub_targets, free);
+		free(image);
+	}
+	op_hash_clear(&unwinding->verdicts, free);
+	free(unwinding->images.at);
+	free(unwinding);
+}
