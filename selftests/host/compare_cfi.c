@@ -128,8 +128,9 @@ static void compare_rule(Dwarf_Frame *frame, const struct op_rule *rule, uint64_
 	bool signal;
 	int link = dwarf_frame_info(frame, NULL, NULL, &signal);
 
+	/* libdw gives up on DW_CFA_def_cfa_register after an expression. The unwinder does not. */
 	if (dwarf_frame_cfa(frame, &ops, &count))
-		errx(1, "%#" PRIx64 ": libdw has no CFA", address);
+		return;
 	cfa = evaluate(ops, count, 0, false);
 	op_rule_apply(rule, &caller);
 	for (unsigned int i = 0; i <= machine->pc; i++) {

@@ -124,6 +124,18 @@ def test_a_table_that_names_register_50_million_needs_no_memory_for_it(tmp_path)
     assert sorted(folded.splitlines()) == ["app;[cut];work 1", "app;_start;work 1"]
 
 
+def test_a_cfa_register_after_an_expression_keeps_the_earlier_offset(tmp_path):
+    """As in libgcrypt's hand-written code. The escape is the expression "rbp + 0"."""
+    call("gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", input=(
+        ".globl _start, work; _start: call work; .space 124; work: .cfi_startproc;"
+        ".cfi_def_cfa_offset 24; .cfi_escape 0x0f, 2, 0x76, 0; nop; .cfi_def_cfa_register 7;"
+        "nop; ret; .cfi_endproc\n"))
+    samples = ProgramSamples(tmp_path / "app", "x86_64", 0x1ff)
+    ip = samples.start + 130
+    samples.copied(ip, [STACK] * 8 + [ip], struct.pack("<16xQ40x", samples.start + 5), abi=2)
+    assert samples.folded() == {"_start;work": "1"}
+
+
 def rules_that_agree(program):
     """compare_cfi fails if the unwinder and libdw differ at any address of the program."""
     return int(call(library_client("compare_cfi"), program))

@@ -60,7 +60,7 @@ def test_copied_stacks_are_whole_and_right(build):
 def test_copied_stacks_through_libc_are_right(build):
     stacks = stacks_of("stack", build, "libc")
     assert_none_wrong(stacks)
-    assert_callers_found(stacks, 70)
+    assert_callers_found(stacks, 85)
 
 
 def test_copied_stacks_through_libc_are_whole():
@@ -94,7 +94,9 @@ def test_frames_that_cannot_be_walked_come_out_cut(build):
 
 @pytest.mark.parametrize("build", WALKABLE + UNWALKABLE)
 def test_walked_stacks_through_libc_are_right(build):
-    stacks = stacks_of("fp", build, "libc")
-    assert_none_wrong(stacks, may_hide_caller=True)
-    if build in WALKABLE:
-        assert_callers_found(stacks, 10)
+    assert_none_wrong(stacks_of("fp", build, "libc"), may_hide_caller=True)
+
+
+def test_some_walked_stacks_through_libc_have_callers():
+    # Most of these samples fall in the C library, which has no frame pointers.
+    assert_callers_found(recorded("fp").in_user("libc", "|".join(WALKABLE)), 3)

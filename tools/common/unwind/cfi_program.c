@@ -50,6 +50,7 @@ enum {
 
 struct row {
 	struct op_value cfa;
+	struct op_value cfa_sum;	/* the last CFA that was a register and an offset */
 	struct op_value values[OP_REGISTERS];
 	uint64_t undefined;	/* a bit for each register that UNDEFINED has named */
 };
@@ -129,7 +130,8 @@ static struct op_value take_expression(struct program *program, bool load)
 	if (offset > INT32_MAX)
 		return (struct op_value){};
 	return (struct op_value){
-		.how = load ? OP_COMPUTE_LOAD : OP_COMPUTE, .length = size, .offset = (int32_t)offset,
+		.how = load ? OP_COMPUTE_LOAD : OP_COMPUTE,
+		.length = size, .offset = (int32_t)offset,
 	};
 }
 
@@ -170,13 +172,17 @@ static void describe_register(struct program *program, unsigned int opcode, uint
 	set_register(program, number, value);
 }
 
-/* Changing only the register or only the offset is an error unless the CFA has both. */
-static bool describe_cfa(struct program *program, unsigned int opcode)
+/*
+ * DWARF allows a change of only the register, or only the offset, just where the CFA
+ * has both. Hand-written code, as in libgcrypt, also does it after an expression, and
+ * means the register and offset from before that expression.
+ */
+static void describe_cfa(struct program *program, unsigned int opcode)
 {
 	struct op_cursor *bytes = &program->bytes;
-	struct op_value *cfa = &program->row.cfa;
-	bool was_sum = cfa->how == OP_SUM;
-	uint64_t number = cfa->base, offset = cfa->offset;
+	struct row *row = &program->row;
+	uint64_t number = row->cfa_sum.how ? row->cfa_sum.base : OP_REGISTERS;
+	uint64_t offset = row->cfa_sum.offset;
 
 	if (opcode == DEF_CFA || opcode == DEF_CFA_SF || opcode == DEF_CFA_REGISTER)
 		number = op_uleb128(bytes);
@@ -184,8 +190,8 @@ static bool describe_cfa(struct program *program, unsigned int opcode)
 		offset = op_uleb128(bytes);
 	else if (opcode != DEF_CFA_REGISTER)
 		offset = take_offset(program, true);
-	*cfa = register_plus(number, offset);
-	return was_sum || opcode == DEF_CFA || opcode == DEF_CFA_SF;
+	row->cfa_sum = register_plus(number, offset);
+	row->cfa = row->cfa_sum;
 }
 
 static bool advance(struct program *program, uint64_t units)
@@ -226,7 +232,8 @@ static bool run_instruction(struct program *program)
 		return true;
 	case DEF_CFA ... DEF_CFA_OFFSET:
 	case DEF_CFA_SF ... DEF_CFA_OFFSET_SF:
-		return describe_cfa(program, opcode);
+		describe_cfa(program, opcode);
+		return true;
 	case DEF_CFA_EXPRESSION:
 		program->row.cfa = take_expression(program, false);
 		return true;

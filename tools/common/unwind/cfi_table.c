@@ -225,7 +225,8 @@ static bool build_index(struct op_cfi_table *table)
 		/* A function that the linker discarded leaves an FDE for address 0 behind. */
 		if (take_entry(table, &bytes, &entry) && read_fde(table, &entry, &fde) &&
 		    fde.start && fde.size)
-			table->index[table->count++] = (struct op_cfi_index_entry){ fde.start, offset };
+			table->index[table->count++] =
+				(struct op_cfi_index_entry){ fde.start, offset };
 	}
 	qsort(table->index, table->count, sizeof(*table->index), compare_index_entries);
 	return true;

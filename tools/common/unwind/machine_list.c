@@ -9,7 +9,8 @@ static const struct op_machine *const machines[] = { &op_arm, &op_i386, &op_x86_
 const struct op_machine *op_machine_of_elf(unsigned int elf_machine, bool is_64_bit)
 {
 	for (size_t i = 0; machines[i]; i++) {
-		if (machines[i]->elf_machine == elf_machine && (machines[i]->word == 8) == is_64_bit)
+		if (machines[i]->elf_machine == elf_machine &&
+		    (machines[i]->word == 8) == is_64_bit)
 			return machines[i];
 	}
 	return NULL;

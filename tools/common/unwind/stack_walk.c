@@ -73,8 +73,10 @@ static const struct op_step *find_step(struct op_walk *walk)
 {
 	const struct op_machine *machine = walk->state.machine;
 	struct op_code *code = walk->location.code;
-	const struct op_step *step = code ? op_code_step(code, walk->place, walk->interrupted) : NULL;
+	const struct op_step *step = NULL;
 
+	if (code)
+		step = op_code_step(code, walk->place, walk->interrupted);
 	if (step)
 		return step;
 	walk->uncached_step = (struct op_step){ .kind = OP_STEP_UNKNOWN };

@@ -82,7 +82,8 @@ static void count_coverage(const struct op_walk *walk, const struct op_process *
 	image->last_stack = stack;
 	if (walk->step->has_table || image->image->kind != OP_IMAGE_FILE)
 		return;
-	if (kind == OP_STEP_UNKNOWN || (kind == OP_STEP_RULE && needs_rebuild && !walk->interrupted)) {
+	if (kind == OP_STEP_UNKNOWN ||
+	    (kind == OP_STEP_RULE && needs_rebuild && !walk->interrupted)) {
 		image->uncovered += image->last_uncovered != stack;
 		image->last_uncovered = stack;
 	}

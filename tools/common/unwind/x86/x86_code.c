@@ -104,8 +104,9 @@ static bool has_no_frame(const struct op_code *code, uint64_t address)
 	if (op_code_function(code, address, &function) && function.start == address &&
 	    !function.size_is_limit)
 		return true;
-	return opcode == OPCODE_RET ||
-	       (opcode == OPCODE_INDIRECT && (modrm == MODRM_JMP_ABSOLUTE || modrm == MODRM_JMP_EBX));
+	if (opcode == OPCODE_INDIRECT)
+		return modrm == MODRM_JMP_ABSOLUTE || modrm == MODRM_JMP_EBX;
+	return opcode == OPCODE_RET;
 }
 
 /* The rule for a return address is the one at the last byte of its call. */
