@@ -111,7 +111,7 @@ def test_an_address_that_no_call_precedes_is_not_a_caller(tmp_path):
 @measures_memory
 def test_a_table_that_names_register_50_million_needs_no_memory_for_it(tmp_path):
     """A reader that keeps a rule for every register number would ask for over a GiB."""
-    call("gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", input=(
+    call("gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", stdin=(
         ".globl _start, work; _start: call work; .space 124; work: .cfi_startproc;"
         ".cfi_undefined 50000000; nop; nop; ret; .cfi_endproc\n"))
     samples = ProgramSamples(tmp_path / "app", "x86_64", 0x1ff)
@@ -126,7 +126,7 @@ def test_a_table_that_names_register_50_million_needs_no_memory_for_it(tmp_path)
 
 def test_a_cfa_register_after_an_expression_keeps_the_earlier_offset(tmp_path):
     """As in libgcrypt's hand-written code. The escape is the expression "rbp + 0"."""
-    call("gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", input=(
+    call("gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", stdin=(
         ".globl _start, work; _start: call work; .space 124; work: .cfi_startproc;"
         ".cfi_def_cfa_offset 24; .cfi_escape 0x0f, 2, 0x76, 0; nop; .cfi_def_cfa_register 7;"
         "nop; ret; .cfi_endproc\n"))
@@ -157,7 +157,8 @@ def test_cfi_of_debians_libraries_reads_as_in_libdw(library, least):
 @pytest.mark.parametrize("tools, flags", [
     ("", "-Wl,--no-eh-frame-hdr"),
     ("", "-g -fno-asynchronous-unwind-tables -gdwarf64 -fno-dwarf2-cfi-asm"),
-    ("", "-m32 -g -fno-asynchronous-unwind-tables -Wa,--gdwarf-cie-version=4 -gz=zlib"),
+    ("", "-m32 -g -fno-asynchronous-unwind-tables -gz=zlib"),
+    ("", "-Wa,--gdwarf-cie-version=4"),
     ("", "-mcmodel=large -fno-dwarf2-cfi-asm"),
     (ARM, "-g -gz=zlib-gnu"),
     (ARM, "-g -mbig-endian")])
