@@ -195,10 +195,14 @@ def test_damaged_tables_and_code_end_chains(tmp_path, tools, flags):
         r"\] \.(?:text|ARM\.ex\w+|eh_frame\w*|debug_frame) +\w+ +\w+ (\w+) (\w+)",
         call("readelf", "-SW", program))]
     samples = ProgramSamples(program, *(("armv7l", 0xffff) if tools else ("x86_64", 0xff01ff)))
+    listing = call(tools + "objdump", "-d", "--no-show-raw-insn", "--disassemble=own_round",
+                   program)
+    returns = [int(address, 16) | ("-mthumb" in flags)
+               for address in re.findall(r"\t(?:bl|blx|call)\s.*\n +(\w+):", listing)]
 
     def word():
         return chance.choice([samples.start + chance.randrange(samples.size),
-                              STACK + 8 * chance.randrange(64)])
+                              STACK + 8 * chance.randrange(64), chance.choice(returns)])
 
     for _ in range(300):
         ip = samples.start + chance.randrange(samples.size)
@@ -214,5 +218,5 @@ def test_damaged_tables_and_code_end_chains(tmp_path, tools, flags):
         assert sum(int(stacks[stack]) for stack in stacks if stack.startswith("[cut];")) > 270
         assert "[cut]" not in stacks
         with_callers += sum(int(stacks[stack]) for stack in stacks if stack.count(";") > 1)
-    # Some random words are real return addresses. An unwinder that always gave up would miss them.
-    assert with_callers >= 20
+    # A third of the words are real return addresses, which an unwinder that gave up would miss.
+    assert with_callers >= 300
