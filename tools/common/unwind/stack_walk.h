@@ -3,10 +3,10 @@
  * The unwinder's entry point. It takes a thread's registers, a copy of its stack and
  * the code that it has mapped, and gives its frames, the innermost first:
  *
- * 	op_walk_start(&walk, &space, &state, max_frames);
- * 	while (op_walk_next(&walk))
- * 		... use walk.pc ...
- * 	... walk.end says whether the stack is whole ...
+ *	op_walk_start(&walk, &space, &state, max_frames);
+ *	while (op_walk_next(&walk))
+ *		... use walk.pc ...
+ *	... walk.end says whether the stack is whole ...
  *
  * It needs only libc, trusts none of its input, and never exits: without memory, the
  * stack is cut. Documentation/callgraphs.rst describes the method.
