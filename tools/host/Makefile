@@ -18,7 +18,7 @@ CFLAGS	?= -O2 -g
 # Symbols are hidden by default, so libsimpleperf_report.so exports only its interface.
 FLAGS	:= -std=gnu11 -I$(ROOT) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -fPIC -fvisibility=hidden \
 	   -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-missing-field-initializers
-LIBS	:= -lcapstone -ldw -lelf -liberty -lzstd -lz
+LIBS	:= -lcapstone -ldw -lelf -liberty -lzstd -lz -lm
 
 # $(call objects,FOLDERS): the objects of their C files.
 objects	= $(patsubst $(ROOT)/%.c,$(OUT)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))

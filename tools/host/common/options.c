@@ -71,7 +71,8 @@ static void parse_merge(const char *list)
 
 static void parse_demangle(const char *style)
 {
-	op_shared.demangling = op_choose("demangle", style, "normal, none, smart");
+	op_shared.demangling = OP_DEMANGLE_SHORT +
+			       op_choose("demangle", style, "short, normal, none, smart");
 }
 
 static const struct op_option filter_options[] = {
@@ -81,7 +82,7 @@ static const struct op_option filter_options[] = {
 	{ "merge", 'm', "LIST", "join cpu, lib, tid, tgid, unitmask or all", .parse = parse_merge },
 	{ "exclude-dependent", 'x', NULL, "leave out an application's libraries and kernel",
 	  .flag = &op_shared.exclude_dependent },
-	{ "demangle", 'D', "STYLE", "none, normal or smart", .parse = parse_demangle },
+	{ "demangle", 'D', "STYLE", "none, normal, smart or short", .parse = parse_demangle },
 	{}
 };
 

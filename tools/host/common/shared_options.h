@@ -15,7 +15,13 @@ enum op_axis {
 	OP_AXIS_UNIT_MASK	= 1 << 4,
 };
 
-enum op_demangling { OP_DEMANGLE_NORMAL, OP_DEMANGLE_NONE, OP_DEMANGLE_SMART };
+enum op_demangling {
+	OP_DEMANGLE_DEFAULT,	/* short where only a person reads the output; else normal */
+	OP_DEMANGLE_SHORT,
+	OP_DEMANGLE_NORMAL,
+	OP_DEMANGLE_NONE,
+	OP_DEMANGLE_SMART,
+};
 
 /* The options that all commands share. */
 struct op_shared_options {

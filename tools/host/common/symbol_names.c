@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Shortens C++ names for --demangle=smart, and matches names against -i and -e. */
+/* Demangles names as --demangle asks, and matches them against -i and -e. */
 #include "tools/host/common/symbol_names.h"
 
 #include <stdlib.h>
@@ -7,56 +7,7 @@
 #include "tools/host/common/base/string_pool.h"
 #include "tools/host/common/base/words.h"
 #include "tools/host/common/shared_options.h"
-
-static void erase(char *from, const char *to)
-{
-	memmove(from, to, strlen(to) + 1);
-}
-
-/* Returns the position after the '>' that closes the first '<' of @text, or NULL. */
-static char *skip_template(char *text)
-{
-	for (int depth = 0; *text; text++) {
-		depth += (*text == '<') - (*text == '>');
-		if (*text == '>' && !depth)
-			return text + 1;
-	}
-	return NULL;
-}
-
-/* Shortens the C++ library's types in place, to the form that people write in source code. */
-static char *simplify(char *name)
-{
-	static const char *const defaults[] = {
-		", std::allocator<", ", std::char_traits<", ", std::less<",
-		", std::equal_to<", ", std::hash<", ", std::default_delete<",
-	};
-	static const char *const shorter[][2] = {
-		{ "std::basic_string<char>", "std::string" },
-		{ "std::basic_string_view<char>", "std::string_view" },
-		{ "std::basic_istream<char>", "std::istream" },
-		{ "std::basic_ostream<char>", "std::ostream" },
-	};
-	static const char *const versions[] = { "__cxx11::", "__ndk1::", "__1::" };
-	char *at, *end;
-
-	for (size_t i = 0; i < OP_COUNT(versions); i++) {
-		while ((at = strstr(name, versions[i])))
-			erase(at, at + strlen(versions[i]));
-	}
-	for (size_t i = 0; i < OP_COUNT(defaults); i++) {
-		while ((at = strstr(name, defaults[i])) && (end = skip_template(at)))
-			erase(at, end + (*end == ' '));
-	}
-	for (size_t i = 0; i < OP_COUNT(shorter); i++) {
-		while ((at = strstr(name, shorter[i][0])))
-			erase(mempcpy(at, shorter[i][1], strlen(shorter[i][1])),
-			      at + strlen(shorter[i][0]));
-	}
-	while ((at = strstr(name, " >")))
-		erase(at, at + 1);
-	return name;
-}
+#include "tools/host/common/short_names.h"
 
 const char *op_shown_name(struct op_symbol *symbol)
 {
@@ -68,7 +19,7 @@ const char *op_shown_name(struct op_symbol *symbol)
 		return symbol->raw_name;
 	name = op_symbol_name(symbol);
 	if (op_shared.demangling == OP_DEMANGLE_SMART && strstr(name, "std::"))
-		return op_keep(simplify(op_format("%s", name)));
+		return op_keep(op_simplify_types(op_format("%s", name)));
 	return name;
 }
 
@@ -88,9 +39,14 @@ static bool is_listed(const struct op_word_list *list, struct op_symbol *symbol)
 	return found;
 }
 
+bool op_symbol_is_excluded(struct op_symbol *symbol)
+{
+	return op_shared.excluded.items.count && is_listed(&op_shared.excluded, symbol);
+}
+
 bool op_symbol_is_wanted(struct op_symbol *symbol)
 {
-	if (op_shared.excluded.items.count && is_listed(&op_shared.excluded, symbol))
+	if (op_symbol_is_excluded(symbol))
 		return false;
 	return !op_shared.included.items.count || is_listed(&op_shared.included, symbol);
 }

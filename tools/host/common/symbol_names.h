@@ -14,5 +14,7 @@ const char *op_shown_name(struct op_symbol *symbol);
  * parameters. This is slow, so callers keep the answer for each symbol.
  */
 bool op_symbol_is_wanted(struct op_symbol *symbol);
+/* The same for -e alone: whether it names @symbol. */
+bool op_symbol_is_excluded(struct op_symbol *symbol);
 
 #endif /* OPROFILE_HOST_COMMON_SYMBOL_NAMES_H */

@@ -55,6 +55,12 @@ static void refuse_xml(const char *unused __attribute__((unused)))
 	op_die_usage("--xml has no effect, as there is no XML output; use --format=json");
 }
 
+static void show_inlines(const char *unused __attribute__((unused)))
+{
+	report.options.inlines = true;
+	report.options.no_inlines = false;
+}
+
 static const struct op_option options[] = {
 	{ "symbols", 'l', NULL, "list symbols, not images", .flag = &report.options.symbols },
 	{ "callgraph", 'c', NULL, "show each symbol's callers and callees",
@@ -68,6 +74,9 @@ static const struct op_option options[] = {
 	{ "global-percent", '%', NULL, "give all percentages as shares of the whole",
 	  .flag = &report.options.global_percent },
 	{ "long-filenames", 'f', NULL, "show whole paths", .flag = &report.options.long_filenames },
+	{ "inline", 0, NULL, "show inlined functions as frames", .parse = show_inlines },
+	{ "no-inline", 0, NULL, "count them in the function that holds them",
+	  .flag = &report.options.no_inlines },
 	{ "separate", 0, "LIST", "a column for each cpu, thread or process",
 	  .parse = parse_separate },
 	{ "sort", 's', "LIST", "by sample, image, app-name, symbol, debug or vma",
@@ -92,7 +101,7 @@ static const struct op_command command = {
 
 static bool format_ignores(char letter)
 {
-	return strchr(format->ignored_options, letter);
+	return letter && strchr(format->ignored_options, letter);
 }
 
 static void drop_ignored_options(void)
@@ -118,11 +127,14 @@ static void settle_options(struct report_options *chosen)
 	chosen->callgraph &= !chosen->stacks;
 	if (chosen->callgraph && chosen->details)
 		op_die_usage("give --callgraph or --details, not both");
-	if (report.compares && (chosen->callgraph || chosen->details || chosen->stacks))
-		op_die_usage("a comparison lists symbols, as text, csv or json, without -c or -d");
+	if (report.compares && (chosen->callgraph || chosen->details))
+		op_die_usage("a comparison lists symbols, without -c or -d");
+	if (report.compares && chosen->stacks && !format->compares_stacks)
+		op_die_usage("%s output cannot hold a comparison", format->name);
+	chosen->inlines = !chosen->no_inlines && (chosen->inlines || format->shows_inlines);
 	chosen->show_address |= chosen->details;
 	chosen->symbols |= chosen->callgraph || chosen->debug_info || chosen->show_address ||
-			   chosen->accumulated || report.compares ||
+			   chosen->accumulated || chosen->inlines || report.compares ||
 			   op_shared.included.items.count || op_shared.excluded.items.count;
 	chosen->follow_recording &= format->is_for_people && !report.compares;
 	if (format->is_binary && isatty(STDOUT_FILENO) && !output_path)

@@ -251,6 +251,8 @@ size_t op_source_inlines(struct op_source *source, uint64_t vaddr,
 		if (i)
 			lines[i] = call_site(source, unit, function + 1);
 		lines[i].function = name ? op_intern(source->strings, name) : NULL;
+		lines[i].function_file = full_path(source, unit, dwarf_decl_file(function));
+		dwarf_decl_line(function, &lines[i].function_line);
 	}
 	return scopes.count;
 }

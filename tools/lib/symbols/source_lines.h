@@ -12,6 +12,9 @@ struct op_source_line {
 	const char *file;		/* absolute if the DWARF allows; or NULL */
 	unsigned int line, column;	/* 0 where unknown */
 	const char *function;		/* the mangled name if there is one; or NULL */
+	/* Where that function is defined. Only op_source_inlines() sets these. */
+	const char *function_file;
+	int function_line;
 };
 
 struct op_source;

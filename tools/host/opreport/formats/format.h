@@ -13,6 +13,8 @@ struct report_format {
 	const char *ignored_options;	/* the letters of those that have no effect on it */
 	bool needs_stacks;		/* it prints each column's tree of whole stacks */
 	bool needs_timeline;		/* and each column's timeline */
+	bool compares_stacks;		/* with needs_stacks: it can show two profiles */
+	bool shows_inlines;		/* --inline is its default */
 	bool is_binary;			/* it must not be written to a terminal */
 	/*
 	 * The format is for a person to read. It starts with the header, whose notices

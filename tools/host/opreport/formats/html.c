@@ -128,4 +128,5 @@ const struct report_format html_format = {
 	.print = print_html,
 	.ignored_options = "%adgnrstw",
 	.needs_stacks = true,
+	.shows_inlines = true,
 };

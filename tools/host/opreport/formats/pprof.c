@@ -156,6 +156,10 @@ static uint64_t location_id(struct writer *writer, const struct node *node)
 	if (!assign_id(&writer->locations, node->function->index, node->vaddr, &id))
 		return id;
 	count = node->vaddr ? inlines_of(node->function, node->vaddr, lines) : 0;
+	if (count && writer->report->options.no_inlines) {
+		lines[0] = lines[count - 1];
+		count = 1;
+	}
 	if (!count)
 		lines[count++] = (struct op_source_line){ .function = frame_name(node->function) };
 	put_number(&location, LOCATION_ID, id);
@@ -188,8 +192,11 @@ static void write_sample(struct writer *writer, const struct column *column, siz
 	const struct node *node = op_tally_key(&column->tree, number);
 	struct message sample = {}, list = {};
 
-	for (; node->parent; node = op_tally_key(&column->tree, node->parent - 1))
-		put_varint(&list, location_id(writer, node));
+	for (; node->parent; node = op_tally_key(&column->tree, node->parent - 1)) {
+		/* A location with an address lists the functions that were inlined there itself. */
+		if (!node->vaddr || !node->function->inlined)
+			put_varint(&list, location_id(writer, node));
+	}
 	put_message(&sample, SAMPLE_LOCATIONS, &list);
 	for (size_t i = 0; i < writer->report->events.count; i++) {
 		put_varint(&list, i == column->event->index ? count.samples : 0);

@@ -6,6 +6,7 @@
 
 #include "tools/host/common/base/messages.h"
 #include "tools/host/common/shared_options.h"
+#include "tools/host/opreport/model/inlines.h"
 #include "tools/host/opreport/model/report.h"
 
 #define CUT_MARK	"[cut]"
@@ -20,6 +21,12 @@ struct column_key {
 	uint64_t tid;
 };
 
+/* A frame as the report shows it. Inlined frames share the address of the frame that holds them. */
+struct shown_frame {
+	struct function *function;
+	uint64_t vaddr;
+};
+
 struct collector {
 	struct report *report;
 	enum side side;
@@ -28,6 +35,9 @@ struct collector {
 	struct column_key last_key;
 	struct column *last_column;
 	struct op_stack stack;
+	struct inlines inlines;
+
+	OP_VEC(struct shown_frame) frames;	/* of the stack, the leaf first */
 	uint64_t stamp;
 };
 
@@ -115,23 +125,46 @@ static struct column *column_of(struct collector *collector, const struct op_rec
 	return column;
 }
 
-static struct function *function_at(struct collector *collector, size_t depth)
+static struct function *const *functions_at(struct collector *collector,
+					    const struct op_frame *frame)
 {
-	return function_of(&collector->report->functions, &collector->profile->images,
-			   &collector->stack.frames.at[depth]);
+	return inlines_at(&collector->inlines, &collector->report->functions,
+			  &collector->profile->images, frame);
+}
+
+static void show_frame(struct collector *collector, const struct op_frame *frame)
+{
+	struct report *report = collector->report;
+
+	if (report->options.inlines) {
+		for (struct function *const *at = functions_at(collector, frame); *at; at++)
+			op_push(&collector->frames) = (struct shown_frame){ *at, frame->vaddr };
+		return;
+	}
+	op_push(&collector->frames) = (struct shown_frame){
+		function_of(&report->functions, &collector->profile->images, frame), frame->vaddr,
+	};
+}
+
+static void show_stack(struct collector *collector)
+{
+	collector->frames.count = 0;
+	for (size_t depth = 0; depth < collector->stack.frames.count; depth++)
+		show_frame(collector, &collector->stack.frames.at[depth]);
+	if (collector->stack.cut)
+		op_push(&collector->frames) =
+			(struct shown_frame){ label_of(&collector->report->functions, CUT_MARK) };
 }
 
 static void add_calls(struct collector *collector, struct column *column,
 		      const struct place *place, struct op_count count)
 {
-	const struct op_stack *stack = &collector->stack;
 	struct call call = { place->app, place->function };
 
 	collector->stamp++;
-	for (size_t depth = 1; depth < stack->frames.count + stack->cut; depth++) {
+	for (size_t depth = 1; depth < collector->frames.count; depth++) {
 		call.callee = call.caller;
-		call.caller = depth < stack->frames.count ? function_at(collector, depth) :
-			      label_of(&collector->report->functions, CUT_MARK);
+		call.caller = collector->frames.at[depth].function;
 		op_tally_add_once(&column->calls, &call, count, collector->stamp);
 	}
 }
@@ -147,17 +180,21 @@ static void add_stack(struct collector *collector, struct column *column, const 
 		      const struct op_record *record)
 {
 	struct report *report = collector->report;
-	const struct op_stack *stack = &collector->stack;
 	uint64_t node = descend(column, 0, label_of(&report->functions, app ?: "all"), 0);
+	struct op_count count = op_count_of(record);
 
-	if (stack->cut)
-		node = descend(column, node, label_of(&report->functions, CUT_MARK), 0);
-	for (size_t depth = stack->frames.count; depth--;)
-		node = descend(column, node, function_at(collector, depth),
-			       report->options.debug_info ? stack->frames.at[depth].vaddr : 0);
-	op_count_add(&op_tally_row(&column->tree, node - 1)->count, op_count_of(record));
+	for (size_t depth = collector->frames.count; depth--;)
+		node = descend(column, node, collector->frames.at[depth].function,
+			       report->options.debug_info ? collector->frames.at[depth].vaddr : 0);
 	if (report->options.timeline)
 		timeline_add(&column->timeline, record, record->time, node, collector->side);
+	if (collector->side == NEW) {
+		op_count_add(&op_tally_row(&column->tree, node - 1)->count, count);
+		return;
+	}
+	while (column->old_tree.count < node)
+		op_push(&column->old_tree) = (struct op_count){};
+	op_count_add(&column->old_tree.at[node - 1], count);
 }
 
 static void add_callers(struct collector *collector, struct column *column,
@@ -171,10 +208,35 @@ static void add_callers(struct collector *collector, struct column *column,
 	report->cut_stacks += collector->stack.cut ? count.samples : 0;
 	report->deep_stacks += collector->stack.frames.count > 1 ? count.samples : 0;
 	report->cuts_marked |= record->event->backend || record->sample.stack.left;
+	show_stack(collector);
 	if (report->options.stacks)
 		add_stack(collector, column, place->app, record);
 	else
 		add_calls(collector, column, place, count);
+}
+
+/*
+ * Sets @function to the function in which a sample fell, and returns whether -i and -e
+ * let the sample through. They may name an inlined function, or one that holds it.
+ */
+static bool find_leaf(struct collector *collector, const struct op_frame *leaf,
+		      struct function **function)
+{
+	struct function *const *at;
+	bool wanted = false;
+
+	if (!collector->report->options.inlines) {
+		*function = function_of(&collector->report->functions, &collector->profile->images,
+					leaf);
+		return (*function)->wanted;
+	}
+	at = functions_at(collector, leaf);
+	for (*function = *at; *at; at++) {
+		if ((*at)->excluded)
+			return false;
+		wanted |= (*at)->wanted;
+	}
+	return wanted;
 }
 
 static void add_sample(struct collector *collector, const struct op_record *record,
@@ -185,14 +247,15 @@ static void add_sample(struct collector *collector, const struct op_record *reco
 	const struct op_process *process = record->thread->process;
 	struct column *column = column_of(collector, record);
 	struct op_count count = op_count_of(record);
-	struct place place = {
-		.function = function_of(&report->functions, &collector->profile->images, leaf),
-		.vaddr = options->details ? leaf->vaddr : 0,
-	};
+	struct place place = { .vaddr = options->details ? leaf->vaddr : 0 };
+	bool wanted = find_leaf(collector, leaf, &place.function);
 
 	op_count_add(&column->event->total[collector->side], count);
+	if (report->compares && count.samples)
+		column->event->squared_periods[collector->side] +=
+			(double)count.period * (double)count.period / (double)count.samples;
 	/* In a call graph, -i and -e choose which blocks to print, so every sample counts. */
-	if (!place.function->wanted && !options->callgraph)
+	if (!wanted && !options->callgraph)
 		return;
 	if (!(op_shared.merged & OP_AXIS_LIB))
 		place.app = op_process_app(process, options->long_filenames);
@@ -272,7 +335,9 @@ static void check_comparable(const struct report *report)
 
 void report_collect(struct report *report)
 {
-	struct collector collector = { report, .columns = OP_TALLY(struct column_key) };
+	struct collector collector = {
+		report, .columns = OP_TALLY(struct column_key), .inlines = NO_INLINES,
+	};
 	const struct report_options *options = &report->options;
 
 	report->functions.long_filenames = options->long_filenames;
@@ -285,6 +350,8 @@ void report_collect(struct report *report)
 	}
 	op_tally_free(&collector.columns);
 	free(collector.stack.frames.at);
+	free(collector.frames.at);
+	inlines_free(&collector.inlines);
 
 	op_sort(report->events.at, report->events.count, sizeof(struct event *), compare_events);
 	for (size_t i = 0; i < report->events.count; i++)
@@ -302,6 +369,7 @@ void report_free(struct report *report)
 		op_tally_free(&column->places[OLD]);
 		op_tally_free(&column->calls);
 		op_tally_free(&column->tree);
+		free(column->old_tree.at);
 		timeline_free(&column->timeline);
 		free(column);
 	}

@@ -5,7 +5,11 @@
 #include <stdlib.h>
 
 #include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/shared_options.h"
+#include "tools/host/common/short_names.h"
 #include "tools/host/common/symbol_names.h"
+
+#define UNNAMED_INLINE	"(unnamed)"
 
 /* Returns the function stored under @key, or adds a copy of @wanted. A NULL @key always adds. */
 static struct function *intern(struct functions *functions, const struct function *wanted,
@@ -16,6 +20,7 @@ static struct function *intern(struct functions *functions, const struct functio
 	if (function)
 		return function;
 	function = op_copy(wanted, sizeof(*wanted));
+	function->short_name = function->name;
 	function->index = functions->all.count;
 	op_push(&functions->all) = function;
 	if (key)
@@ -30,6 +35,7 @@ static struct function *add(struct functions *functions, struct op_images *image
 		.name = op_shown_name(symbol),
 		.image_name = functions->long_filenames && *image->path ? image->path : image->name,
 		.wanted = op_symbol_is_wanted(symbol),
+		.excluded = op_symbol_is_excluded(symbol),
 		.images = images,
 		.image = image,
 		.symbol = symbol,
@@ -59,6 +65,49 @@ struct function *add_function(struct functions *functions, struct op_images *ima
 	return function;
 }
 
+/*
+ * A name that is not mangled, as of a static function or a lambda, may belong to several
+ * functions, so the key includes the definition's place. Across recordings it does not,
+ * since lines move from build to build.
+ */
+static const char *inlined_key(const struct functions *functions, const struct function *unnamed,
+			       const struct op_source_line *line)
+{
+	const char *file = line->function_file ? op_basename(line->function_file) : "";
+
+	return op_keep(op_format("inlined %zu %s:%d\n%s", unnamed->index,
+				 functions->by_name ? "" : file,
+				 functions->by_name ? 0 : line->function_line, line->function ?: ""));
+}
+
+struct function *inlined_function_of(struct functions *functions, struct op_images *images,
+				     const struct op_frame *frame,
+				     const struct op_source_line *line)
+{
+	struct function *unnamed = function_of(functions, images, frame)->unnamed;
+	const char *key = inlined_key(functions, unnamed, line);
+	struct function *function = op_hash_get(&functions->by_names, (uintptr_t)key);
+	struct op_symbol *symbol;
+
+	if (function)
+		return function;
+	symbol = op_alloc(1, sizeof(*symbol));
+	symbol->start = frame->vaddr;
+	symbol->raw_name = line->function ?: UNNAMED_INLINE;
+	return intern(functions, &(struct function){
+		.name = op_shown_name(symbol),
+		.image_name = unnamed->image_name,
+		.wanted = op_symbol_is_wanted(symbol),
+		.excluded = op_symbol_is_excluded(symbol),
+		.inlined = true,
+		.definition = { line->function_file, line->function_line },
+		.images = images,
+		.image = frame->image,
+		.symbol = symbol,
+		.unnamed = unnamed,
+	}, key);
+}
+
 struct function *label_of(struct functions *functions, const char *name)
 {
 	struct function *label = op_hash_get(&functions->by_origin, (uintptr_t)name);
@@ -73,8 +122,15 @@ struct function *label_of(struct functions *functions, const char *name)
 
 void functions_free(struct functions *functions)
 {
-	while (functions->all.count)
-		free(functions->all.at[--functions->all.count]);
+	for (size_t i = 0; i < functions->all.count; i++) {
+		struct function *function = functions->all.at[i];
+
+		if (function->inlined) {
+			free(function->symbol->demangled);
+			free(function->symbol);
+		}
+		free(function);
+	}
 	free(functions->all.at);
 	op_hash_clear(&functions->by_origin, NULL);
 	op_hash_clear(&functions->by_names, NULL);
@@ -88,6 +144,32 @@ const char *frame_name(const struct function *function)
 					      op_keep(op_format("[%s]", function->image_name));
 }
 
+const char *short_frame_name(const struct function *function)
+{
+	return function->symbol ? function->short_name : frame_name(function);
+}
+
+void shorten_names(const struct functions *functions, size_t limit)
+{
+	struct op_short_name *names;
+
+	if (op_shared.demangling > OP_DEMANGLE_SHORT)
+		return;
+	names = op_alloc(functions->all.count, sizeof(*names));
+	for (size_t i = 0; i < functions->all.count; i++) {
+		const struct function *function = functions->all.at[i];
+
+		names[i].whole = function->name;
+		/* An inlined template that is local to its file has no mangled name. */
+		names[i].is_demangled = function->inlined ||
+			(function->symbol && strcmp(function->name, function->symbol->raw_name) != 0);
+	}
+	op_shorten_names(names, functions->all.count, limit);
+	for (size_t i = 0; i < functions->all.count; i++)
+		functions->all.at[i]->short_name = names[i].shortened;
+	free(names);
+}
+
 /* Code without a symbol gets no lines, since its address may be only an offset into the file. */
 static struct op_source *source_of(const struct function *function)
 {
@@ -99,6 +181,8 @@ struct op_source_line line_of(const struct function *function, uint64_t vaddr)
 	struct op_source *source = source_of(function);
 	struct op_source_line line = {};
 
+	if (function->inlined && !vaddr)
+		return function->definition;
 	if (source)
 		op_source_line(source, vaddr ?: function->symbol->start, &line);
 	return line;
@@ -111,12 +195,12 @@ size_t inlines_of(const struct function *function, uint64_t vaddr,
 	size_t count = source ? op_source_inlines(source, vaddr, lines) : 0;
 
 	for (size_t i = 0; i + 1 < count; i++) {
-		struct op_symbol symbol = { .raw_name = lines[i].function ?: "(unnamed)" };
+		struct op_symbol symbol = { .raw_name = lines[i].function ?: UNNAMED_INLINE };
 
 		lines[i].function = op_keep(op_format("%s", op_shown_name(&symbol)));
 		free(symbol.demangled);
 	}
-	if (count)
+	if (count && !function->inlined)
 		lines[count - 1].function = function->name;
 	return count;
 }

@@ -7,8 +7,16 @@
 
 struct function {
 	const char *name, *image_name;	/* as they are shown */
+	const char *short_name;		/* the same as name, until shorten_names() */
 	size_t index;			/* its position in functions.all */
 	bool wanted;			/* -i and -e let it through */
+	bool excluded;			/* -e names it */
+	/*
+	 * It stands for all inlined copies of a function in one image. Its symbol is then
+	 * its own, and starts at the first address that was seen in a copy.
+	 */
+	bool inlined;
+	struct op_source_line definition;	/* only if inlined */
 
 	/*
 	 * The rest is NULL in a label, which is a frame that stands for no code: an
@@ -35,6 +43,10 @@ struct functions {
 /* The slow path of function_of(), for a symbol that is seen for the first time. */
 struct function *add_function(struct functions *functions, struct op_images *images,
 			      const struct op_frame *frame);
+/* Returns the function that @line names, which was inlined at the address of @frame. */
+struct function *inlined_function_of(struct functions *functions, struct op_images *images,
+				     const struct op_frame *frame,
+				     const struct op_source_line *line);
 /* Returns the label with this name. @name is not copied, so it must stay valid. */
 struct function *label_of(struct functions *functions, const char *name);
 void functions_free(struct functions *functions);
@@ -49,6 +61,13 @@ static inline struct function *function_of(struct functions *functions, struct o
 
 /* Returns the name to show in a stack. Code without a symbol gets "[image]". */
 const char *frame_name(const struct function *function);
+/* The same, but with the function's short name. */
+const char *short_frame_name(const struct function *function);
+/*
+ * Sets the short name of every function, unless --demangle asked for another style.
+ * @limit is as for op_shorten_names(). Call it once all functions are known.
+ */
+void shorten_names(const struct functions *functions, size_t limit);
 /* Returns the source line of @vaddr, or of the function's start if it is 0. Zeroed if unknown. */
 struct op_source_line line_of(const struct function *function, uint64_t vaddr);
 /* Like op_source_inlines(), but with the names demangled as --demangle asks. */

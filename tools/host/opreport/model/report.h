@@ -13,6 +13,8 @@ struct report_options {
 	bool symbols, callgraph, details, debug_info;
 	bool accumulated, global_percent, show_address, long_filenames;
 	bool reverse, no_header;
+	bool inlines;			/* inlined functions are frames of their own */
+	bool no_inlines;		/* --no-inline was given */
 
 	OP_VEC(enum sort_key) sort;
 	unsigned int separated;		/* a mask of enum op_axis */
@@ -49,6 +51,8 @@ struct event {
 	const struct op_event *first;
 	size_t index;
 	struct op_count total[SIDES];	/* includes what -i and -e leave out */
+	/* In a comparison: the sum, over the same samples, of each one's period squared. */
+	double squared_periods[SIDES];
 };
 
 /* The samples of one event or, with --separate, of one event on one CPU, process or thread. */
@@ -60,6 +64,11 @@ struct column {
 	struct op_tally places[SIDES];
 	struct op_tally calls;		/* with --callgraph */
 	struct op_tally tree;		/* of nodes, each after its parent */
+	/*
+	 * In a comparison the tree has the nodes of both profiles, and the counts of the
+	 * new one. The old counts are here, by node index; see node_count().
+	 */
+	OP_VEC(struct op_count) old_tree;
 	struct timeline timeline;
 };
 
@@ -82,6 +91,14 @@ static inline struct op_count report_total(const struct report *report,
 					   const struct column *column, enum side side)
 {
 	return report->options.global_percent ? column->event->total[side] : column->total[side];
+}
+
+/* Returns the count of the stacks that end at a node of the column's tree. */
+static inline struct op_count node_count(const struct column *column, size_t node, enum side side)
+{
+	if (side == NEW)
+		return op_tally_row(&column->tree, node)->count;
+	return node < column->old_tree.count ? column->old_tree.at[node] : (struct op_count){};
 }
 
 #endif /* OPROFILE_HOST_OPREPORT_MODEL_REPORT_H */
