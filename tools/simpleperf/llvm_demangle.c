@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "tools/lib/base/util.h"
-#include "tools/lib/symbols/demangle.h"
+#include "tools/lib/elf/demangle.h"
 
 /* "&" in Rust's legacy mangling. It marks a name as Rust's, although it looks like C++. */
 #define RUST_REFERENCE		"$RF$"

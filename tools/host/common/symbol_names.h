@@ -3,7 +3,7 @@
 #ifndef OPROFILE_HOST_COMMON_SYMBOL_NAMES_H
 #define OPROFILE_HOST_COMMON_SYMBOL_NAMES_H
 
-#include "tools/lib/symbols/symtab.h"
+#include "tools/lib/elf/symtab.h"
 
 #define OP_NO_SYMBOLS	"(no symbols)"
 

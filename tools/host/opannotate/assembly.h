@@ -4,7 +4,7 @@
 #define OPROFILE_HOST_OPANNOTATE_ASSEMBLY_H
 
 #include "tools/host/opannotate/annotation.h"
-#include "tools/lib/symbols/disassemble.h"
+#include "tools/lib/elf/disassemble.h"
 
 struct assembly_style {
 	struct op_disassembler *disassembler;

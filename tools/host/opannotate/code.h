@@ -3,7 +3,7 @@
 #ifndef OPROFILE_HOST_OPANNOTATE_CODE_H
 #define OPROFILE_HOST_OPANNOTATE_CODE_H
 
-#include "tools/lib/symbols/disassemble.h"
+#include "tools/lib/elf/disassemble.h"
 #include "tools/lib/symbols/image.h"
 
 struct code_index;

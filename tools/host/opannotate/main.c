@@ -17,7 +17,7 @@
 #include "tools/host/opannotate/assembly.h"
 #include "tools/host/opannotate/source.h"
 #include "tools/lib/base/file.h"
-#include "tools/lib/symbols/disassemble.h"
+#include "tools/lib/elf/disassemble.h"
 
 #define ASSEMBLY_FILE	"assembly.txt"
 

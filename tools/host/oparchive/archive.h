@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "tools/lib/symbols/elf_file.h"
+#include "tools/lib/elf/elf_file.h"
 
 struct member {
 	const char *name;		/* its path in the archive */

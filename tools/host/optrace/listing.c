@@ -7,7 +7,7 @@
 #include "tools/common/json.h"
 #include "tools/host/common/base/string_pool.h"
 #include "tools/host/common/base/text.h"
-#include "tools/lib/symbols/demangle.h"
+#include "tools/lib/elf/demangle.h"
 
 /* The result is cached: searching DWARF is slow, and a trace repeats its addresses. */
 static const char *find_inlined(struct listing *listing, struct op_source *source,

@@ -4,9 +4,9 @@
 #define OPROFILE_HOST_OPTRACE_LISTING_H
 
 #include "tools/common/json.h"
+#include "tools/lib/elf/disassemble.h"
 #include "tools/lib/profile/profile.h"
 #include "tools/lib/pt/decode.h"
-#include "tools/lib/symbols/disassemble.h"
 
 /* Where an instruction comes from. Two places are compared by their pointers. */
 struct place {

@@ -3,8 +3,8 @@
 #ifndef OPROFILE_LIB_SYMBOLS_EMBEDDED_SYMBOLS_H
 #define OPROFILE_LIB_SYMBOLS_EMBEDDED_SYMBOLS_H
 
+#include "tools/lib/elf/symtab.h"
 #include "tools/lib/perfdata/recording.h"
-#include "tools/lib/symbols/symtab.h"
 
 enum op_embedded_type {
 	OP_EMBEDDED_KERNEL,

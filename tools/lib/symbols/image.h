@@ -6,11 +6,11 @@
 #ifndef OPROFILE_LIB_SYMBOLS_IMAGE_H
 #define OPROFILE_LIB_SYMBOLS_IMAGE_H
 
+#include "tools/lib/elf/search.h"
+#include "tools/lib/lines/source_lines.h"
 #include "tools/lib/perfdata/record.h"
 #include "tools/lib/symbols/embedded_symbols.h"
 #include "tools/lib/symbols/kallsyms.h"
-#include "tools/lib/symbols/search.h"
-#include "tools/lib/symbols/source_lines.h"
 
 enum op_image_kind {
 	OP_IMAGE_UNKNOWN,	/* stands for every address that no map holds */

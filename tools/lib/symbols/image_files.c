@@ -3,7 +3,7 @@
 #include "tools/lib/symbols/image_files.h"
 
 #include "tools/lib/base/file.h"
-#include "tools/lib/symbols/plt.h"
+#include "tools/lib/elf/plt.h"
 
 #define DELETED	" (deleted)"
 

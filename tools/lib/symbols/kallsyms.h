@@ -3,7 +3,7 @@
 #ifndef OPROFILE_LIB_SYMBOLS_KALLSYMS_H
 #define OPROFILE_LIB_SYMBOLS_KALLSYMS_H
 
-#include "tools/lib/symbols/symtab.h"
+#include "tools/lib/elf/symtab.h"
 
 struct op_kallsyms_entry {
 	uint64_t address;

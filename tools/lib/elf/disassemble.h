@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Disassembles machine code with capstone, so that no cross binutils are needed. */
-#ifndef OPROFILE_LIB_SYMBOLS_DISASSEMBLE_H
-#define OPROFILE_LIB_SYMBOLS_DISASSEMBLE_H
+#ifndef OPROFILE_LIB_ELF_DISASSEMBLE_H
+#define OPROFILE_LIB_ELF_DISASSEMBLE_H
 
 #include "tools/lib/base/util.h"
 
@@ -38,4 +38,4 @@ void op_disassembler_close(struct op_disassembler *disassembler);
 bool op_disassemble(struct op_disassembler *disassembler, enum op_isa isa, const void *code,
 		    size_t size, uint64_t address, struct op_instruction *instruction);
 
-#endif /* OPROFILE_LIB_SYMBOLS_DISASSEMBLE_H */
+#endif /* OPROFILE_LIB_ELF_DISASSEMBLE_H */

@@ -3,7 +3,7 @@
  * Tries each place where an image's files may be, and checks that a candidate is the
  * right build.
  */
-#include "tools/lib/symbols/search.h"
+#include "tools/lib/elf/search.h"
 
 #include <elfutils/libdwelf.h>
 #include <fts.h>

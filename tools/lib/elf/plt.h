@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Symbols for the stubs in the procedure linkage table (PLT) of an ELF file. */
-#ifndef OPROFILE_LIB_SYMBOLS_PLT_H
-#define OPROFILE_LIB_SYMBOLS_PLT_H
+#ifndef OPROFILE_LIB_ELF_PLT_H
+#define OPROFILE_LIB_ELF_PLT_H
 
-#include "tools/lib/symbols/elf_file.h"
+#include "tools/lib/elf/elf_file.h"
 
 /* Adds "name@plt" for each stub, on x86, ARM and AArch64. */
 void op_plt_add_symbols(const struct op_elf *file, struct op_strings *names,
 			struct op_symtab *symtab);
 
-#endif /* OPROFILE_LIB_SYMBOLS_PLT_H */
+#endif /* OPROFILE_LIB_ELF_PLT_H */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Looks addresses up in DWARF through libdw, relocating it first for a kernel module. */
-#include "tools/lib/symbols/source_lines.h"
+#include "tools/lib/lines/source_lines.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>

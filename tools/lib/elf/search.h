@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Finds the files on this machine that hold an image's code and symbols. */
-#ifndef OPROFILE_LIB_SYMBOLS_SEARCH_H
-#define OPROFILE_LIB_SYMBOLS_SEARCH_H
+#ifndef OPROFILE_LIB_ELF_SEARCH_H
+#define OPROFILE_LIB_ELF_SEARCH_H
 
-#include "tools/lib/symbols/elf_file.h"
+#include "tools/lib/elf/elf_file.h"
 
 /*
  * Files that oparchive puts beside a recording. Where the mark exists, the archive's
@@ -56,4 +56,4 @@ void op_search_free(struct op_search *search);
  */
 void op_search_find(struct op_search *search, struct op_lookup *lookup);
 
-#endif /* OPROFILE_LIB_SYMBOLS_SEARCH_H */
+#endif /* OPROFILE_LIB_ELF_SEARCH_H */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Drives capstone, with one engine for each instruction set. */
-#include "tools/lib/symbols/disassemble.h"
+#include "tools/lib/elf/disassemble.h"
 
 #include <capstone/capstone.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sorts a symbol table, resolves aliases and missing sizes, and looks addresses up. */
-#include "tools/lib/symbols/symtab.h"
+#include "tools/lib/elf/symtab.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/symbols/demangle.h"
+#include "tools/lib/elf/demangle.h"
 
 /*
  * A symbol may contain others, so a lookup tries this many that start at or before its

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Source lines and inlined functions, from DWARF. */
-#ifndef OPROFILE_LIB_SYMBOLS_SOURCE_LINES_H
-#define OPROFILE_LIB_SYMBOLS_SOURCE_LINES_H
+#ifndef OPROFILE_LIB_LINES_SOURCE_LINES_H
+#define OPROFILE_LIB_LINES_SOURCE_LINES_H
 
-#include "tools/lib/symbols/elf_file.h"
+#include "tools/lib/elf/elf_file.h"
 
 #define OP_MAX_INLINES	64
 
@@ -33,4 +33,4 @@ bool op_source_line(struct op_source *source, uint64_t vaddr, struct op_source_l
 size_t op_source_inlines(struct op_source *source, uint64_t vaddr,
 			 struct op_source_line lines[OP_MAX_INLINES]);
 
-#endif /* OPROFILE_LIB_SYMBOLS_SOURCE_LINES_H */
+#endif /* OPROFILE_LIB_LINES_SOURCE_LINES_H */

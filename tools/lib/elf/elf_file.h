@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* An ELF file of any class, byte order and machine. */
-#ifndef OPROFILE_LIB_SYMBOLS_ELF_FILE_H
-#define OPROFILE_LIB_SYMBOLS_ELF_FILE_H
+#ifndef OPROFILE_LIB_ELF_ELF_FILE_H
+#define OPROFILE_LIB_ELF_ELF_FILE_H
 
 #include <gelf.h>
 
 #include "tools/common/cursor.h"
 #include "tools/lib/base/hash.h"
+#include "tools/lib/elf/symtab.h"
 #include "tools/lib/perfdata/build_id.h"
-#include "tools/lib/symbols/symtab.h"
 
 struct op_elf {
 	Elf *elf;			/* it holds no file descriptor */
@@ -49,4 +49,4 @@ const char *op_elf_indirect_name(const struct op_elf *file, uint64_t vaddr);
 /* The value of a symbol of any type, or 0. */
 uint64_t op_elf_symbol_value(const struct op_elf *file, const char *name);
 
-#endif /* OPROFILE_LIB_SYMBOLS_ELF_FILE_H */
+#endif /* OPROFILE_LIB_ELF_ELF_FILE_H */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Demangles names with libiberty, within a limit on their length. */
-#include "tools/lib/symbols/demangle.h"
+#include "tools/lib/elf/demangle.h"
 
 #include <libiberty/demangle.h>
 #include <setjmp.h>

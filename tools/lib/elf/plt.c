@@ -4,7 +4,7 @@
  * the order and size of the stubs, so each is decoded: it jumps through a slot of the
  * global offset table (GOT), and that slot's relocation has the name.
  */
-#include "tools/lib/symbols/plt.h"
+#include "tools/lib/elf/plt.h"
 
 struct plt {
 	const struct op_elf *file;

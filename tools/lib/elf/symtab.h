@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A table of symbols by address, whether they come from ELF, kallsyms or a JIT map. */
-#ifndef OPROFILE_LIB_SYMBOLS_SYMTAB_H
-#define OPROFILE_LIB_SYMBOLS_SYMTAB_H
+#ifndef OPROFILE_LIB_ELF_SYMTAB_H
+#define OPROFILE_LIB_ELF_SYMTAB_H
 
 #include "tools/lib/base/util.h"
 
@@ -36,4 +36,4 @@ void op_symtab_free(struct op_symtab *symtab);
 /* The demangled name, with parameters. It lives as long as the table. */
 const char *op_symbol_name(struct op_symbol *symbol);
 
-#endif /* OPROFILE_LIB_SYMBOLS_SYMTAB_H */
+#endif /* OPROFILE_LIB_ELF_SYMTAB_H */

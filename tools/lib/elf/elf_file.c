@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads the sections, segments and symbols of an ELF file through libelf. */
-#include "tools/lib/symbols/elf_file.h"
+#include "tools/lib/elf/elf_file.h"
 
 #include <elfutils/libdwelf.h>
 #include <endian.h>
