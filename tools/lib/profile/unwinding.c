@@ -97,22 +97,15 @@ static bool open_code(struct op_unwind_image *image)
 	return op_code_open(&image->code, &source);
 }
 
-struct op_unwind_image *op_unwinding_image(struct op_unwinding *unwinding,
-					   const struct op_image *image)
+void op_unwinding_add_image(struct op_unwinding *unwinding, const struct op_image *image)
 {
-	struct op_unwind_image **known;
+	struct op_unwind_image *added = op_alloc(1, sizeof(*added));
 
-	if (!image->binary)
-		return NULL;
+	added->image = image;
+	added->usable = open_code(added);
 	while (unwinding->images.count <= image->index)
 		op_push(&unwinding->images) = NULL;
-	known = &unwinding->images.at[image->index];
-	if (!*known) {
-		*known = op_alloc(1, sizeof(**known));
-		(*known)->image = image;
-		(*known)->usable = open_code(*known);
-	}
-	return (*known)->usable ? *known : NULL;
+	unwinding->images.at[image->index] = added;
 }
 
 static double percent(uint64_t part, uint64_t all)

@@ -40,9 +40,22 @@ static inline bool op_is_code_map(const struct op_map *map)
 	return map && (!map->prot || map->prot & PROT_EXEC);
 }
 
+/* The part of op_unwinding_image() that runs once for each image. */
+void op_unwinding_add_image(struct op_unwinding *unwinding, const struct op_image *image);
+
 /* NULL if the loaded @image has no file, or is for a machine that cannot be unwound. */
-struct op_unwind_image *op_unwinding_image(struct op_unwinding *unwinding,
-					   const struct op_image *image);
+static inline struct op_unwind_image *op_unwinding_image(struct op_unwinding *unwinding,
+							 const struct op_image *image)
+{
+	struct op_unwind_image *known;
+
+	if (!image->binary)
+		return NULL;
+	if (image->index >= unwinding->images.count || !unwinding->images.at[image->index])
+		op_unwinding_add_image(unwinding, image);
+	known = unwinding->images.at[image->index];
+	return known->usable ? known : NULL;
+}
 
 /* Adds a notice for each common cause of cut stacks. Both functions accept a NULL @unwinding. */
 void op_unwinding_explain_cuts(const struct op_unwinding *unwinding,
