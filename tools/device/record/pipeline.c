@@ -86,18 +86,20 @@ static enum pipeline_status hand_over_all(void)
 		step = record_walk_next(&stream.unread, &record);
 		if (step == WALK_RECORD && stream.has_begun) {
 			hand_over(record);
-		} else if (step == WALK_INCOMPLETE) {
+			continue;
+		}
+		if (step == WALK_INCOMPLETE)
 			return PIPELINE_MORE;
-		} else if (step != WALK_STREAM_HEADER) {
+		if (step != WALK_STREAM_HEADER) {
 			fail("the module's stream is damaged; use the module and tools of one release");
 			return PIPELINE_BROKEN;
-		} else if (stream.has_begun) {
+		}
+		if (stream.has_begun) {
 			/* Leave the new stream unread until it has a recording of its own. */
 			stream.unread.next = (char *)record;
 			return PIPELINE_RESTARTED;
-		} else {
-			stream.has_begun = true;
 		}
+		stream.has_begun = true;
 	}
 }
 
