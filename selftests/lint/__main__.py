@@ -16,7 +16,8 @@ PASSED = checks.OUTPUT / "passed"
 
 
 def passes(check: checks.Check) -> bool:
-    stamp = PASSED / digest(check.command + [sources.text(path) for path in check.inputs])
+    stamp = PASSED / digest(check.command + [f"{path} {sources.text(path)}"
+                                             for path in check.inputs])
     if stamp.exists():
         return True
     try:

@@ -16,7 +16,7 @@ OUTPUT = TREE / "build/lint"
 PYTHON = "/usr/bin/python3"
 MODULE_TARGETS = ("armv7", "x86_64")
 
-# checkpatch's advice to use what only the kernel has
+# These checkpatch messages recommend macros that only the kernel has, so user-space C is exempt.
 KERNEL_ONLY_ADVICE = [
     "ARRAY_SIZE", "CONST_STRUCT", "ENOSYS", "PREFER_ALIGNED", "PREFER_DEFINED_ATTRIBUTE_MACRO",
     "PREFER_FALLTHROUGH", "PREFER_PACKED", "PREFER_PRINTF", "SSCANF_TO_KSTRTO",
@@ -28,7 +28,7 @@ KERNEL_ONLY_ADVICE = [
 class Check:
     name: str
     command: list[str]
-    inputs: list[Path]  # it need not run again until one of these changes
+    inputs: list[Path]  # after a pass, the check is skipped until one of these changes
 
 
 @cache
@@ -37,7 +37,7 @@ def kernel_scripts() -> str:
 
 
 def module(files: list[Path]) -> Iterator[Check]:
-    """Warnings are errors here, so that kbuild keeps no object that has one."""
+    """Make warnings errors: otherwise kbuild keeps the object, and the next run is silent."""
     if not any(map(sources.is_module_source, files)):
         return
     for name in MODULE_TARGETS:
@@ -84,7 +84,7 @@ def flake8(files: list[Path]) -> Iterator[Check]:
 def mypy(files: list[Path]) -> Iterator[Check]:
     typed = [path for path in files if sources.is_python(path) and not sources.is_test(path)]
     modules = [path for path in typed if path.suffix == ".py"]
-    # To mypy every script is __main__, so each needs a run of its own.
+    # mypy names every script without a suffix __main__, and refuses two of a name in one run.
     groups = {"modules": modules} | {str(path): [path] for path in typed if path not in modules}
     for name, group in groups.items():
         if group:
@@ -95,5 +95,10 @@ def mypy(files: list[Path]) -> Iterator[Check]:
                         group + sources.listed(["*.py", ":!*/test_*"]))
 
 
+def layers(files: list[Path]) -> Iterator[Check]:
+    """This check is quick and concerns the whole tree, so it ignores which files were named."""
+    yield Check("layers", [PYTHON, "-m", "selftests.lint.layers"], sources.listed([]))
+
+
 # The slowest come first, so that no core is left idle at the end.
-ALL = [module, mypy, clang_tidy, checkpatch, flake8, shellcheck]
+ALL = [module, mypy, clang_tidy, checkpatch, flake8, shellcheck, layers]

@@ -47,11 +47,15 @@ def is_test(path: Path) -> bool:
             or any(path.is_relative_to(folder) for folder in TEST_FOLDERS))
 
 
+def included_by(path: Path) -> list[Path]:
+    """Return the project's files that a C file names in its includes."""
+    return [header for name in re.findall(r'^\s*#\s*include "(.*)"', text(path), re.M)
+            for header in sorted({Path(name), path.parent / name}) if (TREE / header).is_file()]
+
+
 def with_headers(path: Path) -> list[Path]:
     """Return a C file and the project's files that it includes, at any depth."""
     found = [path]
     for each in found:
-        for name in re.findall(r'^\s*#\s*include "(.*)"', text(each), re.M):
-            found += [header for header in {Path(name), each.parent / name}
-                      if (TREE / header).is_file() and header not in found]
+        found += [header for header in included_by(each) if header not in found]
     return found
