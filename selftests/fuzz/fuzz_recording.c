@@ -23,21 +23,25 @@ static void check_frame(const struct op_frame *frame)
 		assert(frame->map->image == frame->image && frame->map->start < frame->map->end);
 }
 
+/* Maps are in order and apart. Processes share maps, so each one in memory is counted once. */
 static void check_map_count(const struct op_tasks *tasks)
 {
 	struct op_hash seen = {};
-	size_t count = 0;
 
 	for (size_t i = 0; i < tasks->processes.capacity; i++) {
 		const struct op_process *process = tasks->processes.slots[i].value;
+		uint64_t end = 0;
 
-		if (!process || !process->maps || op_hash_get(&seen, (uintptr_t)process->maps))
+		if (!process)
 			continue;
-		op_hash_put(&seen, (uintptr_t)process->maps, &seen);
-		count += process->maps->list.count;
+		op_for_each_map(map, process->maps) {
+			assert(end <= map->start && map->start < map->end);
+			end = map->end;
+			op_hash_put(&seen, (uintptr_t)map, &seen);
+		}
 	}
+	assert(seen.count == tasks->map_count);
 	op_hash_clear(&seen, NULL);
-	assert(count == tasks->map_count);
 }
 
 static void read_profile(struct op_profile *profile)

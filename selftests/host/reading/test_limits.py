@@ -97,21 +97,6 @@ def test_features_cannot_share_their_bytes():
     assert "a feature is malformed" in refusal(data)
 
 
-def test_mappings_in_all_processes():
-    recording = Recording()
-    for page in range(4096):
-        recording.mmap(5, page << 12, 0x1000, "/no/app")
-    parts = [recording.data]
-    for pid in range(10, 10 + 2048):
-        recording.data = b""
-        recording.fork(pid, 5)
-        recording.mmap(pid, 0, 0x1000, "/no/app")
-        recording.sample(pid, 0)
-        parts.append(recording.data)
-    assert Report(data=b"".join(parts[:-1])).by("image") == {"app": 2047}
-    assert "over the limit of 8388608 mappings" in refusal(b"".join(parts))
-
-
 def test_a_sum_never_wraps():
     recording = Recording(PERIOD)
     for period in (2**63, 2**63 - 1):

@@ -75,12 +75,9 @@ static bool is_uncompressed(const struct op_elf *binary)
  */
 void op_pt_share_code(struct op_pt_bundle *bundle, struct op_pt_process *process)
 {
-	const struct op_maps *maps = process->space->maps;
-
 	process->code = pt_image_alloc(NULL);
 	pt_image_set_callback(process->code, read_code, process);
-	for (size_t i = 0; maps && i < maps->list.count; i++) {
-		const struct op_map *map = &maps->list.at[i];
+	op_for_each_map(map, process->space->maps) {
 		int section;
 
 		if (!is_uncompressed(map->image->binary))

@@ -18,17 +18,9 @@ static struct op_process *get_process(struct op_tasks *tasks, uint32_t pid)
 	return process;
 }
 
-/* The number of maps that only this process holds; 0 if it shares them. */
-static size_t own_maps(const struct op_maps *maps)
-{
-	return maps && maps->users == 1 ? maps->list.count : 0;
-}
-
 static void assign_maps(struct op_tasks *tasks, struct op_process *process, struct op_maps *other)
 {
-	if (process->maps != other)
-		tasks->map_count -= own_maps(process->maps);
-	op_maps_assign(&process->maps, other);
+	tasks->map_count += op_maps_assign(&process->maps, other);
 }
 
 static void free_process(void *memory)
@@ -43,7 +35,10 @@ static void leave_process(struct op_tasks *tasks, const struct op_thread *thread
 {
 	struct op_process *process = thread->process;
 
-	if (!process || --process->threads || !thread->exit_number)
+	if (!process)
+		return;
+	process->live_threads -= !thread->exit_number;
+	if (--process->threads || !thread->exit_number)
 		return;
 	op_hash_remove(&tasks->processes, process->pid);
 	assign_maps(tasks, process, NULL);
@@ -65,10 +60,17 @@ static struct op_thread *get_thread(struct op_tasks *tasks, uint32_t pid, uint32
 		leave_process(tasks, thread);
 		thread->process = get_process(tasks, pid);
 		thread->process->threads++;
+		thread->process->live_threads += !thread->exit_number;
 		thread->comm = thread->process->comm;
 	}
 	tasks->last = thread;
 	return thread;
+}
+
+static void revive(struct op_thread *thread)
+{
+	thread->process->live_threads += !!thread->exit_number;
+	thread->exit_number = 0;
 }
 
 static void apply_fork(struct op_tasks *tasks, const struct op_record *record)
@@ -76,7 +78,7 @@ static void apply_fork(struct op_tasks *tasks, const struct op_record *record)
 	const struct op_thread *parent = op_hash_get(&tasks->threads, record->parent.tid);
 	struct op_process *process = record->thread->process, *origin, unknown = {};
 
-	record->thread->exit_number = 0;
+	revive(record->thread);
 	/*
 	 * perf makes up a fork record for each task that existed before it started.
 	 * Such a task inherits nothing: its own name and maps follow.
@@ -92,19 +94,58 @@ static void apply_fork(struct op_tasks *tasks, const struct op_record *record)
 	process->comm = record->thread->comm;
 }
 
+/* The entry of the exit with this number, counted from 1. */
+static struct op_exit *exit_entry(struct op_tasks *tasks, uint64_t number)
+{
+	return &tasks->exited[number % OP_EXITS_REMEMBERED];
+}
+
+/* The thread of that exit; NULL if its tid has been used again since. */
+static struct op_thread *exited_thread(struct op_tasks *tasks, uint64_t number)
+{
+	struct op_thread *thread = op_hash_get(&tasks->threads, exit_entry(tasks, number)->tid);
+
+	return thread && thread->exit_number == number ? thread : NULL;
+}
+
+static void release_oldest_dead_maps(struct op_tasks *tasks)
+{
+	uint64_t number = ++tasks->exits_released;
+	const struct op_thread *thread = exited_thread(tasks, number);
+	size_t maps = exit_entry(tasks, number)->maps;
+
+	tasks->dead_maps -= maps;
+	if (maps && thread && !thread->process->live_threads)
+		assign_maps(tasks, thread->process, NULL);
+}
+
+static void forget_exit(struct op_tasks *tasks, uint64_t number)
+{
+	struct op_thread *thread = exited_thread(tasks, number);
+
+	if (tasks->exits_released < number)
+		release_oldest_dead_maps(tasks);
+	if (!thread)
+		return;
+	leave_process(tasks, thread);
+	op_hash_remove(&tasks->threads, thread->tid);
+	free(thread);
+}
+
 static void apply_exit(struct op_tasks *tasks, struct op_thread *thread)
 {
-	uint32_t *slot = &tasks->exited[tasks->exits % OP_EXITS_REMEMBERED];
-	struct op_thread *oldest = op_hash_get(&tasks->threads, *slot);
+	struct op_process *process = thread->process;
+	size_t maps;
 
+	process->live_threads -= !thread->exit_number;
 	thread->exit_number = ++tasks->exits;
-	*slot = thread->tid;
-	if (!oldest || !oldest->exit_number ||
-	    oldest->exit_number + OP_EXITS_REMEMBERED != tasks->exits)
-		return;
-	leave_process(tasks, oldest);
-	op_hash_remove(&tasks->threads, oldest->tid);
-	free(oldest);
+	if (tasks->exits > OP_EXITS_REMEMBERED)
+		forget_exit(tasks, tasks->exits - OP_EXITS_REMEMBERED);
+	maps = process->live_threads ? 0 : op_maps_count(process->maps);
+	while (tasks->dead_maps && tasks->dead_maps + maps > OP_DEAD_MAPS_REMEMBERED)
+		release_oldest_dead_maps(tasks);
+	tasks->dead_maps += maps;
+	*exit_entry(tasks, tasks->exits) = (struct op_exit){ thread->tid, maps };
 }
 
 static void apply_comm(struct op_tasks *tasks, const struct op_record *record)
@@ -131,7 +172,7 @@ static void apply_comm(struct op_tasks *tasks, const struct op_record *record)
 	 * When another thread calls exec, the main thread exits and the caller takes
 	 * over its tid. So a tid that gets a name is alive, even after an exit record.
 	 */
-	record->thread->exit_number = 0;
+	revive(record->thread);
 }
 
 /*
@@ -199,9 +240,7 @@ static void apply_mapping(struct op_tasks *tasks, const struct op_record *record
 	if (map.image->kind == OP_IMAGE_VDSO)
 		map.pgoff = 0;
 	process = record->thread->process;
-	tasks->map_count -= own_maps(process->maps);
-	op_maps_insert(&process->maps, &map, ++tasks->version);
-	tasks->map_count += own_maps(process->maps);
+	tasks->map_count += op_maps_insert(&process->maps, &map, ++tasks->version);
 	if (!process->executable && may_be_executable(record, map.image))
 		process->executable = map.image;
 }
@@ -225,7 +264,8 @@ static void forget_everything(struct op_tasks *tasks)
 		if (!process || !process->pid)
 			continue;
 		assign_maps(tasks, process, NULL);
-		*process = (struct op_process){ .pid = process->pid, .threads = process->threads };
+		process->executable = NULL;
+		process->comm = NULL;
 	}
 	for (size_t i = 0; i < tasks->threads.capacity; i++) {
 		struct op_thread *thread = tasks->threads.slots[i].value;

@@ -8,10 +8,9 @@
 
 /* Samples can follow an exit, so a thread is kept until this many more have exited. */
 #define OP_EXITS_REMEMBERED	2048
-/*
- * Limits the maps of all processes together. Each child can get a copy of its
- * parent's, so without it a small recording could use any amount of memory.
- */
+/* The processes that died last also keep their maps, up to this many in all. */
+#define OP_DEAD_MAPS_REMEMBERED	65536
+/* Limits the memory for the maps of all processes together, to 640 MiB. */
 #define OP_MAX_MAPS		8388608
 
 /*
@@ -24,7 +23,7 @@ struct op_process {
 	struct op_maps *maps;
 	struct op_image *executable;	/* NULL in a kernel thread, or if unknown */
 	const char *comm;		/* of its main thread, or NULL */
-	size_t threads;
+	size_t threads, live_threads;	/* the first includes those that have exited */
 };
 
 struct op_thread {
@@ -32,6 +31,11 @@ struct op_thread {
 	const char *comm;		/* NULL if never recorded */
 	struct op_process *process;
 	uint64_t exit_number;		/* its place among all exits, from 1; 0 while alive */
+};
+
+struct op_exit {
+	uint32_t tid;
+	uint32_t maps;			/* of its process, if this was the last thread */
 };
 
 struct op_tasks {
@@ -45,7 +49,9 @@ struct op_tasks {
 	uint64_t version;		/* the newest version of any struct op_maps */
 	uint64_t kernel_version;
 	uint64_t exits;
-	uint32_t exited[OP_EXITS_REMEMBERED];	/* a ring of the tids that exited last */
+	uint64_t exits_released;	/* the exits up to this one hold no maps any more */
+	size_t dead_maps;		/* the maps that the later ones hold */
+	struct op_exit exited[OP_EXITS_REMEMBERED];	/* a ring of the last exits */
 };
 
 void op_tasks_init(struct op_tasks *tasks, struct op_images *images, bool keep_maps_on_exec);
