@@ -122,7 +122,8 @@ static void drop_ignored_options(void)
 static void settle_options(struct report_options *chosen)
 {
 	drop_ignored_options();
-	chosen->stacks = format->needs_stacks;
+	chosen->stacks = format->needs_stacks || format->take_stack;
+	report.take_stack = format->take_stack;
 	chosen->timeline = format->needs_timeline;
 	chosen->callgraph &= !chosen->stacks;
 	if (chosen->callgraph && chosen->details)

@@ -10,6 +10,7 @@
 struct report_format {
 	const char *name;		/* the value of --format */
 	void (*print)(FILE *out, const struct report *report);
+	stack_taker *take_stack;	/* optional: sees each sample before print() is called */
 	const char *ignored_options;	/* the letters of those that have no effect on it */
 	bool needs_stacks;		/* it prints each column's tree of whole stacks */
 	bool needs_timeline;		/* and each column's timeline */

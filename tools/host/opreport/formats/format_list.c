@@ -11,6 +11,7 @@ extern const struct report_format json_format;
 extern const struct report_format folded_format;
 extern const struct report_format pprof_format;
 extern const struct report_format html_format;
+extern const struct report_format perf_format;
 
 /* The first is the default. */
 static const struct report_format *const formats[] = {
@@ -20,6 +21,7 @@ static const struct report_format *const formats[] = {
 	&folded_format,
 	&pprof_format,
 	&html_format,
+	&perf_format,
 };
 
 const struct report_format *default_format(void)

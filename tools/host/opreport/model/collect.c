@@ -208,6 +208,10 @@ static void add_callers(struct collector *collector, struct column *column,
 	report->cut_stacks += collector->stack.cut ? count.samples : 0;
 	report->deep_stacks += collector->stack.frames.count > 1 ? count.samples : 0;
 	report->cuts_marked |= record->event->backend || record->sample.stack.left;
+	if (report->take_stack) {
+		report->take_stack(column->event, record, &collector->stack);
+		return;
+	}
 	show_stack(collector);
 	if (report->options.stacks)
 		add_stack(collector, column, place->app, record);

@@ -72,11 +72,16 @@ struct column {
 	struct timeline timeline;
 };
 
+/* Takes each selected sample with its stack, for a format that writes samples and not totals. */
+typedef void stack_taker(const struct event *event, const struct op_record *record,
+			 const struct op_stack *stack);
+
 struct report {
 	struct report_options options;
 	struct op_selection selections[SIDES];
 	bool compares;			/* if false, only the NEW side is filled */
 	struct functions functions;
+	stack_taker *take_stack;	/* or NULL */
 
 	OP_VEC(struct event *) events;
 	OP_VEC(struct column *) columns;
