@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-TEST_GEN_PROGS := aggregate files filter parsers repair zstd_frame
+TEST_GEN_PROGS := aggregate files filter parsers repair wall_clock zstd_frame
 include ../../kselftest.mk
 
 device = $(patsubst %,$(ROOT)/tools/device/%.c,$(1))
@@ -14,5 +14,7 @@ $(OUTPUT)/files: $(OS)
 $(OUTPUT)/filter: $(OS) $(call device,os/process stages/filter)
 $(OUTPUT)/aggregate: $(OS) $(RECORDS) $(call device,output/output stages/aggregate)
 $(OUTPUT)/repair: $(OS) $(RECORDS) $(call device,session/repair)
+$(OUTPUT)/wall_clock: $(call device,os/wall_clock)
+$(OUTPUT)/wall_clock: LDLIBS += -Wl,--wrap=clock_gettime
 $(OUTPUT)/zstd_frame: $(call common,zstd_frame)
 $(OUTPUT)/aggregate $(OUTPUT)/zstd_frame: LDLIBS += -lzstd

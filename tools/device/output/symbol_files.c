@@ -13,6 +13,7 @@
 #include "tools/device/os/message.h"
 #include "tools/device/os/proc_maps.h"
 #include "tools/device/os/text.h"
+#include "tools/device/os/wall_clock.h"
 #include "tools/device/output/symbol_files.h"
 
 /* Any user can create JIT maps. Limit them, so that they cannot fill the disk or stall a dump. */
@@ -20,7 +21,8 @@
 #define MAX_JIT_MIB	64
 
 static int dir = -1;
-static uint64_t began;
+/* When the recording and the last copy began, less the error of file timestamps. */
+static uint64_t began, last_copy;
 /* What has been copied for the current recording. */
 static struct {
 	unsigned int maps;
@@ -40,7 +42,7 @@ void symbol_files_begin(int new_dir)
 	const void *vdso = own_vdso(&size);
 
 	dir = new_dir;
-	began = clock_ns(CLOCK_REALTIME);
+	began = now_ns() - FILE_TIME_SLACK;
 	memset(&copied, 0, sizeof(copied));
 	if (vdso && publish_file(dir, OP_VDSO_FILE, vdso, size))
 		warn_uncopied("the vdso");
@@ -57,7 +59,7 @@ static bool is_of_this_run(const char *name, const struct stat *map)
 	char process[32];
 
 	snprintf(process, sizeof(process), "/proc/%.*s", (int)strcspn(pid, "."), pid);
-	return timespec_ns(map->st_mtim) + FILE_TIME_SLACK >= began || name_exists(AT_FDCWD, process);
+	return stamped_after(map->st_mtim, began) || name_exists(AT_FDCWD, process);
 }
 
 static void copy_jit_map(const char *name, int fd, const struct stat *map)
@@ -66,8 +68,7 @@ static void copy_jit_map(const char *name, int fd, const struct stat *map)
 	bool is_new = fstatat(dir, name, &copy, AT_SYMLINK_NOFOLLOW);
 	uint64_t bytes = copied.bytes + map->st_size - (is_new ? 0 : copy.st_size);
 
-	if (!is_new && copy.st_size == map->st_size &&
-	    timespec_ns(copy.st_mtim) > timespec_ns(map->st_mtim))
+	if (!is_new && copy.st_size == map->st_size && !stamped_after(map->st_mtim, last_copy))
 		return;
 	if (copied.maps + is_new > MAX_JIT_MAPS || bytes > (uint64_t)MAX_JIT_MIB << 20) {
 		if (!copied.has_warned)
@@ -93,6 +94,7 @@ static bool is_jit_map_name(const char *name)
 
 void copy_jit_maps(void)
 {
+	uint64_t start = now_ns() - FILE_TIME_SLACK;
 	DIR *list = dir < 0 ? NULL : opendir("/tmp");
 	const struct dirent *entry;
 
@@ -108,4 +110,5 @@ void copy_jit_maps(void)
 		close_fd(&fd);
 	}
 	closedir(list);
+	last_copy = start;
 }

@@ -12,6 +12,7 @@
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/os/signals.h"
+#include "tools/device/os/wall_clock.h"
 #include "tools/device/output/destination.h"
 #include "tools/device/output/kallsyms_copy.h"
 #include "tools/device/output/symbol_files.h"
@@ -70,6 +71,7 @@ int recorder_open(const struct recorder_options *options)
 	ssize_t got;
 
 	recorder.options = *options;
+	wall_clock_watch();
 	if (pipeline_open(&recorder.destination.output, options->settings, options->command_line,
 			  options->pid))
 		return -1;
@@ -217,6 +219,7 @@ void recorder_wait(int timeout_ms)
 
 enum recorder_state recorder_work(void)
 {
+	wall_clock_watch();
 	notice_reset();
 	drain(READS_PER_TURN);
 	if (state() == RECORDER_RUNNING) {

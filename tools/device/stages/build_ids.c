@@ -17,6 +17,7 @@
 #include "tools/device/os/files.h"
 #include "tools/device/os/proc_maps.h"
 #include "tools/device/os/text.h"
+#include "tools/device/os/wall_clock.h"
 #include "tools/device/stages/stage.h"
 
 #define CACHE_SIZE	256
@@ -121,9 +122,7 @@ static void store(struct op_mmap2_record *map, const struct build_id *id)
  */
 static bool changed_since(const struct stat *file, uint64_t mapped)
 {
-	uint64_t changed = timespec_ns(file->st_ctim), today = clock_ns(CLOCK_REALTIME);
-
-	return mapped && changed <= today && today - changed < now_ns() - mapped;
+	return mapped && stamped_after(file->st_ctim, mapped);
 }
 
 static bool is_mapped_file(const struct op_mmap2_record *map, const struct stat *file)
