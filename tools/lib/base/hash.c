@@ -5,20 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct op_hash_slot *find_slot(const struct op_hash *hash, uint64_t key)
-{
-	size_t mask = hash->capacity - 1, i = op_hash_mix(0, key) & mask;
-
-	while (hash->slots[i].value && hash->slots[i].key != key)
-		i = (i + 1) & mask;
-	return &hash->slots[i];
-}
-
-void *op_hash_get(const struct op_hash *hash, uint64_t key)
-{
-	return hash->capacity ? find_slot(hash, key)->value : NULL;
-}
-
 static void grow(struct op_hash *hash)
 {
 	struct op_hash old = *hash;
@@ -27,7 +13,7 @@ static void grow(struct op_hash *hash)
 	hash->slots = op_alloc(hash->capacity, sizeof(*hash->slots));
 	for (size_t i = 0; i < old.capacity; i++) {
 		if (old.slots[i].value)
-			*find_slot(hash, old.slots[i].key) = old.slots[i];
+			*op_hash_slot(hash, old.slots[i].key) = old.slots[i];
 	}
 	free(old.slots);
 }
@@ -38,14 +24,14 @@ void op_hash_put(struct op_hash *hash, uint64_t key, void *value)
 
 	if (hash->count * 2 >= hash->capacity)
 		grow(hash);
-	slot = find_slot(hash, key);
+	slot = op_hash_slot(hash, key);
 	hash->count += !slot->value;
 	*slot = (struct op_hash_slot){ key, value };
 }
 
 void op_hash_remove(struct op_hash *hash, uint64_t key)
 {
-	struct op_hash_slot *slot = hash->capacity ? find_slot(hash, key) : NULL;
+	struct op_hash_slot *slot = hash->capacity ? op_hash_slot(hash, key) : NULL;
 
 	if (!slot || !slot->value)
 		return;
@@ -59,7 +45,7 @@ void op_hash_remove(struct op_hash *hash, uint64_t key)
 		struct op_hash_slot moved = hash->slots[i];
 
 		hash->slots[i].value = NULL;
-		*find_slot(hash, moved.key) = moved;
+		*op_hash_slot(hash, moved.key) = moved;
 	}
 }
 

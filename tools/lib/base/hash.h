@@ -21,7 +21,21 @@ static inline uint64_t op_hash_mix(uint64_t hash, uint64_t word)
 	return hash ^ hash >> 32;
 }
 
-void *op_hash_get(const struct op_hash *hash, uint64_t key);
+/* Private: the slot that holds @key, or the free one where it belongs. */
+static inline struct op_hash_slot *op_hash_slot(const struct op_hash *hash, uint64_t key)
+{
+	size_t mask = hash->capacity - 1, i = op_hash_mix(0, key) & mask;
+
+	while (hash->slots[i].value && hash->slots[i].key != key)
+		i = (i + 1) & mask;
+	return &hash->slots[i];
+}
+
+static inline void *op_hash_get(const struct op_hash *hash, uint64_t key)
+{
+	return hash->capacity ? op_hash_slot(hash, key)->value : NULL;
+}
+
 /* Replaces any earlier value of @key. @value must not be NULL. */
 void op_hash_put(struct op_hash *hash, uint64_t key, void *value);
 void op_hash_remove(struct op_hash *hash, uint64_t key);

@@ -49,8 +49,13 @@ char *op_format(const char *format, ...)
 void op_sort(void *items, size_t count, size_t size,
 	     int (*compare)(const void *, const void *))
 {
-	if (count)
-		qsort(items, count, size, compare);
+	/* Large inputs, such as kallsyms, are often in order already. */
+	for (char *item = items; count && item + size < (char *)items + count * size; item += size) {
+		if (compare(item, item + size) > 0) {
+			qsort(items, count, size, compare);
+			return;
+		}
+	}
 }
 
 int op_compare_keys(const void *a, const void *b)

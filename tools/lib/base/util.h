@@ -64,13 +64,13 @@ static inline size_t op_count_up_to(const void *items, size_t count,
 {
 	size_t low = 0;
 
-	while (low < count) {
-		size_t middle = low + (count - low) / 2;
+	/* The step has no branch, since the CPU would mispredict half of them. */
+	while (count) {
+		size_t half = count / 2;
+		uint64_t middle = *(const uint64_t *)((const char *)items + (low + half) * size);
 
-		if (*(const uint64_t *)((const char *)items + middle * size) <= key)
-			low = middle + 1;
-		else
-			count = middle;
+		low += middle <= key ? count - half : 0;
+		count = half;
 	}
 	return low;
 }

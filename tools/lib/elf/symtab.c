@@ -42,12 +42,29 @@ static bool adds_nothing(const struct op_symbol *symbol, const struct op_symbol 
 		!previous->size_is_limit && contains(previous, symbol->start));
 }
 
+/* kallsyms, the largest table, comes in order of address. Then only its aliases need sorting. */
+static void sort_symbols(struct op_symbol *symbols, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		if (symbols[i].start < symbols[i - 1].start) {
+			op_sort(symbols, count, sizeof(*symbols), compare_symbols);
+			return;
+		}
+	}
+	for (size_t first = 0, end = 1; first < count; first = end++) {
+		while (end < count && symbols[end].start == symbols[first].start)
+			end++;
+		if (end - first > 1)
+			op_sort(symbols + first, end - first, sizeof(*symbols), compare_symbols);
+	}
+}
+
 void op_symtab_finish(struct op_symtab *symtab)
 {
 	struct op_symbol *symbols = symtab->symbols.at;
 	size_t kept = 0;
 
-	op_sort(symbols, symtab->symbols.count, sizeof(*symbols), compare_symbols);
+	sort_symbols(symbols, symtab->symbols.count);
 	for (size_t i = 0; i < symtab->symbols.count; i++) {
 		struct op_symbol *previous = kept ? &symbols[kept - 1] : NULL;
 

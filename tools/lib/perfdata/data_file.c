@@ -154,7 +154,11 @@ static inline size_t read_header(const struct op_data_file *file, const uint8_t 
 static int set_body(const struct op_data_file *file, const uint8_t *record, size_t size,
 		    struct op_raw_record *raw)
 {
-	raw->body = op_cursor(record + HEADER_SIZE, size - HEADER_SIZE, file->swap);
+	/* Field by field: GCC copies a whole cursor through the stack, which stalls the CPU. */
+	raw->body.at = record + HEADER_SIZE;
+	raw->body.left = size - HEADER_SIZE;
+	raw->body.swap = file->swap;
+	raw->body.failed = false;
 	return 1;
 }
 

@@ -4,34 +4,43 @@
 
 #include <stdlib.h>
 
-/*
- * Compares word by word, which is faster than one memcmp(): keys are short, and the
- * caller has just stored this one a word at a time.
- */
-static bool has_key(const struct op_tally_row *row, const char *key, size_t size)
+/* The size of the keys that reports look up for every frame: places, calls and tree nodes. */
+#define HOT_KEY_SIZE	(3 * sizeof(uint64_t))
+
+static inline uint64_t word_at(const void *key, size_t offset)
 {
-	for (size_t i = 0; i < size; i += sizeof(uint64_t)) {
-		if (memcmp((const char *)row->key + i, key + i, sizeof(uint64_t)) != 0)
-			return false;
-	}
-	return true;
+	uint64_t word;
+
+	memcpy(&word, (const char *)key + offset, sizeof(word));
+	return word;
 }
 
-/* The index has twice as many slots as the tally has room for rows, so one is always free. */
-static uint32_t *find_slot(const struct op_tally *tally, const void *key)
+/*
+ * Returns the slot that holds @key, or the free one where it belongs. The index has twice as
+ * many slots as the tally has room for rows, so one is always free. Keys are compared word by
+ * word, which is faster than memcmp(): the caller has just stored this one a word at a time.
+ */
+static inline uint32_t *find_slot(const struct op_tally *tally, const void *key, size_t size)
 {
-	size_t mask = tally->capacity * 2 - 1, i;
-	uint64_t hash = 0, word;
+	size_t mask = tally->capacity * 2 - 1;
+	uint64_t hash = 0;
 
-	for (i = 0; i < tally->key_size; i += sizeof(word)) {
-		memcpy(&word, (const char *)key + i, sizeof(word));
-		hash = op_hash_mix(hash, word);
+#pragma GCC unroll 3
+	for (size_t at = 0; at < size; at += sizeof(hash))
+		hash = op_hash_mix(hash, word_at(key, at));
+	for (size_t i = hash & mask;; i = (i + 1) & mask) {
+		uint64_t difference = 0;
+		const void *other;
+
+		if (!tally->slots[i])
+			return &tally->slots[i];
+		other = op_tally_key(tally, tally->slots[i] - 1);
+#pragma GCC unroll 3
+		for (size_t at = 0; at < size; at += sizeof(hash))
+			difference |= word_at(other, at) ^ word_at(key, at);
+		if (!difference)
+			return &tally->slots[i];
 	}
-	for (i = hash & mask; tally->slots[i]; i = (i + 1) & mask) {
-		if (has_key(op_tally_row(tally, tally->slots[i] - 1), key, tally->key_size))
-			break;
-	}
-	return &tally->slots[i];
 }
 
 static void grow(struct op_tally *tally)
@@ -42,16 +51,16 @@ static void grow(struct op_tally *tally)
 	free(tally->slots);
 	tally->slots = op_alloc(tally->capacity * 2, sizeof(*tally->slots));
 	for (size_t number = 0; number < tally->count; number++)
-		*find_slot(tally, op_tally_key(tally, number)) = number + 1;
+		*find_slot(tally, op_tally_key(tally, number), tally->key_size) = number + 1;
 }
 
-size_t op_tally_find(struct op_tally *tally, const void *key)
+static __attribute__((noinline)) size_t find_or_add(struct op_tally *tally, const void *key)
 {
 	uint32_t *slot;
 
 	if (tally->count == tally->capacity)
 		grow(tally);
-	slot = find_slot(tally, key);
+	slot = find_slot(tally, key, tally->key_size);
 	if (!*slot) {
 		struct op_tally_row *row = op_tally_row(tally, tally->count);
 
@@ -60,6 +69,16 @@ size_t op_tally_find(struct op_tally *tally, const void *key)
 		*slot = ++tally->count;
 	}
 	return *slot - 1;
+}
+
+size_t op_tally_find(struct op_tally *tally, const void *key)
+{
+	uint32_t slot = 0;
+
+	/* A constant size lets the compiler remove both loops. */
+	if (tally->key_size == HOT_KEY_SIZE && tally->count)
+		slot = *find_slot(tally, key, HOT_KEY_SIZE);
+	return slot ? slot - 1 : find_or_add(tally, key);
 }
 
 void op_tally_free(struct op_tally *tally)

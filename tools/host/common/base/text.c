@@ -31,8 +31,17 @@ size_t op_put_text(FILE *out, const char *text)
 {
 	size_t width = 0;
 
-	while (*text)
-		width += put_character(out, &text);
+	while (*text) {
+		size_t plain = 0;
+
+		/* Most names are printable ASCII, which needs no decoding and only one write. */
+		while (text[plain] >= ' ' && text[plain] <= '~')
+			plain++;
+		if (out)
+			fwrite_unlocked(text, 1, plain, out);
+		text += plain;
+		width += plain + (*text ? put_character(out, &text) : 0);
+	}
 	return width;
 }
 
@@ -47,7 +56,7 @@ void op_put_clipped(FILE *out, const char *text, size_t width)
 {
 	size_t used = strlen(ELLIPSIS);
 
-	if (op_put_text(NULL, text) <= width) {
+	if (width == SIZE_MAX || op_put_text(NULL, text) <= width) {
 		op_put_text(out, text);
 		return;
 	}

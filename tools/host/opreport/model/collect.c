@@ -112,8 +112,8 @@ static struct column *column_of(struct collector *collector, const struct op_rec
 	};
 	struct column *column;
 
-	if (collector->last_column && key.event == last->event && key.cpu == last->cpu &&
-	    key.tgid == last->tgid && key.tid == last->tid)
+	if (collector->last_column && key.event == last->event &&
+	    (!separated || !memcmp(&key, last, sizeof(key))))
 		return collector->last_column;
 	column = (struct column *)(uintptr_t)*column_slot(collector, &key);
 	if (!column) {
