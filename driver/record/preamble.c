@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Encodes the stream's header and the records that describe a run's events. */
+#include <linux/ktime.h>
 #include <linux/stringify.h>
 #include <linux/time.h>
 #include <linux/utsname.h>
@@ -60,6 +61,19 @@ static void add_cpu_counts(struct op_blob *blob)
 	record->words[1] = num_online_cpus();
 }
 
+static void add_wall_clock(struct op_blob *blob)
+{
+	struct op_clock_record *record = add_record(blob, OP_RECORD_FEATURE, sizeof(*record));
+
+	if (!record)
+		return;
+	record->feature = OP_FEATURE_CLOCK_DATA;
+	record->version = OP_CLOCK_DATA_VERSION;
+	record->clockid = CLOCK_MONOTONIC;
+	record->time = ktime_get_ns();
+	record->wall = ktime_to_ns(ktime_mono_to_real(ns_to_ktime(record->time)));
+}
+
 void op_preamble_header(struct op_blob *blob)
 {
 	struct op_stream_header *header = op_blob_append(blob, sizeof(*header));
@@ -72,6 +86,7 @@ void op_preamble_header(struct op_blob *blob)
 	add_text_feature(blob, OP_FEATURE_OSRELEASE, init_utsname()->release);
 	add_text_feature(blob, OP_FEATURE_ARCH, init_utsname()->machine);
 	add_cpu_counts(blob);
+	add_wall_clock(blob);
 }
 
 static void add_attr(struct op_blob *blob, const struct op_event *event)

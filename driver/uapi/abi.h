@@ -79,6 +79,19 @@ enum op_feature {
 	OP_FEATURE_NRCPUS	= 7,
 	OP_FEATURE_CPUDESC	= 8,
 	OP_FEATURE_CMDLINE	= 11,
+	OP_FEATURE_CLOCK_DATA	= 29,
+};
+
+#define OP_CLOCK_DATA_VERSION	1
+
+/* A reading of the wall clock, and of the clock that stamps the records, in nanoseconds. */
+struct op_clock_record {
+	struct perf_event_header header;
+	__u64 feature;
+	__u32 version;
+	__u32 clockid;
+	__u64 wall;
+	__u64 time;
 };
 
 /* The first attr version that has the user registers, the stack size and the clock id. */

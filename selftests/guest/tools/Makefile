@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-TEST_PROGS := doctor.sh initramfs.sh live.sh musl.sh names.sh opcontrol.sh operf.sh partial.sh \
-	      privilege.sh symbols.sh untidy.sh
+TEST_PROGS := clock.sh doctor.sh initramfs.sh live.sh musl.sh names.sh opcontrol.sh operf.sh \
+	      partial.sh privilege.sh symbols.sh untidy.sh
 TEST_FILES := common.sh ../../../tools/packaging/initramfs/load-early
 TEST_GEN_FILES := impostor on_terminal $(if $(filter-out i386,$(ISA)),musl-tools) \
 		  $(if $(filter armv7,$(ISA)),crc7.ko) $(if $(filter x86_64,$(ISA)),oppfm)

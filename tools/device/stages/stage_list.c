@@ -5,12 +5,13 @@
 
 extern const struct stage_ops invocation_stage, warnings_stage, losses_stage, missing_maps_stage,
 	module_maps_stage, build_ids_stage, process_filter_stage, image_filter_stage,
-	aggregate_stage, write_out_stage;
+	aggregate_stage, clock_steps_stage, write_out_stage;
 
 static const struct stage_ops *const order[] = {
 	&invocation_stage,
 	&warnings_stage,
 	&losses_stage,
+	&clock_steps_stage,
 	/* These two add mappings, which need build ids and which the later stages must see. */
 	&missing_maps_stage,
 	&module_maps_stage,

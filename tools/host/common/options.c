@@ -34,6 +34,17 @@ static const struct op_option shared_options[] = {
 	{}
 };
 
+static void parse_time(const char *text)
+{
+	op_shared.span = op_parse_span(text);
+}
+
+static const struct op_option time_options[] = {
+	{ "time", 0, "START,END", "only this span: seconds, or times as 14:02:07.5",
+	  .parse = parse_time },
+	{}
+};
+
 static void add_included(const char *list)
 {
 	op_add_words(&op_shared.included, list);
@@ -104,7 +115,7 @@ static bool is_taken(const struct parser *parser, const struct op_option *option
 /* OProfile's --verbose took a list of topics, so ours accepts an argument and ignores it. */
 static int argument_rule(const struct op_option *option)
 {
-	if (option->flag == &op_shared.verbose)
+	if (option->flag == &op_shared.verbose || option->argument_is_optional)
 		return optional_argument;
 	return option->argument ? required_argument : no_argument;
 }
@@ -147,8 +158,9 @@ static void print_help(const struct op_command *command, const struct parser *pa
 		const struct op_option *option = &parser->options.at[i];
 		int width = option->letter ? printf("  -%c, ", option->letter) : printf("%6s", "");
 
-		width += printf("--%s%s%s", option->name, option->argument ? "=" : "",
-				option->argument ?: "");
+		width += printf("--%s", option->name);
+		if (option->argument)
+			width += printf(option->argument_is_optional ? "[=%s]" : "=%s", option->argument);
 		printf("%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "", option->help);
 	}
 }
@@ -190,6 +202,8 @@ int op_parse_options(const struct op_command *command, int argc, char **argv)
 	op_push(&parser.letters) = ':';
 	add_options(&parser, command->options, NULL);
 	add_options(&parser, filter_options, command->filters ?: "");
+	if (!command->takes_no_time)
+		add_options(&parser, time_options, NULL);
 	add_options(&parser, shared_options, NULL);
 	op_push(&parser.longs) = (struct option){};
 	op_push(&parser.letters) = '\0';

@@ -18,6 +18,7 @@ struct op_option {
 	bool *flag;
 	const char **text;
 	void (*parse)(const char *argument);
+	bool argument_is_optional;	/* @parse then gets NULL if it is left out */
 };
 
 struct op_command {
@@ -25,6 +26,7 @@ struct op_command {
 	const char *summary;
 	const struct op_option *options;	/* ends with a NULL name */
 	const char *filters;		/* the letters of the filters that it takes, of "ietmxD" */
+	bool takes_no_time;		/* it does not deal in samples, so has no --time */
 };
 
 /*

@@ -119,11 +119,17 @@ size_t op_select(struct op_selection *selections, size_t room, int count, char *
 
 static bool open_next(struct op_selection *selection)
 {
+	if (selection->ended.count < selection->profiles.count) {
+		op_times_finish(&selection->times);
+		op_push(&selection->ended) = selection->times;
+	}
 	if (selection->profiles.count == selection->paths.count)
 		return false;
 	selection->profile = op_open_profile_in(selection->paths.at[selection->profiles.count],
 						archive_of(&selection->spec));
 	op_push(&selection->profiles) = selection->profile;
+	selection->times =
+		(struct op_sample_times){ &selection->profile->recording, &selection->spec.span };
 	return true;
 }
 
@@ -150,6 +156,8 @@ static bool takes(struct op_selection *selection, const struct op_record *record
 {
 	const struct op_process *process = record->thread->process;
 
+	if (!op_times_take(&selection->times, record->time, record->sample.count))
+		return false;
 	if (selection->spec.narrows && !op_spec_takes_sample(&selection->spec, record))
 		return false;
 	op_profile_leaf(selection->profile, record, leaf);
@@ -157,6 +165,21 @@ static bool takes(struct op_selection *selection, const struct op_record *record
 	    process->executable != leaf->image)
 		return false;
 	return !selection->spec.narrows || takes_image(selection, process, leaf->image);
+}
+
+static _Noreturn void refuse_empty_selection(const struct op_selection *selection)
+{
+	bool span_has_samples = false;
+
+	for (size_t i = 0; i < selection->ended.count; i++)
+		span_has_samples |= selection->ended.at[i].in_span > 0;
+	for (size_t i = 0; i < selection->ended.count && !span_has_samples; i++)
+		op_require_span(&selection->ended.at[i]);
+	op_die("none of the %llu samples matches the profile specification%s%s",
+	       (unsigned long long)selection->skipped,
+	       span_has_samples ? " within the span" : "",
+	       selection->spec.values[OP_TAG_BARE].count ?
+	       "; a bare name is an image, and a recording goes after --input" : "");
 }
 
 bool op_next_selected(struct op_selection *selection, struct op_record *record,
@@ -172,10 +195,7 @@ bool op_next_selected(struct op_selection *selection, struct op_record *record,
 		}
 	} while (open_next(selection));
 	if (selection->skipped && !selection->taken)
-		op_die("none of the %llu samples matches the profile specification%s",
-		       (unsigned long long)selection->skipped,
-		       selection->spec.values[OP_TAG_BARE].count ?
-		       "; a bare name is an image, and a recording goes after --input" : "");
+		refuse_empty_selection(selection);
 	return false;
 }
 
@@ -190,6 +210,9 @@ void op_print_headers(FILE *out, const struct op_selection *selection)
 			fputc('\n', out);
 		}
 		op_print_header(out, recording);
+		/* With a span, its notice has already given these times. */
+		if (selection->ended.at[i].has_wall_clock && !selection->spec.span.text)
+			fprintf(out, "Time: %s\n", op_times_text(&selection->ended.at[i]));
 	}
 }
 
@@ -201,6 +224,7 @@ void op_end_selection(struct op_selection *selection, bool headers_shown)
 	}
 	free(selection->profiles.at);
 	free(selection->paths.at);
+	free(selection->ended.at);
 	op_tally_free(&selection->verdicts);
 	op_spec_free(&selection->spec);
 }

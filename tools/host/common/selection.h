@@ -14,6 +14,7 @@
 
 #include <stdio.h>
 
+#include "tools/host/common/sample_times.h"
 #include "tools/host/common/spec.h"
 #include "tools/lib/profile/tally.h"
 
@@ -23,6 +24,9 @@ struct op_selection {
 	OP_VEC(const char *) paths;		/* of the recordings; at least one */
 	OP_VEC(struct op_profile *) profiles;	/* those opened so far; all stay open */
 	struct op_profile *profile;		/* the one being read */
+	struct op_sample_times times;		/* of that one */
+
+	OP_VEC(struct op_sample_times) ended;	/* of each profile that has been read */
 	uint64_t taken, skipped;		/* counts of sample records */
 
 	struct op_tally verdicts;		/* a cache, private to selection.c */
@@ -35,9 +39,9 @@ struct op_selection {
 size_t op_select(struct op_selection *selections, size_t room, int count, char **operands);
 
 /*
- * Reads the next sample that passes the specification and --exclude-dependent, and sets
- * @leaf to the frame in which it fell. Returns false at the end, but exits with an
- * error if there were samples and none of them passed.
+ * Reads the next sample that passes the specification, --time and --exclude-dependent,
+ * and sets @leaf to the frame in which it fell. Returns false at the end, but exits
+ * with an error if there were samples and none of them passed.
  */
 bool op_next_selected(struct op_selection *selection, struct op_record *record,
 		      struct op_frame *leaf);

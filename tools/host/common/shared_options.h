@@ -3,6 +3,7 @@
 #ifndef OPROFILE_HOST_COMMON_SHARED_OPTIONS_H
 #define OPROFILE_HOST_COMMON_SHARED_OPTIONS_H
 
+#include "tools/host/common/base/span.h"
 #include "tools/host/common/base/words.h"
 #include "tools/lib/profile/profile.h"
 
@@ -30,6 +31,7 @@ struct op_shared_options {
 	OP_VEC(const char *) inputs;
 	struct op_profile_options profile;
 	bool verbose;
+	struct op_span span;		/* from --time; each specification starts with it */
 
 	/* The filters. symbol_names.c applies -i, -e and -D, and selection.c applies -x. */
 	struct op_word_list included, excluded;

@@ -9,9 +9,12 @@
 
 #include "tools/host/common/base/messages.h"
 #include "tools/host/common/base/words.h"
+#include "tools/host/common/shared_options.h"
 #include "tools/lib/base/file.h"
 
 #define TAG_LETTERS	"abcdefghijklmnopqrstuvwxyz-"
+/* The kernel truncates a thread's name to this length. */
+#define COMM_LENGTH	15
 
 static const char *const tag_names[OP_TAGS] = {
 	[OP_TAG_IMAGE] = "image",
@@ -21,7 +24,9 @@ static const char *const tag_names[OP_TAGS] = {
 	[OP_TAG_INPUT] = "input",
 	[OP_TAG_SESSION] = "session",
 	[OP_TAG_SESSION_EXCLUDE] = "session-exclude",
+	[OP_TAG_TIME] = "time",
 	[OP_TAG_EVENT] = "event",
+	[OP_TAG_COMM] = "comm",
 	[OP_TAG_COUNT] = "count",
 	[OP_TAG_UNIT_MASK] = "unit-mask",
 	[OP_TAG_TGID] = "tgid",
@@ -84,7 +89,9 @@ static void add_word(struct op_spec *spec, const char *word)
 		if (++tag == OP_TAGS)
 			op_die_usage("unknown tag in the profile specification '%s'", word);
 	}
-	if (tag == OP_TAG_ARCHIVE || tag == OP_TAG_INPUT)
+	if (tag == OP_TAG_TIME)
+		spec->span = op_parse_span(word + length + 1);
+	else if (tag == OP_TAG_ARCHIVE || tag == OP_TAG_INPUT)
 		op_push(&list.items) = word + length + 1;
 	else
 		op_add_words(&list, word + length + 1);
@@ -97,6 +104,8 @@ size_t op_spec_parse(struct op_spec specs[2], int count, char **operands)
 {
 	size_t braces = 0;
 
+	specs[0].span = op_shared.span;
+	specs[1].span = op_shared.span;
 	for (int i = 0; i < count; i++) {
 		const char *word = operands[i];
 
@@ -121,6 +130,7 @@ void op_spec_free(struct op_spec *spec)
 {
 	for (size_t tag = 0; tag < OP_TAGS; tag++)
 		free(spec->values[tag].at);
+	op_hash_clear(&spec->verdicts, NULL);
 }
 
 bool op_spec_lists(const struct op_spec *spec, enum op_tag tag, const char *text, int flags)
@@ -143,7 +153,55 @@ static bool takes_number(const struct op_spec *spec, enum op_tag tag, uint64_t n
 	return !spec->values[tag].count;
 }
 
-bool op_spec_takes_sample(const struct op_spec *spec, const struct op_record *record)
+/* A recording has the CPU's own name for an event, whichever name the user gave the recorder. */
+static const char *portable_name(const struct perf_event_attr *attr)
+{
+	if (attr->type == PERF_TYPE_HARDWARE && attr->config == PERF_COUNT_HW_CPU_CYCLES)
+		return "CPU_CYCLES";
+	if (attr->type == PERF_TYPE_HARDWARE && attr->config == PERF_COUNT_HW_INSTRUCTIONS)
+		return "INSTRUCTIONS";
+	return "";
+}
+
+static bool names_event(const char *pattern, const void *subject)
+{
+	const struct op_event *event = subject;
+
+	return op_matches(pattern, event->name, FNM_CASEFOLD) ||
+	       !strcasecmp(pattern, portable_name(&event->attr));
+}
+
+static bool names_thread(const char *pattern, const void *name)
+{
+	return op_matches(pattern, name, 0) ||
+	       (strlen(name) == COMM_LENGTH && op_starts_with(pattern, name));
+}
+
+/* Whether a value of @tag names @subject. Matching is slow, so the answer is cached. */
+static bool takes_named(struct op_spec *spec, enum op_tag tag, const void *subject,
+			bool (*names)(const char *pattern, const void *subject))
+{
+	static bool answers[] = { false, true };
+	bool *verdict;
+
+	if (!spec->values[tag].count)
+		return true;
+	verdict = op_hash_get(&spec->verdicts, (uintptr_t)subject);
+	if (verdict)
+		return *verdict;
+	verdict = &answers[false];
+	for (size_t i = 0; i < spec->values[tag].count && !*verdict; i++)
+		verdict = &answers[names(spec->values[tag].at[i].text, subject)];
+	op_hash_put(&spec->verdicts, (uintptr_t)subject, verdict);
+	return *verdict;
+}
+
+bool op_spec_takes_name(struct op_spec *spec, const char *name)
+{
+	return takes_named(spec, OP_TAG_COMM, name ?: "", names_thread);
+}
+
+bool op_spec_takes_sample(struct op_spec *spec, const struct op_record *record)
 {
 	const struct op_event *event = record->event;
 
@@ -152,8 +210,8 @@ bool op_spec_takes_sample(const struct op_spec *spec, const struct op_record *re
 	       takes_number(spec, OP_TAG_TID, record->tid) &&
 	       takes_number(spec, OP_TAG_COUNT, event->attr.sample_period) &&
 	       takes_number(spec, OP_TAG_UNIT_MASK, event->unit_mask) &&
-	       (!spec->values[OP_TAG_EVENT].count ||
-		op_spec_lists(spec, OP_TAG_EVENT, event->name, FNM_CASEFOLD));
+	       takes_named(spec, OP_TAG_EVENT, event, names_event) &&
+	       op_spec_takes_name(spec, record->thread->comm);
 }
 
 static bool is_file(const char *path, const struct op_elf *file)

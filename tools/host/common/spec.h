@@ -3,6 +3,7 @@
 #ifndef OPROFILE_HOST_COMMON_SPEC_H
 #define OPROFILE_HOST_COMMON_SPEC_H
 
+#include "tools/host/common/base/span.h"
 #include "tools/lib/profile/profile.h"
 
 enum op_tag {
@@ -14,7 +15,9 @@ enum op_tag {
 	OP_TAG_INPUT,
 	OP_TAG_SESSION,
 	OP_TAG_SESSION_EXCLUDE,
+	OP_TAG_TIME,		/* sets the span, and has no values */
 	OP_TAG_EVENT,
+	OP_TAG_COMM,
 	OP_TAG_COUNT,		/* from here on, the values are numbers */
 	OP_TAG_UNIT_MASK,
 	OP_TAG_TGID,
@@ -31,7 +34,9 @@ struct op_spec_value {
 /* A sample must match one value of each tag that was given. A zeroed spec takes every sample. */
 struct op_spec {
 	OP_VEC(struct op_spec_value) values[OP_TAGS];
-	bool narrows;			/* some tag filters samples */
+	struct op_span span;
+	bool narrows;			/* some tag other than time: filters samples */
+	struct op_hash verdicts;	/* on events and thread names; a private cache */
 };
 
 /* Parses SPEC..., or COMMON { OLD } { NEW }. Returns how many it filled: 1 or 2. */
@@ -40,8 +45,10 @@ void op_spec_free(struct op_spec *spec);
 
 /* Whether a value of @tag, as a shell pattern, matches @text. */
 bool op_spec_lists(const struct op_spec *spec, enum op_tag tag, const char *text, int flags);
-/* Whether the sample's event, count, unit mask, process, thread and CPU match. */
-bool op_spec_takes_sample(const struct op_spec *spec, const struct op_record *record);
+/* Whether comm: takes a thread's name. @name is NULL, or stays valid as long as @spec. */
+bool op_spec_takes_name(struct op_spec *spec, const char *name);
+/* Whether the sample's event, count, unit mask, process, thread, thread name and CPU match. */
+bool op_spec_takes_sample(struct op_spec *spec, const struct op_record *record);
 /* Whether the sample's application and the image in which it fell match. This is slow. */
 bool op_spec_takes_image(const struct op_spec *spec, const struct op_process *process,
 			 const struct op_image *image);

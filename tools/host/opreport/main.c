@@ -93,7 +93,8 @@ static const struct op_command command = {
 	.usage = "[OPTION]... [SPECIFICATION]... [{ OLD } { NEW }]",
 	.summary = "Shows where the samples of a recording fell. A specification narrows it:\n"
 		   "an image, or image:, image-exclude:, lib-image:, event:, count:, unit-mask:,\n"
-		   "tgid:, tid:, cpu:, session:, session-exclude:, archive: or input: and a value.\n"
+		   "tgid:, tid:, comm:, cpu:, time:, session:, session-exclude:, archive: or input:\n"
+		   "and a value.\n"
 		   "Example: opreport -l --session-dir=board/oprofile_data --root=sysroot",
 	.options = options,
 	.filters = "ietmxD",

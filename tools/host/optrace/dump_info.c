@@ -7,6 +7,7 @@
 #include "tools/host/common/input.h"
 #include "tools/host/common/options.h"
 #include "tools/host/common/shared_options.h"
+#include "tools/host/optrace/filter.h"
 #include "tools/host/optrace/info_json.h"
 #include "tools/host/optrace/info_text.h"
 #include "tools/host/optrace/operands.h"
@@ -53,7 +54,7 @@ static const struct op_option options[] = {
 };
 
 static const struct op_command command = {
-	.usage = "dump info [OPTION]... [TID... | all]",
+	.usage = "dump info [OPTION]... [comm:PATTERN] [TID... | all]",
 	.summary = "Counts the items, events and errors of threads in a recording or a bundle.",
 	.options = options,
 };
@@ -125,6 +126,7 @@ static bool passes_check(const struct info *info)
 int dump_info(int argc, char **argv)
 {
 	int operand = op_parse_options(&command, argc, argv), status = EXIT_SUCCESS;
+	struct filter filter = take_filter(&argc, argv, operand);
 	struct thread_choice choice = choose_threads(argc - operand, argv + operand);
 	struct info info = { .verbose = op_shared.verbose };
 
@@ -133,10 +135,15 @@ int dump_info(int argc, char **argv)
 	info.profile = op_open_profile(op_find_recording());
 	if (info.profile->bundle && wants_check)
 		op_die_usage("--check is for samples; of a bundle, read errorItems with --json");
+	if (info.profile->bundle && filter_narrows(&filter))
+		op_die_usage("--time and comm: are for samples; try optrace dump samples");
+	choice.all |= filter_has_names(&filter) && !choice.tids.count;
+	filter_begin(&filter, &info.profile->recording);
 	if (info.profile->bundle)
 		survey_bundle(&info);
 	else
-		survey_recording(&info);
+		survey_recording(&info, &filter);
+	filter_end(&filter);
 	if (!choice.all && !choice.tids.count)
 		op_push(&choice.tids) = default_thread(&info);
 

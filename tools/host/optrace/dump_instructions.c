@@ -53,6 +53,7 @@ static const struct op_command command = {
 	.usage = "dump instructions --input=BUNDLE [OPTION]... [TID... | all]",
 	.summary = "Lists the instructions that threads of an Intel PT bundle ran.",
 	.options = options,
+	.takes_no_time = true,
 };
 
 static bool is_shown(const struct op_pt_item *item)

@@ -12,6 +12,7 @@
 #include "tools/host/common/input.h"
 #include "tools/host/common/options.h"
 #include "tools/host/common/output.h"
+#include "tools/host/optrace/filter.h"
 #include "tools/host/optrace/operands.h"
 #include "tools/host/optrace/profile_io.h"
 #include "tools/host/optrace/subcommands.h"
@@ -26,7 +27,7 @@ static const struct op_option options[] = {
 };
 
 static const struct op_command command = {
-	.usage = "dump samples [OPTION]... [TID... | all]",
+	.usage = "dump samples [OPTION]... [comm:PATTERN] [TID... | all]",
 	.summary = "Lists samples with their callers, in the text form of perf script.",
 	.options = options,
 };
@@ -83,6 +84,7 @@ static size_t find_tid(const struct thread_choice *choice, uint32_t tid)
 int dump_samples(int argc, char **argv)
 {
 	int operand = op_parse_options(&command, argc, argv), status = EXIT_SUCCESS;
+	struct filter filter = take_filter(&argc, argv, operand);
 	struct thread_choice choice = choose_threads(argc - operand, argv + operand);
 	struct op_profile *profile = op_open_profile(op_find_recording());
 	bool *seen = op_alloc(choice.tids.count + 1, sizeof(*seen));
@@ -90,18 +92,21 @@ int dump_samples(int argc, char **argv)
 	struct op_stack stack = {};
 	struct op_record record;
 
+	filter_begin(&filter, &profile->recording);
 	while (op_next_sample(profile, &record)) {
 		size_t place = find_tid(&choice, record.tid);
 
-		if (choice.tids.count && place == choice.tids.count)
-			continue;
 		seen[place] = true;
+		if (!filter_takes(&filter, record.time, record.thread->comm, record.sample.count) ||
+		    (choice.tids.count && place == choice.tids.count))
+			continue;
 		op_profile_stack(profile, &record, &stack);
 		print_heading(out, &record);
 		for (size_t i = 0; i < stack.frames.count; i++)
 			print_frame(out, &stack.frames.at[i]);
 		fputc('\n', out);
 	}
+	filter_end(&filter);
 	for (size_t i = 0; i < choice.tids.count; i++) {
 		if (!seen[find_tid(&choice, choice.tids.at[i])]) {
 			op_warn("error: thread " NO_SUCH_THREAD ": %d", (int)choice.tids.at[i]);

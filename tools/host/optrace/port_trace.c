@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,6 +97,29 @@ static bool parse_access(char *text, struct access *access)
 }
 
 /*
+ * Whether --time and comm: take the event whose line starts with @prefix. That reads
+ * "NAME-PID [CPU] FLAGS SECONDS: " in tracefs, and "NAME PID [CPU] SECONDS: " in perf script.
+ */
+static bool passes(struct filter *filter, char *prefix)
+{
+	char *time = prefix + strlen(prefix), *end = strrchr(prefix, '[');
+
+	while (time > prefix && strncmp(time, ": ", 2) != 0)
+		time--;
+	while (time > prefix && strchr("0123456789.", time[-1]))
+		time--;
+	if (!end)
+		end = time;
+	while (end > prefix && end[-1] == ' ')
+		end--;
+	while (end > prefix && strchr("0123456789/", end[-1]))
+		end--;
+	prefix += strspn(prefix, " ");
+	return filter_takes(filter, (uint64_t)llround(strtod(time, NULL) * OP_NS_PER_SECOND),
+			    op_keep(op_copy(prefix, end > prefix ? end - prefix - 1 : 0)), 1);
+}
+
+/*
  * Returns false if the line names no portio event. The task's name comes first and
  * could itself contain "portio_read:", so every match in the line is tried.
  */
@@ -110,7 +134,9 @@ static bool take_access(struct port_trace *trace, char *line)
 			continue;
 		is_named = true;
 		if (parse_access(strchr(name, ':') + 1, &access)) {
-			op_tally_add(&trace->accesses, &access, (struct op_count){ 1 });
+			*name = '\0';
+			if (!filter_narrows(trace->filter) || passes(trace->filter, line))
+				op_tally_add(&trace->accesses, &access, (struct op_count){ 1 });
 			return true;
 		}
 	}
@@ -159,9 +185,9 @@ static void take_trace_line(void *context, char *line)
 		trace->other_lines += line[0] && line[0] != '#';
 }
 
-struct port_trace read_port_trace(const char *path)
+struct port_trace read_port_trace(const char *path, struct filter *filter)
 {
-	struct port_trace trace = { .accesses = OP_TALLY(struct access) };
+	struct port_trace trace = { filter, .accesses = OP_TALLY(struct access) };
 
 	read_lines(path, take_trace_line, &trace);
 	return trace;

@@ -3,6 +3,7 @@
 #ifndef OPROFILE_HOST_OPTRACE_PORT_TRACE_H
 #define OPROFILE_HOST_OPTRACE_PORT_TRACE_H
 
+#include "tools/host/optrace/filter.h"
 #include "tools/lib/base/hash.h"
 #include "tools/lib/profile/tally.h"
 
@@ -15,6 +16,7 @@ struct access {
 };
 
 struct port_trace {
+	struct filter *filter;
 	struct op_tally accesses;
 	uint64_t lost;			/* a lower bound: some reports of loss give no number */
 	bool has_loss;
@@ -23,7 +25,7 @@ struct port_trace {
 };
 
 /* Reads and sums the trace; "-" is standard input. Exits if it cannot be read. */
-struct port_trace read_port_trace(const char *path);
+struct port_trace read_port_trace(const char *path, struct filter *filter);
 
 struct port_range {
 	unsigned int first, last;

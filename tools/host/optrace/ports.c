@@ -24,7 +24,7 @@ static const struct op_option options[] = {
 };
 
 static const struct op_command command = {
-	.usage = "ports [OPTION]... [FILE]",
+	.usage = "ports [OPTION]... [comm:PATTERN] [FILE]",
 	.summary = "Sums portio events by port and caller. It reads the text of tracefs,\n"
 		   "trace-cmd report or perf script, from FILE or standard input.",
 	.options = options,
@@ -200,6 +200,8 @@ static void warn(const struct port_trace *trace)
 int summarise_ports(int argc, char **argv)
 {
 	int operand = op_parse_options(&command, argc, argv);
+	struct filter filter = take_filter(&argc, argv, operand);
+	struct op_recording source = {};
 	struct port_map map = {};
 	struct port_trace trace;
 	const char *path;
@@ -211,10 +213,13 @@ int summarise_ports(int argc, char **argv)
 		op_die_usage("the trace and --ioports cannot both be standard input");
 	if (map_path)
 		map = read_port_map(map_path);
-	trace = read_port_trace(path);
+	source.name = strcmp(path, "-") ? path : "standard input";
+	filter_begin(&filter, &source);
+	trace = read_port_trace(path, &filter);
+	filter_end(&filter);
 	if (!trace.accesses.count && (trace.other_lines || trace.malformed_lines))
 		op_die("%s holds no portio_read or portio_write events; give the text of tracefs, trace-cmd report or perf script",
-		       strcmp(path, "-") ? path : "standard input");
+		       source.name);
 
 	if (wants_json)
 		print_json(&trace, &map);
@@ -222,6 +227,9 @@ int summarise_ports(int argc, char **argv)
 		print_text(&trace, &map);
 	op_close_output(stdout);
 	warn(&trace);
+	for (size_t i = 0; i < source.notices.count; i++)
+		op_warn("%s", source.notices.at[i].text);
+	op_recording_free(&source);
 	op_tally_free(&trace.accesses);
 	free(map.ranges.at);
 	return EXIT_SUCCESS;

@@ -276,6 +276,7 @@ int save_bundle(int argc, char **argv)
 		{}
 	};
 	const struct op_command command = {
+		.takes_no_time = true,
 		.usage = "save --input=BUNDLE [OPTION]... FOLDER",
 		.summary = "Copies a bundle, with its binaries, into a new or empty dir.",
 		.options = options,

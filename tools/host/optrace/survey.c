@@ -72,20 +72,33 @@ static void add_side_band(struct info *info, const struct op_record *record)
 
 static void add_up(struct info *info)
 {
-	info->counts.lost_samples = info->profile->recording.lost_samples;
-	info->counts.lost_records = info->profile->recording.lost_records;
 	for (size_t i = 0; i < info->threads.count; i++) {
 		struct thread_info *thread = info->threads.at[i];
 
 		info->counts.samples += thread->counts.samples;
 		info->counts.unresolved += thread->counts.unresolved;
+		info->counts.lost_samples =
+			op_add_capped(info->counts.lost_samples, thread->counts.lost_samples);
+		info->counts.lost_records =
+			op_add_capped(info->counts.lost_records, thread->counts.lost_records);
 		thread->bytes = malloc_usable_size(thread) +
 				malloc_usable_size(thread->events.list.at) +
 				malloc_usable_size(thread->errors.list.at);
 	}
 }
 
-void survey_recording(struct info *info)
+/* A loss may have hit any thread, so comm: does not filter losses. */
+static bool passes(struct filter *filter, const struct op_record *record, bool is_loss)
+{
+	const char *name = record->thread ? record->thread->comm : NULL;
+
+	if (record->type == PERF_RECORD_SAMPLE)
+		return filter_takes(filter, record->time, name, record->sample.count);
+	return op_times_in_span(&filter->times, record->time) &&
+	       (is_loss || op_spec_takes_name(&filter->spec, name));
+}
+
+void survey_recording(struct info *info, struct filter *filter)
 {
 	double start = op_seconds();
 	struct op_stack stack = {};
@@ -93,9 +106,14 @@ void survey_recording(struct info *info)
 	int result;
 
 	while ((result = op_profile_next(info->profile, &record)) > 0) {
+		bool is_loss = record.type == PERF_RECORD_LOST ||
+			       record.type == PERF_RECORD_LOST_SAMPLES;
+
+		if (!passes(filter, &record, is_loss))
+			continue;
 		if (record.type == PERF_RECORD_SAMPLE)
 			add_sample(info, &record, &stack);
-		else if (record.type == PERF_RECORD_LOST || record.type == PERF_RECORD_LOST_SAMPLES)
+		else if (is_loss)
 			add_loss(info, &record);
 		else
 			add_side_band(info, &record);
@@ -107,7 +125,7 @@ void survey_recording(struct info *info)
 	if (!info->threads.count)
 		info_thread(info, OP_NO_TASK);
 	add_up(info);
-	if (!info->counts.samples)
+	if (!filter->seen)
 		op_warn("warning: the recording holds no samples");
 	info->seconds = op_seconds() - start;
 }

@@ -3,10 +3,11 @@
 #ifndef OPROFILE_HOST_OPTRACE_SURVEY_H
 #define OPROFILE_HOST_OPTRACE_SURVEY_H
 
+#include "tools/host/optrace/filter.h"
 #include "tools/host/optrace/info.h"
 
 /* Reads the whole recording, and counts the items of every thread. */
-void survey_recording(struct info *info);
+void survey_recording(struct info *info, struct filter *filter);
 /* Only lists the bundle's threads: decoding is slow, so it is done for those that are shown. */
 void survey_bundle(struct info *info);
 /* Decodes the trace of one thread of a bundle, and counts its items. */

@@ -130,6 +130,20 @@ static void read_meta_info(struct op_recording *recording, struct op_cursor data
 	}
 }
 
+static void read_clock(struct op_recording *recording, struct op_cursor data)
+{
+	uint32_t version = op_u32(&data);
+	struct op_clock_reading reading;
+
+	op_u32(&data);		/* the clock's id */
+	reading.wall = op_u64(&data);
+	reading.time = op_u64(&data);
+	if (version != OP_CLOCK_DATA_VERSION || data.failed)
+		return;
+	op_push(&recording->clock_readings) = reading;
+	recording->clock_changes++;
+}
+
 static void drop_feature(struct op_recording *recording, size_t number)
 {
 	free((void *)recording->features[number].at);
@@ -164,6 +178,9 @@ bool op_metadata_add_feature(struct op_recording *recording, uint64_t number,
 	case OP_FEATURE_CMDLINE:
 		recording->command_line = take_command_line(recording, &data);
 		break;
+	case OP_FEATURE_CLOCK_DATA:
+		read_clock(recording, data);
+		break;
 	case OP_FEATURE_SIMPLEPERF_META:
 		read_meta_info(recording, data);
 		break;
@@ -186,6 +203,8 @@ void op_metadata_end_stream(struct op_recording *recording)
 	recording->first_event = recording->events.count;
 	recording->aggregated = false;
 	recording->backend = NULL;
+	recording->clock_readings.count = 0;
+	recording->clock_changes++;
 }
 
 void op_metadata_finish(struct op_recording *recording)

@@ -49,6 +49,7 @@ void op_recording_free(struct op_recording *recording)
 	free(recording->events.at);
 	free(recording->columns.at);
 	free(recording->notes.at);
+	free(recording->clock_readings.at);
 	free(recording->notices.at);
 	free(recording->kallsyms);
 	op_hash_clear(&recording->events_by_id, NULL);

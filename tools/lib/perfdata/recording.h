@@ -68,6 +68,11 @@ struct op_note {
 	const char *key, *value;
 };
 
+/* What the wall clock showed at @time, which is on the clock of the records. In nanoseconds. */
+struct op_clock_reading {
+	uint64_t time, wall;
+};
+
 struct op_recording {
 	const char *name;		/* for messages */
 	struct op_strings strings;
@@ -93,12 +98,15 @@ struct op_recording {
 	uint64_t orphan_samples;	/* their event was never described */
 	uint64_t late_records;		/* came too late to be sorted by time */
 	bool truncated;
+	uint64_t clock_changes;		/* counts clock readings and ends of streams */
 
 	/* These describe the current stream, and are reset when another begins. */
 	size_t first_event;
 	bool aggregated;		/* WEIGHT counts the samples merged */
 	const char *backend;
 	struct op_hash events_by_id, build_ids;
+
+	OP_VEC(struct op_clock_reading) clock_readings;	/* one more for each step */
 
 	struct op_hash notices_seen;
 };

@@ -187,7 +187,9 @@ static void add_stack(struct collector *collector, struct column *column, const 
 		node = descend(column, node, collector->frames.at[depth].function,
 			       report->options.debug_info ? collector->frames.at[depth].vaddr : 0);
 	if (report->options.timeline)
-		timeline_add(&column->timeline, record, record->time, node, collector->side);
+		timeline_add(&column->timeline, record,
+			     op_elapsed(&report->selections[collector->side].times, record->time),
+			     node, collector->side);
 	if (collector->side == NEW) {
 		op_count_add(&op_tally_row(&column->tree, node - 1)->count, count);
 		return;
