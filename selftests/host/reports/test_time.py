@@ -190,6 +190,8 @@ def test_events_by_their_portable_names():
     recording.add(64, attr.ljust(96, b"\0") + recording.pack("Q", 2))
     recording.add(78, recording.pack("QQ", 2, 2) + padded("INST_RETIRED"))
     recording.add(78, recording.pack("QQ", 2, 1) + padded("CPU_CLK_UNHALTED"))
+    recording.note("event=1 0x3c 0x0")
+    recording.note("event=2 0xc0 0x0")
     recording.sample(5, 0)
     recording.sample(5, 0, event=2)
     for portable, own in (("instructions", "INST_RETIRED"), ("CPU_CYCLES", "CPU_CLK_UNHALTED")):

@@ -153,7 +153,7 @@ static bool takes_number(const struct op_spec *spec, enum op_tag tag, uint64_t n
 	return !spec->values[tag].count;
 }
 
-/* A recording has the CPU's own name for an event, whichever name the user gave the recorder. */
+/* The module records the CPU's own name for an event, whichever name the user gave it. */
 static const char *portable_name(const struct perf_event_attr *attr)
 {
 	if (attr->type == PERF_TYPE_HARDWARE && attr->config == PERF_COUNT_HW_CPU_CYCLES)
@@ -168,7 +168,7 @@ static bool names_event(const char *pattern, const void *subject)
 	const struct op_event *event = subject;
 
 	return op_matches(pattern, event->name, FNM_CASEFOLD) ||
-	       !strcasecmp(pattern, portable_name(&event->attr));
+	       (event->has_code && !strcasecmp(pattern, portable_name(&event->attr)));
 }
 
 static bool names_thread(const char *pattern, const void *name)
