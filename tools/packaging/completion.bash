@@ -45,6 +45,8 @@ _oprofilefs_values() {
 	*:--backend) printf '%s\n' auto native perf poll timer ;;
 	*:--unwind) printf '%s\n' fp stack ;;
 	*:--separate) printf '%s\n' none lib kernel thread cpu all ;;
+	opreport:--tree) printf '%s\n' callees callers ;;
+	opreport:--weight) printf '%s\n' samples period ;;
 	*) return 1 ;;
 	esac
 }

@@ -57,12 +57,7 @@ static void add_excluded(const char *list)
 
 static void parse_threshold(const char *text)
 {
-	char *end;
-	double percent = strtod(text, &end);
-
-	if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
-		op_die_usage("--threshold takes a percentage from 0 to 100, not '%s'", text);
-	op_shared.threshold = percent;
+	op_shared.threshold = op_parse_percent("threshold", text);
 }
 
 static void parse_merge(const char *list)

@@ -187,6 +187,11 @@ static char *make_form(const char *whole, unsigned int form)
 	return result;
 }
 
+char *op_shortest_name(const char *whole)
+{
+	return make_form(whole, 0);
+}
+
 /* Clips the front of a name, since its end says more. Prefers to cut at the start of a scope. */
 static const char *clip(struct shortener *shortener, const char *name, size_t limit)
 {

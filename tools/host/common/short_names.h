@@ -22,6 +22,8 @@ struct op_short_name {
  */
 void op_shorten_names(struct op_short_name *names, size_t count, size_t limit);
 
+/* Returns the form of @whole that is tried first. The caller frees it. */
+char *op_shortest_name(const char *whole);
 /* Rewrites the C++ library's types in @name, in place, as people write them. Returns @name. */
 char *op_simplify_types(char *name);
 

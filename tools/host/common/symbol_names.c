@@ -27,14 +27,16 @@ static bool is_listed(const struct op_word_list *list, struct op_symbol *symbol)
 {
 	const char *name = op_shown_name(symbol);
 	char *bare = op_copy(name, strcspn(name, "("));
+	char *shortest = op_shortest_name(name);
 	bool found = false;
 
 	for (size_t i = 0; i < list->items.count && !found; i++) {
 		const char *pattern = list->items.at[i];
 
 		found = op_matches(pattern, name, 0) || op_matches(pattern, bare, 0) ||
-			(symbol && !strcmp(pattern, symbol->raw_name));
+			!strcmp(pattern, shortest) || (symbol && !strcmp(pattern, symbol->raw_name));
 	}
+	free(shortest);
 	free(bare);
 	return found;
 }

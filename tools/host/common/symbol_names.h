@@ -11,7 +11,7 @@
 const char *op_shown_name(struct op_symbol *symbol);
 /*
  * Whether -i and -e let @symbol through. A C++ name also matches without its
- * parameters. This is slow, so callers keep the answer for each symbol.
+ * parameters, or in its shortest form. This is slow, so callers keep the answer.
  */
 bool op_symbol_is_wanted(struct op_symbol *symbol);
 /* The same for -e alone: whether it names @symbol. */

@@ -213,6 +213,8 @@ static void warn_of_samples_not_shown(const struct annotation *annotation)
 
 static void check_options(void)
 {
+	if (op_shared.demangling == OP_DEMANGLE_SHORT)
+		op_die_usage("only opreport shortens names; try --demangle=smart");
 	if (!wants_source && !wants_assembly)
 		op_die_usage("give --source, --assembly or both");
 	if (!wants_source && (included_files.items.count || excluded_files.items.count))

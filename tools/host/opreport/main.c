@@ -8,7 +8,9 @@
 #include "tools/host/common/options.h"
 #include "tools/host/common/output.h"
 #include "tools/host/common/shared_options.h"
+#include "tools/host/common/short_names.h"
 #include "tools/host/opreport/formats/format_list.h"
+#include "tools/host/opreport/gate.h"
 #include "tools/host/opreport/model/collect.h"
 #include "tools/host/opreport/model/describe.h"
 #include "tools/host/opreport/model/report.h"
@@ -17,6 +19,7 @@ static const struct report_format *format;
 static struct report report = { .options.follow_recording = true };
 static const char *output_path;
 static char format_help[128];
+static double gate_points = -1;		/* negative without --fail-above */
 
 static void parse_format(const char *name)
 {
@@ -61,10 +64,31 @@ static void show_inlines(const char *unused __attribute__((unused)))
 	report.options.no_inlines = false;
 }
 
+static void parse_tree(const char *kind)
+{
+	report.options.tree = TREE_OF_CALLEES + op_choose("tree", kind ?: "callees", "callees, callers");
+}
+
+static void parse_weight(const char *weight)
+{
+	report.options.weight_given = true;
+	report.options.weigh_by_period = op_choose("weight", weight, "samples, period");
+}
+
+static void parse_gate(const char *points)
+{
+	gate_points = op_parse_percent("fail-above", points);
+}
+
 static const struct op_option options[] = {
 	{ "symbols", 'l', NULL, "list symbols, not images", .flag = &report.options.symbols },
 	{ "callgraph", 'c', NULL, "show each symbol's callers and callees",
 	  .flag = &report.options.callgraph },
+	{ "children", 0, NULL, "add each symbol's share with its callees",
+	  .flag = &report.options.children },
+	{ "tree", 0, "callers", "show the call tree, from the roots or the leaves",
+	  .parse = parse_tree, .argument_is_optional = true },
+	{ "lines", 0, NULL, "list source lines", .flag = &report.options.lines },
 	{ "details", 'd', NULL, "show each symbol's addresses", .flag = &report.options.details },
 	{ "debug-info", 'g', NULL, "add source files and lines",
 	  .flag = &report.options.debug_info },
@@ -84,6 +108,10 @@ static const struct op_option options[] = {
 	{ "reverse-sort", 'r', NULL, "reverse the order", .flag = &report.options.reverse },
 	{ "no-header", 'n', NULL, "leave out the header", .flag = &report.options.no_header },
 	{ "format", 0, "FORMAT", format_help, .parse = parse_format },
+	{ "weight", 0, "WEIGHT", "what folded stacks count: samples or period",
+	  .parse = parse_weight },
+	{ "fail-above", 0, "POINTS", "exit with 3 if a share grew by more, beyond noise",
+	  .parse = parse_gate },
 	{ "output-file", 'o', "FILE", "write to FILE", .text = &output_path },
 	{ "xml", 'X', NULL, "refused; use --format=json", .parse = refuse_xml },
 	{}
@@ -105,10 +133,17 @@ static bool format_ignores(char letter)
 	return letter && strchr(format->ignored_options, letter);
 }
 
+static bool has_no_effect(const struct op_option *option)
+{
+	if (option->flag == &report.options.children || option->flag == &report.options.lines)
+		return format->needs_stacks || format->take_stack;
+	return format_ignores(option->letter);
+}
+
 static void drop_ignored_options(void)
 {
 	for (const struct op_option *option = options; option->name; option++) {
-		if (!option->flag || !*option->flag || !format_ignores(option->letter))
+		if (!option->flag || !*option->flag || !has_no_effect(option))
 			continue;
 		op_warn("--%s has no effect on %s output", option->name, format->name);
 		*option->flag = false;
@@ -117,30 +152,56 @@ static void drop_ignored_options(void)
 		op_warn("--sort has no effect on %s output", format->name);
 	if (op_shared.threshold > 0 && format_ignores('t'))
 		op_warn("--threshold has no effect on %s output", format->name);
+	if (report.options.weight_given && format != &folded_format)
+		op_warn("--weight has no effect on %s output", format->name);
+	if (report.options.inlines && format->take_stack)
+		op_warn("--inline has no effect on %s output; its viewers have their own option",
+			format->name);
+}
+
+static void refuse_conflicts(const struct report_options *chosen)
+{
+	int views = chosen->callgraph + chosen->details + chosen->children + chosen->lines;
+
+	if (chosen->callgraph && chosen->details)
+		op_die_usage("give --callgraph or --details, not both");
+	if (views > 1)
+		op_die_usage("give only one of --callgraph, --details, --children and --lines");
+	if (report.compares && views)
+		op_die_usage("a comparison lists symbols, without -c, -d, --children or --lines");
+	if (report.compares && chosen->stacks && !format->compares_stacks)
+		op_die_usage("%s output cannot hold a comparison", format->name);
+	if (!report.compares && gate_points >= 0)
+		op_die_usage("--fail-above needs a comparison: { OLD } { NEW }");
+	if (format->is_binary && isatty(STDOUT_FILENO) && !output_path)
+		op_die_usage("%s output is binary; name a file with --output-file", format->name);
 }
 
 /* Turns on the options that others imply, and refuses combinations that cannot work. */
 static void settle_options(struct report_options *chosen)
 {
+	bool picks_symbols = op_shared.included.items.count || op_shared.excluded.items.count;
+
+	if (chosen->tree && format != &text_format)
+		op_die_usage("--tree is text; for whole stacks in a file, use --format=folded");
+	if (chosen->tree)
+		format = &tree_format;
 	drop_ignored_options();
 	chosen->stacks = format->needs_stacks || format->take_stack;
 	report.take_stack = format->take_stack;
 	chosen->timeline = format->needs_timeline;
 	chosen->callgraph &= !chosen->stacks;
-	if (chosen->callgraph && chosen->details)
-		op_die_usage("give --callgraph or --details, not both");
-	if (report.compares && (chosen->callgraph || chosen->details))
-		op_die_usage("a comparison lists symbols, without -c or -d");
-	if (report.compares && chosen->stacks && !format->compares_stacks)
-		op_die_usage("%s output cannot hold a comparison", format->name);
-	chosen->inlines = !chosen->no_inlines && (chosen->inlines || format->shows_inlines);
+	refuse_conflicts(chosen);
+	chosen->inlines = !chosen->no_inlines &&
+			  (chosen->inlines || chosen->lines || format->shows_inlines);
+	chosen->debug_info |= chosen->lines;
 	chosen->show_address |= chosen->details;
 	chosen->symbols |= chosen->callgraph || chosen->debug_info || chosen->show_address ||
-			   chosen->accumulated || chosen->inlines || report.compares ||
-			   op_shared.included.items.count || op_shared.excluded.items.count;
+			   chosen->accumulated || chosen->inlines || chosen->children ||
+			   report.compares || picks_symbols;
 	chosen->follow_recording &= format->is_for_people && !report.compares;
-	if (format->is_binary && isatty(STDOUT_FILENO) && !output_path)
-		op_die_usage("%s output is binary; name a file with --output-file", format->name);
+	/* A function that -i picks out would otherwise be 100% of both profiles, and always pass. */
+	chosen->global_percent |= gate_points >= 0 && picks_symbols;
 }
 
 static void select_samples(int count, char **operands)
@@ -178,7 +239,7 @@ static void print_remarks(bool header_shown)
 int main(int argc, char **argv)
 {
 	bool header_shown;
-	int operand;
+	int operand, status = EXIT_SUCCESS;
 	FILE *out;
 
 	format = default_format();
@@ -187,15 +248,19 @@ int main(int argc, char **argv)
 	select_samples(argc - operand, argv + operand);
 	settle_options(&report.options);
 	report_collect(&report);
+	if (op_shared.demangling == OP_DEMANGLE_SHORT)
+		shorten_names(&report.functions, OP_SHORT_NAME_LIMIT);
 
 	out = op_open_output(output_path);
 	format->print(out, &report);
 	op_close_output(out);
+	if (gate_points >= 0)
+		status = run_gate(&report, gate_points);
 
 	header_shown = format->is_for_people && !report.options.no_header;
 	op_end_selection(&report.selections[OLD], header_shown);
 	op_end_selection(&report.selections[NEW], header_shown);
 	print_remarks(header_shown);
 	report_free(&report);
-	return EXIT_SUCCESS;
+	return status;
 }

@@ -47,3 +47,13 @@ size_t op_choose(const char *option, const char *word, const char *choices)
 	}
 	op_die_usage("--%s does not know '%s'; it takes %s", option, word, choices);
 }
+
+double op_parse_percent(const char *option, const char *text)
+{
+	char *end;
+	double percent = strtod(text, &end);
+
+	if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
+		op_die_usage("--%s takes a percentage from 0 to 100, not '%s'", option, text);
+	return percent;
+}

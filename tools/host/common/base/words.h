@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Words from the command line: comma-separated lists, fixed choices and patterns. */
+/* Words from the command line: comma-separated lists, choices, percentages and patterns. */
 #ifndef OPROFILE_HOST_COMMON_BASE_WORDS_H
 #define OPROFILE_HOST_COMMON_BASE_WORDS_H
 
@@ -19,6 +19,8 @@ void op_add_words(struct op_word_list *words, const char *list);
  * other word exits with a usage error that names @option.
  */
 size_t op_choose(const char *option, const char *word, const char *choices);
+/* Returns a number from 0 to 100, which "%" may follow. Any other text exits likewise. */
+double op_parse_percent(const char *option, const char *text);
 /* Whether @text equals @pattern, or matches it as a shell pattern. @flags go to fnmatch(). */
 bool op_matches(const char *pattern, const char *text, int flags);
 

@@ -5,20 +5,24 @@
 #include "tools/host/common/base/text.h"
 #include "tools/host/common/shared_options.h"
 #include "tools/host/opreport/formats/format.h"
+#include "tools/host/opreport/model/change.h"
 #include "tools/host/opreport/model/table.h"
 
 static void print_heading(FILE *out, const struct report *report)
 {
 	const struct report_options *options = &report->options;
 
-	fprintf(out, "event,samples,period,percent,app,image,symbol%s%s%s%s%s%s%s\n",
+	fprintf(out, "event,samples,period,percent,app,image,symbol%s%s%s%s%s%s%s%s%s\n",
 		options->separated & OP_AXIS_CPU ? ",cpu" : "",
 		options->separated & OP_AXIS_TGID ? ",tgid" : "",
 		options->separated & OP_AXIS_TID ? ",tid" : "",
 		options->show_address ? ",vma" : "",
 		options->debug_info ? ",file,line" : "",
 		options->callgraph ? ",caller_image,caller" : "",
-		report->compares ? ",old_samples,old_period,old_percent" : "");
+		report->compares ? ",old_samples,old_period,old_percent,period_change,percent_change,"
+				   "period_within_noise,percent_within_noise" : "",
+		options->inlines && !options->lines ? ",inlined" : "",
+		options->children ? ",total_percent" : "");
 }
 
 static void print_name(FILE *out, const char *name)
@@ -40,6 +44,15 @@ static void print_axes(FILE *out, unsigned int separated, const struct column *c
 		fprintf(out, ",%d", (int)column->tgid);
 	if (separated & OP_AXIS_TID)
 		fprintf(out, ",%d", (int)column->tid);
+}
+
+static void print_comparison(FILE *out, const struct table *table, const struct row *row)
+{
+	struct change change = change_of(table->report, table->columns[0], row->counts[0]);
+
+	print_count(out, row->counts[0][OLD], old_percent(table, row, 0));
+	fprintf(out, ",%.0f,%.4f,%d,%d", change.cost, change.points, change.cost_is_noise,
+		change.share_is_noise);
 }
 
 /* With a @caller, the line counts the samples in which that caller called @row. */
@@ -66,7 +79,11 @@ static void print_row(FILE *out, const struct table *table, const struct row *ro
 		print_name(out, caller ? caller->symbol : "");
 	}
 	if (table->report->compares)
-		print_count(out, row->counts[0][OLD], old_percent(table, row, 0));
+		print_comparison(out, table, row);
+	if (options->inlines && !options->lines)
+		fprintf(out, ",%d", row->place.function->inlined);
+	if (options->children)
+		fprintf(out, ",%.4f", total_percent(table, row, 0));
 	fputc('\n', out);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The folded format, for flame-graph tools: one line a stack, "app;outermost;...;leaf samples". */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "tools/host/common/base/messages.h"
@@ -10,6 +11,9 @@
 #include "tools/host/opreport/formats/format.h"
 #include "tools/host/opreport/model/describe.h"
 #include "tools/host/opreport/model/report.h"
+
+/* The share of the graph, in percent, that may be misplaced without a warning. */
+#define MAX_MISPLACED	0.1
 
 /* The format has no escapes, so a semicolon in a name becomes a colon. */
 static const char *folded_name(const char *name)
@@ -59,23 +63,46 @@ static void print_column(FILE *out, const struct report *report, const struct co
 			fputs_unlocked(path.at[--path.count], out);
 			fputc_unlocked(path.count ? ';' : ' ', out);
 		}
-		fprintf(out, "%" PRIu64 "\n", count.samples);
+		fprintf(out, "%" PRIu64 "\n",
+			report->options.weigh_by_period ? count.period : count.samples);
 	}
 	free(path.at);
 	op_tally_free(&tree);
 }
 
+/* Returns the percentage of a flame graph that would move if periods took the place of samples. */
+static double misplaced_percent(const struct column *column)
+{
+	struct op_count whole = column->total[NEW];
+	double sum = 0;
+
+	for (size_t i = 0; i < column->tree.count; i++) {
+		struct op_count count = op_tally_row(&column->tree, i)->count;
+
+		sum += fabs(op_percent(count, whole) -
+			    op_percent((struct op_count){ count.samples },
+				       (struct op_count){ whole.samples }));
+	}
+	return sum / 2;
+}
+
 static void print_folded(FILE *out, const struct report *report)
 {
 	const char **names = op_alloc(report->functions.all.count, sizeof(*names));
+	double misplaced = 0;
 
 	for (size_t i = 0; i < report->functions.all.count; i++)
-		names[i] = folded_name(frame_name(report->functions.all.at[i]));
+		names[i] = folded_name(short_frame_name(report->functions.all.at[i]));
 	for (size_t i = 0; i < report->columns.count; i++) {
-		if (!report->columns.at[i]->event->index)
-			print_column(out, report, report->columns.at[i], names);
+		if (report->columns.at[i]->event->index)
+			continue;
+		print_column(out, report, report->columns.at[i], names);
+		misplaced = fmax(misplaced, misplaced_percent(report->columns.at[i]));
 	}
 	free(names);
+	if (misplaced > MAX_MISPLACED && !report->options.weight_given)
+		op_warn("warning: folded stacks count samples, but their periods differ, which misplaces %.1f%% of the cost; use --weight=period",
+			misplaced);
 	if (report->events.count > 1)
 		op_warn("warning: folded stacks hold one event, here %s; choose another as in event:%s",
 			report->events.at[0]->first->name, report->events.at[1]->first->name);

@@ -1,17 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The list of output formats. To add one, define its ops table and name it here. */
+/* The list of output formats. To add one, name its ops table here and in format_list.h. */
 #include "tools/host/opreport/formats/format_list.h"
 
 #include "tools/host/common/base/string_pool.h"
 #include "tools/host/common/base/words.h"
-
-extern const struct report_format text_format;
-extern const struct report_format csv_format;
-extern const struct report_format json_format;
-extern const struct report_format folded_format;
-extern const struct report_format pprof_format;
-extern const struct report_format html_format;
-extern const struct report_format perf_format;
 
 /* The first is the default. */
 static const struct report_format *const formats[] = {

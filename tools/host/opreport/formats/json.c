@@ -5,6 +5,7 @@
 #include "tools/common/json.h"
 #include "tools/host/common/shared_options.h"
 #include "tools/host/opreport/formats/format.h"
+#include "tools/host/opreport/model/change.h"
 #include "tools/host/opreport/model/table.h"
 
 #define JSON_VERSION	1
@@ -47,6 +48,19 @@ static void print_count(struct json *json, struct op_count count)
 	json_uint(json, "period", count.period);
 }
 
+static void print_comparison(struct json *json, const struct table *table, const struct row *row)
+{
+	struct change change = change_of(table->report, table->columns[0], row->counts[0]);
+
+	json_uint(json, "old_samples", row->counts[0][OLD].samples);
+	json_uint(json, "old_period", row->counts[0][OLD].period);
+	json_printf(json, "old_percent", "%.4f", old_percent(table, row, 0));
+	json_printf(json, "period_change", "%.0f", change.cost);
+	json_printf(json, "percent_change", "%.4f", change.points);
+	json_bool(json, "period_within_noise", change.cost_is_noise);
+	json_bool(json, "percent_within_noise", change.share_is_noise);
+}
+
 /* Leaves the row's object open, so that the caller can add its groups of rows. */
 static void begin_row(struct json *json, const struct table *table, const struct rows *rows,
 		      const struct row *row)
@@ -70,11 +84,15 @@ static void begin_row(struct json *json, const struct table *table, const struct
 	}
 	if (row->is_self)
 		json_bool(json, "self", true);
-	if (table->report->compares) {
-		json_uint(json, "old_samples", row->counts[0][OLD].samples);
-		json_uint(json, "old_period", row->counts[0][OLD].period);
-		json_printf(json, "old_percent", "%.4f", old_percent(table, row, 0));
+	if (options->inlines && !options->lines)
+		json_bool(json, "inlined", row->place.function->inlined);
+	if (options->children) {
+		json_uint(json, "total_samples", row->with_callees[0].samples);
+		json_uint(json, "total_period", row->with_callees[0].period);
+		json_printf(json, "total_percent", "%.4f", total_percent(table, row, 0));
 	}
+	if (table->report->compares)
+		print_comparison(json, table, row);
 }
 
 static void print_group(struct json *json, const struct table *table, const char *key,
@@ -118,6 +136,10 @@ static void print_column(struct json *json, const struct report *report, size_t 
 	json_uint(json, event->attr.freq ? "frequency" : "count", event->attr.sample_period);
 	json_uint(json, "unit_mask", event->unit_mask);
 	print_count(json, column->total[NEW]);
+	if (report->compares) {
+		json_uint(json, "old_samples", column->total[OLD].samples);
+		json_uint(json, "old_period", column->total[OLD].period);
+	}
 	if (report->options.separated & OP_AXIS_CPU)
 		json_int(json, "cpu", (int)column->cpu);
 	if (report->options.separated & OP_AXIS_TID)
@@ -151,7 +173,7 @@ static void print_json(FILE *out, const struct report *report)
 	for (size_t i = 0; i < report->columns.count; i++)
 		print_column(&json, report, i);
 	json_close(&json, ']');
-	if (report->options.callgraph)
+	if (report->options.callgraph || report->options.children)
 		print_stack_counts(&json, report);
 	/* The recordings come last, since looking up the rows' source lines can add notices. */
 	print_recordings(&json, "recordings", &report->selections[NEW]);

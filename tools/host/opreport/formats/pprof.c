@@ -161,7 +161,7 @@ static uint64_t location_id(struct writer *writer, const struct node *node)
 		count = 1;
 	}
 	if (!count)
-		lines[count++] = (struct op_source_line){ .function = frame_name(node->function) };
+		lines[count++] = (struct op_source_line){ .function = short_frame_name(node->function) };
 	put_number(&location, LOCATION_ID, id);
 	if (node->function->image)
 		put_number(&location, LOCATION_MAPPING, mapping_id(writer, node->function));

@@ -4,13 +4,17 @@
  * widths are fixed, unless the output is a terminal that is too narrow for them.
  */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "tools/host/common/base/text.h"
 #include "tools/host/common/shared_options.h"
+#include "tools/host/common/short_names.h"
 #include "tools/host/opreport/formats/format.h"
+#include "tools/host/opreport/formats/text_changes.h"
 #include "tools/host/opreport/formats/text_columns.h"
 #include "tools/host/opreport/formats/text_images.h"
 #include "tools/host/opreport/formats/text_symbols.h"
+#include "tools/host/opreport/formats/text_tree.h"
 #include "tools/host/opreport/model/describe.h"
 
 #define ROOM_FOR_NAMES		26
@@ -24,6 +28,23 @@ static void print_header(FILE *out, const struct report *report)
 	while ((line = strsep(&rest, "\n")) && *line)
 		op_put_wrapped(out, line);
 	free(header);
+	if (report->compares)
+		print_changes(out, report);
+}
+
+/* Scripts search OProfile's lists for whole names, so in a file or pipe those lists keep them. */
+static bool wants_short_names(FILE *out, const struct report_options *options)
+{
+	return isatty(fileno(out)) || options->tree || options->children || options->inlines ||
+	       options->lines;
+}
+
+static void begin_text(FILE *out, const struct report *report)
+{
+	if (wants_short_names(out, &report->options))
+		shorten_names(&report->functions, OP_SHORT_NAME_LIMIT);
+	if (!report->options.no_header)
+		print_header(out, report);
 }
 
 static size_t columns_abreast(FILE *out, const struct report *report)
@@ -41,8 +62,7 @@ static void print_text(FILE *out, const struct report *report)
 {
 	size_t abreast = columns_abreast(out, report);
 
-	if (!report->options.no_header)
-		print_header(out, report);
+	begin_text(out, report);
 	for (size_t first = 0; first < report->columns.count; first += abreast) {
 		struct table table = {
 			report, &report->columns.at[first],
@@ -66,5 +86,20 @@ const struct report_format text_format = {
 	.name = "text",
 	.print = print_text,
 	.ignored_options = "",
+	.is_for_people = true,
+};
+
+static void print_text_tree(FILE *out, const struct report *report)
+{
+	begin_text(out, report);
+	print_trees(out, report);
+}
+
+const struct report_format tree_format = {
+	.name = "--tree",
+	.print = print_text_tree,
+	.ignored_options = "acdgrsw",
+	.needs_stacks = true,
+	.shows_inlines = true,
 	.is_for_people = true,
 };

@@ -7,11 +7,13 @@
 
 #include "tools/host/common/base/string_pool.h"
 #include "tools/host/common/base/text.h"
+#include "tools/host/common/short_names.h"
 #include "tools/host/opreport/formats/text_columns.h"
 
 #define SUM_WIDTH		14
 #define SUM_PERCENT_WIDTH	11
 #define DIFF_WIDTH		10
+#define TOTAL_WIDTH		9
 #define INDENT			2
 #define RULE_WIDTH		79
 #define MIN_FIELD_WIDTH		5
@@ -36,7 +38,7 @@ struct layout {
 size_t symbol_column_width(const struct report *report)
 {
 	return COLUMN_WIDTH + (report->options.accumulated ? SUM_WIDTH + SUM_PERCENT_WIDTH : 0) +
-	       (report->compares ? DIFF_WIDTH : 0);
+	       (report->compares ? DIFF_WIDTH : 0) + (report->options.children ? TOTAL_WIDTH : 0);
 }
 
 static const char *line_text(const struct layout *layout, const struct op_source_line *line)
@@ -53,7 +55,9 @@ static void get_fields(const struct layout *layout, const struct row *row,
 	fields[FIELD_LINE] = layout->options->debug_info ? line_text(layout, &row->line) : "";
 	fields[FIELD_IMAGE] = row->image;
 	fields[FIELD_APP] = row->app;
-	fields[FIELD_SYMBOL] = row->symbol;
+	/* A source line may be both inlined and not, so it gets no mark. */
+	fields[FIELD_SYMBOL] = layout->options->lines ? row->place.function->short_name :
+							marked_name(row->place.function);
 }
 
 static void measure(struct layout *layout, const struct rows *rows)
@@ -81,15 +85,19 @@ static void measure(struct layout *layout, const struct rows *rows)
 	}
 }
 
+static size_t numbers_width(const struct layout *layout)
+{
+	return layout->table->width * symbol_column_width(layout->table->report) +
+	       (layout->vma_digits ? layout->vma_digits + 1 : 0) + INDENT;
+}
+
 /*
  * Fits the fields to a terminal. If they must shrink, the symbol gets twice the room of
  * each other.
  */
 static void fit(struct layout *layout)
 {
-	size_t used = layout->table->width * symbol_column_width(layout->table->report) +
-		      (layout->vma_digits ? layout->vma_digits + 1 : 0) + INDENT;
-	size_t left = layout->room - op_min(used, layout->room), shares = 2;
+	size_t left = layout->room - op_min(numbers_width(layout), layout->room), shares = 2;
 	size_t wanted = layout->longest[FIELD_SYMBOL], natural[FIELD_SYMBOL];
 
 	for (enum field field = 0; field < FIELD_SYMBOL; field++) {
@@ -110,6 +118,19 @@ static void fit(struct layout *layout)
 	}
 }
 
+/* Clipping could make two names look alike, so shorten them to the room that they have. */
+static void fit_names(const struct layout *layout)
+{
+	size_t used = numbers_width(layout) + 1 +
+		      (layout->options->callgraph ? strlen(SELF_MARK) : 0) +
+		      (layout->options->inlines ? strlen(INLINED_MARK) : 0);
+
+	for (enum field field = 0; field < FIELD_SYMBOL; field++)
+		used += layout->widths[field];
+	shorten_names(&layout->table->report->functions,
+		      op_min(layout->room - op_min(used, layout->room), OP_SHORT_NAME_LIMIT));
+}
+
 static struct layout choose_layout(FILE *out, const struct table *table)
 {
 	const struct report_options *options = &table->report->options;
@@ -125,8 +146,10 @@ static struct layout choose_layout(FILE *out, const struct table *table)
 		measure(&layout, &table->rows.list.at[i]->callers);
 		measure(&layout, &table->rows.list.at[i]->callees);
 	}
-	if (layout.room != SIZE_MAX)
+	if (layout.room != SIZE_MAX) {
 		fit(&layout);
+		fit_names(&layout);
+	}
 	return layout;
 }
 
@@ -183,6 +206,7 @@ static void print_heading(const struct layout *layout)
 	for (size_t i = 0; i < table->width; i++) {
 		fputs(layout->options->accumulated ? "samples  cum. samples  %        cum. %     " :
 						     "samples  %        ", layout->out);
+		fputs(layout->options->children ? "total %  " : "", layout->out);
 		fputs(table->report->compares ? "diff %    " : "", layout->out);
 	}
 	print_fields(layout, vma_width + table->width * width, field_titles, "");
@@ -220,6 +244,9 @@ static size_t print_numbers(const struct layout *layout, const struct rows *rows
 			used += fprintf(out, "%7s%*s",
 					percent_text(op_percent(sums[i], rows->totals[i])).text,
 					SUM_PERCENT_WIDTH - 7, "");
+		if (layout->options->children)
+			used += fprintf(out, "%7s  ",
+					percent_text(total_percent(layout->table, row, i)).text);
 		if (layout->table->report->compares)
 			used += print_difference(layout, row, i);
 	}
@@ -235,8 +262,10 @@ static void name_address(const struct layout *layout, const struct row *row,
 	fields[FIELD_IMAGE] = "";
 	fields[FIELD_APP] = "";
 	fields[FIELD_SYMBOL] = "";
-	if (layout->options->debug_info && inlines_of(row->place.function, row->vma, lines) > 1)
-		fields[FIELD_SYMBOL] = op_keep(op_format("%s [inlined]", lines[0].function));
+	if (!layout->options->debug_info || layout->options->inlines || layout->options->no_inlines)
+		return;
+	if (inlines_of(row->place.function, row->vma, lines) > 1)
+		fields[FIELD_SYMBOL] = op_keep(op_format("%s" INLINED_MARK, lines[0].function));
 }
 
 static void print_row(const struct layout *layout, const struct rows *rows, size_t number,

@@ -93,6 +93,7 @@ static struct column *add_column(struct collector *collector, struct column_key 
 		.event = event, .cpu = key.cpu, .tgid = key.tgid, .tid = key.tid,
 		.places = { OP_TALLY(struct place), OP_TALLY(struct place) },
 		.calls = OP_TALLY(struct call),
+		.with_callees = OP_TALLY(struct place),
 		.tree = OP_TALLY(struct node),
 	};
 	*slot = (uintptr_t)column;
@@ -169,6 +170,17 @@ static void add_calls(struct collector *collector, struct column *column,
 	}
 }
 
+/* Counts the sample once for each function in its stack. The mark of a cut is no function. */
+static void add_to_each(struct collector *collector, struct column *column, const char *app,
+			struct op_count count)
+{
+	collector->stamp++;
+	for (size_t depth = 0; depth < collector->frames.count - collector->stack.cut; depth++)
+		op_tally_add_once(&column->with_callees,
+				  &(struct place){ app, collector->frames.at[depth].function },
+				  count, collector->stamp);
+}
+
 /* Finds or adds a child of @parent in the tree. Nodes are given as their index plus one. */
 static uint64_t descend(struct column *column, uint64_t parent, struct function *function,
 			uint64_t vaddr)
@@ -217,6 +229,8 @@ static void add_callers(struct collector *collector, struct column *column,
 	show_stack(collector);
 	if (report->options.stacks)
 		add_stack(collector, column, place->app, record);
+	else if (report->options.children)
+		add_to_each(collector, column, place->app, count);
 	else
 		add_calls(collector, column, place, count);
 }
@@ -253,15 +267,14 @@ static void add_sample(struct collector *collector, const struct op_record *reco
 	const struct op_process *process = record->thread->process;
 	struct column *column = column_of(collector, record);
 	struct op_count count = op_count_of(record);
-	struct place place = { .vaddr = options->details ? leaf->vaddr : 0 };
+	struct place place = { .vaddr = options->details || options->lines ? leaf->vaddr : 0 };
 	bool wanted = find_leaf(collector, leaf, &place.function);
 
 	op_count_add(&column->event->total[collector->side], count);
 	if (report->compares && count.samples)
 		column->event->squared_periods[collector->side] +=
 			(double)count.period * (double)count.period / (double)count.samples;
-	/* In a call graph, -i and -e choose which blocks to print, so every sample counts. */
-	if (!wanted && !options->callgraph)
+	if (!wanted && !counts_every_sample(options))
 		return;
 	if (!(op_shared.merged & OP_AXIS_LIB))
 		place.app = op_process_app(process, options->long_filenames);
@@ -270,7 +283,7 @@ static void add_sample(struct collector *collector, const struct op_record *reco
 	column->task_name = options->separated & OP_AXIS_TID ? record->thread->comm : process->comm;
 	op_count_add(&column->total[collector->side], count);
 	op_tally_add(&column->places[collector->side], &place, count);
-	if (options->stacks || options->callgraph)
+	if (options->stacks || counts_every_sample(options))
 		add_callers(collector, column, &place, record);
 }
 
@@ -348,7 +361,8 @@ void report_collect(struct report *report)
 
 	report->functions.long_filenames = options->long_filenames;
 	report->functions.by_name = report->compares || report->selections[NEW].paths.count > 1;
-	report->functions.by_build = options->details || (options->stacks && options->debug_info);
+	report->functions.by_build = options->details || options->lines ||
+				     (options->stacks && options->debug_info);
 	collect_side(&collector, NEW);
 	if (report->compares) {
 		collect_side(&collector, OLD);
@@ -374,6 +388,7 @@ void report_free(struct report *report)
 		op_tally_free(&column->places[NEW]);
 		op_tally_free(&column->places[OLD]);
 		op_tally_free(&column->calls);
+		op_tally_free(&column->with_callees);
 		op_tally_free(&column->tree);
 		free(column->old_tree.at);
 		timeline_free(&column->timeline);

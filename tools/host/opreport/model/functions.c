@@ -149,6 +149,18 @@ const char *short_frame_name(const struct function *function)
 	return function->symbol ? function->short_name : frame_name(function);
 }
 
+const char *marked_name(const struct function *function)
+{
+	if (!function->inlined)
+		return function->short_name;
+	return op_keep(op_format("%s" INLINED_MARK, function->short_name));
+}
+
+const char *marked_frame_name(const struct function *function)
+{
+	return function->inlined ? marked_name(function) : short_frame_name(function);
+}
+
 void shorten_names(const struct functions *functions, size_t limit)
 {
 	struct op_short_name *names;
@@ -200,7 +212,7 @@ size_t inlines_of(const struct function *function, uint64_t vaddr,
 		lines[i].function = op_keep(op_format("%s", op_shown_name(&symbol)));
 		free(symbol.demangled);
 	}
-	if (count && !function->inlined)
+	if (count)
 		lines[count - 1].function = function->name;
 	return count;
 }

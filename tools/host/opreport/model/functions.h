@@ -5,6 +5,8 @@
 
 #include "tools/lib/profile/profile.h"
 
+#define INLINED_MARK	" [inlined]"
+
 struct function {
 	const char *name, *image_name;	/* as they are shown */
 	const char *short_name;		/* the same as name, until shorten_names() */
@@ -63,6 +65,9 @@ static inline struct function *function_of(struct functions *functions, struct o
 const char *frame_name(const struct function *function);
 /* The same, but with the function's short name. */
 const char *short_frame_name(const struct function *function);
+/* Returns the short name or short frame name, and INLINED_MARK after an inlined function's. */
+const char *marked_name(const struct function *function);
+const char *marked_frame_name(const struct function *function);
 /*
  * Sets the short name of every function, unless --demangle asked for another style.
  * @limit is as for op_shorten_names(). Call it once all functions are known.

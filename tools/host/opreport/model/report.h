@@ -9,12 +9,16 @@
 
 enum sort_key { SORT_SAMPLE, SORT_IMAGE, SORT_APP, SORT_SYMBOL, SORT_DEBUG, SORT_VMA, SORT_KEYS };
 
+enum tree_kind { NO_TREE, TREE_OF_CALLEES, TREE_OF_CALLERS };
+
 struct report_options {
-	bool symbols, callgraph, details, debug_info;
+	bool symbols, callgraph, details, debug_info, children, lines;
 	bool accumulated, global_percent, show_address, long_filenames;
 	bool reverse, no_header;
 	bool inlines;			/* inlined functions are frames of their own */
 	bool no_inlines;		/* --no-inline was given */
+	bool weight_given, weigh_by_period;	/* for folded stacks */
+	enum tree_kind tree;
 
 	OP_VEC(enum sort_key) sort;
 	unsigned int separated;		/* a mask of enum op_axis */
@@ -27,7 +31,7 @@ struct report_options {
 struct place {
 	const char *app;		/* NULL when applications are merged */
 	struct function *function;	/* NULL in the total of an application */
-	uint64_t vaddr;			/* with --details; else 0 */
+	uint64_t vaddr;			/* with --details or --lines; else 0 */
 };
 
 /* The key by which a column counts the edges of the call graph. */
@@ -63,6 +67,7 @@ struct column {
 	struct op_count total[SIDES];
 	struct op_tally places[SIDES];
 	struct op_tally calls;		/* with --callgraph */
+	struct op_tally with_callees;	/* of places, with --children */
 	struct op_tally tree;		/* of nodes, each after its parent */
 	/*
 	 * In a comparison the tree has the nodes of both profiles, and the counts of the
@@ -90,6 +95,18 @@ struct report {
 	/* False if perf or simpleperf walked every stack: they do not mark cuts. */
 	bool cuts_marked;
 };
+
+/* Where callers count too, -i and -e choose which rows to print, and not which samples. */
+static inline bool counts_every_sample(const struct report_options *options)
+{
+	return options->callgraph || options->children;
+}
+
+/* Compares two counts, for sorting the larger one first. */
+static inline int larger_first(struct op_count a, struct op_count b)
+{
+	return op_compare(b.period, a.period) ?: op_compare(b.samples, a.samples);
+}
 
 /* Returns the total that is 100% in @column. */
 static inline struct op_count report_total(const struct report *report,

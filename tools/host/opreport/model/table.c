@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "tools/host/common/base/string_pool.h"
 #include "tools/host/common/shared_options.h"
 
 struct row_key {
@@ -21,6 +22,17 @@ static bool needs_lines(const struct report_options *options)
 	return options->debug_info;
 }
 
+/* With --no-inline, an address in inlined code has the line of the outermost inlined call. */
+static struct op_source_line line_at(const struct table *table, const struct place *place)
+{
+	struct op_source_line lines[OP_MAX_INLINES];
+	size_t count = 0;
+
+	if (table->report->options.no_inlines && place->vaddr)
+		count = inlines_of(place->function, place->vaddr, lines);
+	return count ? lines[count - 1] : line_of(place->function, place->vaddr);
+}
+
 static struct row *new_row(const struct table *table, const struct row_key *key)
 {
 	struct row *row = op_alloc(1, sizeof(*row) + table->width * sizeof(row->counts[0]));
@@ -30,12 +42,14 @@ static struct row *new_row(const struct table *table, const struct row_key *key)
 	row->is_self = key->is_self;
 	row->image = function ? function->image_name : key->place.app;
 	row->app = key->place.app ?: row->image;
-	row->symbol = function ? function->name : "";
+	row->symbol = function ? function->short_name : "";
+	if (table->report->options.children)
+		row->with_callees = op_alloc(table->width, sizeof(*row->with_callees));
 	if (!function)
 		return row;
 	row->vma = key->place.vaddr ?: function->symbol ? function->symbol->start : 0;
 	if (needs_lines(&table->report->options))
-		row->line = line_of(function, key->place.vaddr);
+		row->line = line_at(table, &key->place);
 	return row;
 }
 
@@ -53,6 +67,24 @@ static struct row *find_row(struct table *table, struct rows *rows, struct place
 	return (struct row *)(uintptr_t)*slot;
 }
 
+/*
+ * Returns the one place that stands for all on the same source line. Functions are
+ * joined by name, so a line has one row whether or not its function was inlined.
+ */
+static const struct place *first_on_line(struct table *table, const struct place *place)
+{
+	struct op_source_line line = line_at(table, place);
+	const char *text = op_keep(op_format("%s\n%s:%u", place->function->name, line.file ?: "",
+					     line.line));
+	const void *key[] = { place->app, place->function->unnamed, text };
+	size_t number = op_tally_find(&table->lines, key);
+	uint64_t *first = &op_tally_row(&table->lines, number)->stamp;
+
+	if (!*first)
+		*first = (uintptr_t)place;
+	return (const struct place *)(uintptr_t)*first;
+}
+
 static void add_places(struct table *table, enum grouping grouping, size_t column, enum side side)
 {
 	const struct report_options *options = &table->report->options;
@@ -68,6 +100,8 @@ static void add_places(struct table *table, enum grouping grouping, size_t colum
 			part.function = part.function->unnamed;
 		if (grouping != BY_APP)
 			place.function = part.function;
+		if (options->lines)
+			place = *first_on_line(table, op_tally_key(places, i));
 		row = find_row(table, &table->rows, place, false);
 		op_count_add(&row->counts[column][side], count);
 		if (grouping == BY_APP || options->details)
@@ -93,14 +127,27 @@ static void add_calls(struct table *table, size_t column)
 	}
 }
 
+static void add_callees(struct table *table, size_t column)
+{
+	const struct op_tally *totals = &table->columns[column]->with_callees;
+
+	for (size_t i = 0; i < totals->count; i++) {
+		const struct place *place = op_tally_key(totals, i);
+
+		find_row(table, &table->rows, *place, false)->with_callees[column] =
+			op_tally_row(totals, i)->count;
+	}
+}
+
 static int compare_samples(const struct table *table, const struct row *a, const struct row *b)
 {
 	int order = 0;
 
+	for (size_t i = 0; i < table->width && !order && a->with_callees; i++)
+		order = larger_first(a->with_callees[i], b->with_callees[i]);
 	for (enum side side = NEW; side < SIDES; side++) {
 		for (size_t i = 0; i < table->width && !order; i++)
-			order = op_compare(b->counts[i][side].period, a->counts[i][side].period) ?:
-				op_compare(b->counts[i][side].samples, a->counts[i][side].samples);
+			order = larger_first(a->counts[i][side], b->counts[i][side]);
 	}
 	return order;
 }
@@ -156,7 +203,8 @@ static bool reaches_threshold(const struct table *table, const struct rows *rows
 {
 	for (size_t i = 0; i < table->width; i++) {
 		if (row_percent(rows, row, i) >= op_shared.threshold ||
-		    old_percent(table, row, i) >= op_shared.threshold)
+		    old_percent(table, row, i) >= op_shared.threshold ||
+		    (row->with_callees && total_percent(table, row, i) >= op_shared.threshold))
 			return true;
 	}
 	return row->is_self;
@@ -184,7 +232,7 @@ static void set_totals(const struct table *table, struct rows *rows)
 static void finish(struct rows *rows, struct ordering ordering)
 {
 	const struct table *table = ordering.table;
-	bool is_block = rows == &table->rows && table->report->options.callgraph;
+	bool filters = rows == &table->rows && counts_every_sample(&table->report->options);
 	size_t kept = 0;
 
 	if (!rows->list.count)
@@ -194,7 +242,7 @@ static void finish(struct rows *rows, struct ordering ordering)
 		struct row *row = rows->list.at[i];
 
 		if (reaches_threshold(table, rows, row) &&
-		    (!is_block || row->place.function->wanted))
+		    (!filters || row->place.function->wanted))
 			rows->list.at[kept++] = row;
 	}
 	rows->list.count = kept;
@@ -208,10 +256,12 @@ void table_fill(struct table *table, enum grouping grouping)
 	struct ordering by_address = { table, &(enum sort_key){ SORT_VMA }, 1 };
 
 	table->index = OP_TALLY(struct row_key);
+	table->lines = OP_TALLY(const void *[3]);
 	for (size_t column = 0; column < table->width; column++) {
 		add_places(table, grouping, column, NEW);
 		add_places(table, grouping, column, OLD);
 		add_calls(table, column);
+		add_callees(table, column);
 	}
 	finish(&table->rows, chosen);
 	for (size_t i = 0; i < table->rows.list.count; i++) {
@@ -248,8 +298,10 @@ void table_free(struct table *table)
 		free_rows(&row->parts);
 		free_rows(&row->callers);
 		free_rows(&row->callees);
+		free(row->with_callees);
 		free(row);
 	}
 	free_rows(&table->rows);
 	op_tally_free(&table->index);
+	op_tally_free(&table->lines);
 }

@@ -18,6 +18,7 @@ struct row {
 	bool is_self;			/* the [self] row, listed among a symbol's callees */
 	struct rows parts;		/* an application's images, or a symbol's addresses */
 	struct rows callers, callees;
+	struct op_count *with_callees;	/* for each column, with --children; else NULL */
 	struct op_count counts[][SIDES];	/* for each column */
 };
 
@@ -30,6 +31,7 @@ struct table {
 	size_t width;			/* the number of columns */
 	struct rows rows;
 	struct op_tally index;		/* finds a row; each stamp points to a struct row */
+	struct op_tally lines;		/* each stamp points to the line's first place */
 };
 
 void table_fill(struct table *table, enum grouping grouping);
@@ -40,6 +42,12 @@ struct table table_of_column(const struct report *report, size_t column);
 static inline double row_percent(const struct rows *rows, const struct row *row, size_t column)
 {
 	return op_percent(row->counts[column][NEW], rows->totals[column]);
+}
+
+/* With --children: the percentage of the samples that have the row's function in their stack. */
+static inline double total_percent(const struct table *table, const struct row *row, size_t column)
+{
+	return op_percent(row->with_callees[column], table->rows.totals[column]);
 }
 
 /* Returns the row's percentage of the old profile in a comparison. */
