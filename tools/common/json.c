@@ -18,6 +18,8 @@ static size_t put_character(const struct json *json, const char *text)
 		fprintf(json->out, "\\\\x%02x", byte);
 	else if (byte < ' ' || (is_markup && !json->verbatim))
 		fprintf(json->out, "\\u%04x", byte);
+	else if (utf8_reordering_code(text))
+		fprintf(json->out, "\\u%04x", (unsigned int)utf8_reordering_code(text));
 	else if (byte == '"' || byte == '\\')
 		fprintf(json->out, "\\%c", byte);
 	else

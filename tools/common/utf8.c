@@ -2,8 +2,6 @@
 /* Validates UTF-8, one character at a time. */
 #include "tools/common/utf8.h"
 
-#include <stdint.h>
-
 size_t utf8_length(const char *text)
 {
 	/* The first code point of each length. A longer encoding than needed is malformed. */
@@ -26,6 +24,27 @@ size_t utf8_length(const char *text)
 	return length;
 }
 
+uint32_t utf8_reordering_code(const char *text)
+{
+	const unsigned char *bytes = (const unsigned char *)text;
+	uint32_t code;
+
+	if (bytes[0] == 0xd8 && bytes[1] == 0x9c)
+		return 0x061c;		/* the Arabic letter mark */
+	if (bytes[0] != 0xe2 || !utf8_length(text))
+		return 0;
+	code = 0x2000 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f);
+	switch (code) {
+	case 0x200e ... 0x200f:		/* the left-to-right and right-to-left marks */
+	case 0x2028 ... 0x2029:		/* the line and paragraph separators */
+	case 0x202a ... 0x202e:		/* embeddings and overrides */
+	case 0x2066 ... 0x2069:		/* isolates */
+		return code;
+	default:
+		return 0;
+	}
+}
+
 size_t utf8_printable_length(const char *text)
 {
 	const unsigned char *bytes = (const unsigned char *)text;
@@ -35,5 +54,5 @@ size_t utf8_printable_length(const char *text)
 	/* U+0080 to U+009F are control characters too. */
 	if (bytes[0] == 0xc2 && bytes[1] < 0xa0)
 		return 0;
-	return utf8_length(text);
+	return utf8_reordering_code(text) ? 0 : utf8_length(text);
 }
