@@ -5,8 +5,6 @@
 #include "tools/lib/symbols/image.h"
 
 #define PAGE_OFFSET_MASK	0xfffULL
-/* simpleperf sets this prot bit in maps of JIT code, whose symbols have run-time addresses. */
-#define PROT_JIT_SYMBOLS	0x4000
 
 /*
  * For an image of which only a separate debug file was found. Its file offsets differ
@@ -51,7 +49,7 @@ bool op_map_vaddr(const struct op_map *map, uint64_t address, uint64_t *vaddr)
 			*vaddr += image->anchor_vaddr - map->pgoff;
 		return true;
 	}
-	if (image->kind == OP_IMAGE_ANONYMOUS || map->prot & PROT_JIT_SYMBOLS)
+	if (image->kind == OP_IMAGE_ANONYMOUS || map->prot & OP_PROT_JIT_SYMBOLS)
 		return true;
 
 	*vaddr = address - map->start + map->pgoff;

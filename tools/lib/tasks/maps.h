@@ -5,6 +5,9 @@
 
 #include "tools/lib/base/util.h"
 
+/* simpleperf sets this prot bit in maps of JIT code, whose symbols have run-time addresses. */
+#define OP_PROT_JIT_SYMBOLS	0x4000
+
 struct op_map {
 	uint64_t start, end;		/* the end is exclusive */
 	uint64_t pgoff;			/* file offset; for the kernel, its anchor's address */

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define COMM_LENGTH	15
+
 static struct op_process *get_process(struct op_tasks *tasks, uint32_t pid)
 {
 	struct op_process *process = op_hash_get(&tasks->processes, pid);
@@ -91,6 +93,7 @@ static void apply_fork(struct op_tasks *tasks, const struct op_record *record)
 		return;
 	assign_maps(tasks, process, origin->maps);
 	process->executable = origin->executable;
+	process->is_android_app = origin->is_android_app;
 	process->comm = record->thread->comm;
 }
 
@@ -148,6 +151,20 @@ static void apply_exit(struct op_tasks *tasks, struct op_thread *thread)
 	*exit_entry(tasks, tasks->exits) = (struct op_exit){ thread->tid, maps };
 }
 
+/*
+ * The kernel keeps 15 bytes of a name, and Android gives it the last ones of the
+ * package's. simpleperf records the whole name of the package that it profiled.
+ */
+static const char *whole_name(const struct op_recording *recording, const char *comm)
+{
+	const char *package;
+
+	if (strlen(comm) != COMM_LENGTH || !recording->features[OP_FEATURE_SIMPLEPERF_META].at)
+		return comm;
+	package = op_recording_note(recording, "app_package_name");
+	return package && op_ends_with(package, comm) ? package : comm;
+}
+
 static void apply_comm(struct op_tasks *tasks, const struct op_record *record)
 {
 	struct op_process *process = record->thread->process;
@@ -159,11 +176,13 @@ static void apply_comm(struct op_tasks *tasks, const struct op_record *record)
 	bool may_be_exec = record->event && !record->event->attr.comm_exec &&
 			   !record->event->backend;
 	const char *comm = op_intern(&tasks->images->recording->strings, record->comm);
+	const char *name = whole_name(tasks->images->recording, comm);
 
 	if (record->pid == record->tid) {
-		if (exec || (may_be_exec && comm != process->comm))
+		if (exec || (may_be_exec && name != process->comm))
 			process->executable = NULL;
-		process->comm = comm;
+		process->is_android_app &= !exec;
+		process->comm = name;
 	}
 	if (exec && !tasks->keep_maps_on_exec)
 		assign_maps(tasks, process, NULL);
@@ -186,6 +205,7 @@ static bool may_be_executable(const struct op_record *record, const struct op_im
 					      ".dex", ".jar", ".apk" };
 
 	if (image->kind != OP_IMAGE_FILE || record->misc & PERF_RECORD_MISC_MMAP_DATA ||
+	    record->mapping.prot & OP_PROT_JIT_SYMBOLS ||
 	    op_starts_with(image->path, "/dev/") || strstr(image->name, ".so."))
 		return false;
 	for (size_t i = 0; i < OP_COUNT(others); i++) {
@@ -193,6 +213,27 @@ static bool may_be_executable(const struct op_record *record, const struct op_im
 			return false;
 	}
 	return true;
+}
+
+/*
+ * Android forks every application from one running program, app_process. So that
+ * program names none of them, and neither does a file that they map afterwards.
+ */
+static bool is_android_runtime(const struct op_image *image)
+{
+	return op_starts_with(image->path, "/system/bin/app_process");
+}
+
+static void choose_executable(struct op_process *process, const struct op_record *record,
+			      struct op_image *image)
+{
+	if (is_android_runtime(image)) {
+		process->is_android_app = true;
+		process->executable = NULL;
+	} else if (!process->executable && !process->is_android_app &&
+		   may_be_executable(record, image)) {
+		process->executable = image;
+	}
 }
 
 static void apply_kernel_map(struct op_tasks *tasks, struct op_map *map)
@@ -241,8 +282,7 @@ static void apply_mapping(struct op_tasks *tasks, const struct op_record *record
 		map.pgoff = 0;
 	process = record->thread->process;
 	tasks->map_count += op_maps_insert(&process->maps, &map, ++tasks->version);
-	if (!process->executable && may_be_executable(record, map.image))
-		process->executable = map.image;
+	choose_executable(process, record, map.image);
 }
 
 static void apply_kernel_symbol(struct op_tasks *tasks, const struct op_kernel_symbol *symbol)
@@ -265,6 +305,7 @@ static void forget_everything(struct op_tasks *tasks)
 			continue;
 		assign_maps(tasks, process, NULL);
 		process->executable = NULL;
+		process->is_android_app = false;
 		process->comm = NULL;
 	}
 	for (size_t i = 0; i < tasks->threads.capacity; i++) {

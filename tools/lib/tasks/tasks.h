@@ -22,6 +22,7 @@ struct op_process {
 	uint32_t pid;
 	struct op_maps *maps;
 	struct op_image *executable;	/* NULL in a kernel thread, or if unknown */
+	bool is_android_app;		/* it has no executable, and goes by its name */
 	const char *comm;		/* of its main thread, or NULL */
 	size_t threads, live_threads;	/* the first includes those that have exited */
 };
