@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 """Sizes and counts in a file are accepted up to the manual's limits, and clearly refused above."""
 import os
+import random
 import struct
+import subprocess
 
 import pytest
 
@@ -70,6 +72,19 @@ def test_zstds_window():
 
     assert Report(data=with_window(27)).by("image") == {"app": 3}
     assert "over the limit of 128 MiB for zstd's window" in refusal(with_window(28))
+
+
+def test_unpacked_size():
+    def packed(size):
+        """A record of 32 MiB of zeros, and a tail of `size` bytes that do not compress."""
+        body = random.Random(1).randbytes(size).rjust((32 << 20) - 8, b"\0")
+        return record(COMPRESSED, subprocess.check_output(["zstd", "-1c"],
+                                                          input=large_header(32 << 20) + body))
+
+    start, dense = Recording().data + records(), packed(0)
+    assert Report(data=start + dense * 8).by("image") == {"app": 3}
+    assert Report(data=start + packed(8192) * 12).by("image") == {"app": 3}
+    assert "limit of 4096 unpacked bytes for each compressed byte" in refusal(start + dense * 999)
 
 
 @pytest.mark.parametrize("count", [2**13, 2**32, 2**61, 2**64 - 1])

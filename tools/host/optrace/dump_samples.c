@@ -16,6 +16,7 @@
 #include "tools/host/optrace/operands.h"
 #include "tools/host/optrace/profile_io.h"
 #include "tools/host/optrace/subcommands.h"
+#include "tools/lib/perfdata/payload.h"
 
 #define NANOSECONDS	1000000000
 
@@ -47,7 +48,15 @@ static void print_heading(FILE *out, const struct op_record *record)
 		record->time % NANOSECONDS / 1000, record->sample.period);
 	op_put_text(out, record->event->name);
 	fputs(": ", out);
-	fputc('\n', out);
+}
+
+static void print_payload(FILE *out, struct op_payloads *payloads, const struct op_profile *profile,
+			  const struct op_record *record)
+{
+	char *text = op_payload_text(payloads, &profile->recording, record);
+
+	op_put_text(out, text);
+	free(text);
 }
 
 static void print_frame(FILE *out, const struct op_frame *frame)
@@ -89,10 +98,12 @@ int dump_samples(int argc, char **argv)
 	struct op_profile *profile = op_open_profile(op_find_recording());
 	bool *seen = op_alloc(choice.tids.count + 1, sizeof(*seen));
 	FILE *out = op_open_output(output_path);
+	struct op_payloads payloads = {};
 	struct op_stack stack = {};
 	struct op_record record;
 
 	filter_begin(&filter, &profile->recording);
+	profile->recording.payloads_used = true;
 	while (op_next_sample(profile, &record)) {
 		size_t place = find_tid(&choice, record.tid);
 
@@ -102,6 +113,9 @@ int dump_samples(int argc, char **argv)
 			continue;
 		op_profile_stack(profile, &record, &stack);
 		print_heading(out, &record);
+		if (op_has_payload(&record))
+			print_payload(out, &payloads, profile, &record);
+		fputc('\n', out);
 		for (size_t i = 0; i < stack.frames.count; i++)
 			print_frame(out, &stack.frames.at[i]);
 		fputc('\n', out);
@@ -113,6 +127,7 @@ int dump_samples(int argc, char **argv)
 			status = EXIT_FAILURE;
 		}
 	}
+	op_payloads_free(&payloads);
 	free(stack.frames.at);
 	free(choice.tids.at);
 	free(seen);

@@ -13,6 +13,13 @@
 /* A window of 128 MiB, as zstd's highest compression level uses. */
 #define MAX_WINDOW_LOG	27
 #define UNPACKED_SIZE	(256UL << 10)
+/*
+ * Beyond the first MiBs, compressed records may unpack to this many times their size.
+ * That admits the best case of a real recording: copied stacks of 64 KiB that differ
+ * only in their time.
+ */
+#define MAX_UNPACKED_RATIO	4096
+#define FREE_UNPACKED_MIB	256
 
 int op_data_file_damaged(struct op_data_file *file, uint64_t offset, const char *what)
 {
@@ -71,6 +78,11 @@ static bool is_old_magic(const uint8_t *bytes)
 	return !memcmp(bytes, "PERFFILE", 8);
 }
 
+bool op_data_file_has_magic(const uint8_t *bytes)
+{
+	return is_magic(bytes, false) || is_magic(bytes, true) || is_old_magic(bytes);
+}
+
 /* Sets the file's byte order. Returns the header's size, which tells pipe from file mode. */
 static uint64_t read_magic(struct op_data_file *file, const uint8_t *header)
 {
@@ -96,7 +108,7 @@ int op_data_file_open(struct op_data_file *file, const char *path)
 	if (!header)
 		return op_fail(file->error, "%s is %s", name,
 			       window->end ? "too short to be a recording" : "empty");
-	if (!is_magic(header, false) && !is_magic(header, true) && !is_old_magic(header))
+	if (!op_data_file_has_magic(header))
 		return op_fail(file->error,
 			       "%s is not a perf.data recording: it does not start with PERFILE2",
 			       name);
@@ -184,7 +196,16 @@ static int start_unpacking(struct op_data_file *file, struct op_raw_record *raw)
 	file->packed = (ZSTD_inBuffer) { data.at, data.left, 0 };
 	file->packed_offset = raw->offset;
 	file->unpacking = true;
+	file->recording->packed_bytes += data.left;
 	return 0;
+}
+
+/* Counts @size more unpacked bytes, and returns whether they are within the limit. */
+static bool may_unpack(struct op_recording *recording, size_t size)
+{
+	recording->unpacked_bytes += size;
+	return recording->unpacked_bytes <= ((uint64_t)FREE_UNPACKED_MIB << 20) +
+					    recording->packed_bytes * MAX_UNPACKED_RATIO;
 }
 
 /*
@@ -228,6 +249,9 @@ static int next_unpacked(struct op_data_file *file, struct op_raw_record *raw)
 		if (ZSTD_isError(result))
 			return op_data_file_damaged(file, raw->offset,
 						    "zstd cannot decompress a record");
+		if (!may_unpack(file->recording, out->pos - held))
+			return op_data_file_over_limit(file, raw->offset, MAX_UNPACKED_RATIO,
+						       "unpacked bytes for each compressed byte");
 		if (out->pos == held && file->packed.pos == file->packed.size) {
 			file->unpacking = false;
 			return 0;
@@ -323,6 +347,27 @@ static int join_pieces(struct op_data_file *file, struct op_raw_record *raw)
 }
 
 /*
+ * Makes the tracing data the record's body. In pipe mode it follows the record.
+ * simpleperf, which writes only file mode, counts it in the record's size.
+ */
+static int take_tracing_data(struct op_data_file *file, struct op_raw_record *raw)
+{
+	uint32_t size = op_u32(&raw->body);
+
+	raw->type = OP_RECORD_TRACING_DATA;
+	if (!file->pipe_mode)
+		return 1;
+	file->payload = size;
+	/* A peek would move the compressed data that is being unpacked. */
+	if (file->unpacking)
+		return 0;
+	if (size > MAX_RECORD_SIZE)
+		return too_large(file, raw);
+	raw->body = op_cursor(op_window_peek(&file->window, size), size, file->swap);
+	return !!raw->body.at;
+}
+
+/*
  * Returns 1 if the record is for the reader, 0 if it only wraps others or is skipped,
  * and -1 on error.
  */
@@ -338,15 +383,11 @@ static int unwrap(struct op_data_file *file, struct op_raw_record *raw)
 		return join_pieces(file, raw);
 	case OP_RECORD_AUXTRACE:
 		file->payload = op_u64(&raw->body);
+		file->recording->aux_bytes += file->payload;
 		return 0;
 	case OP_RECORD_TRACING_DATA:
-		/*
-		 * In pipe mode the payload follows the record. simpleperf, which
-		 * writes only file mode, counts it in the record's size.
-		 */
-		if (file->pipe_mode)
-			file->payload = op_u32(&raw->body);
-		return 0;
+	case OP_RECORD_SIMPLEPERF_TRACING:
+		return take_tracing_data(file, raw);
 	default:
 		return 1;
 	}

@@ -16,14 +16,17 @@ enum {
 	OP_RECORD_LAST_KERNEL		= PERF_RECORD_AUX_OUTPUT_HW_ID,
 	OP_RECORD_TRACING_DATA		= 66,
 	OP_RECORD_AUXTRACE		= 71,
+	OP_RECORD_STAT			= 76,
 	OP_RECORD_COMPRESSED		= 81,
 	OP_RECORD_COMPRESSED2		= 83,
 	OP_RECORD_LAST_PERF		= 84,
 	OP_RECORD_SIMPLEPERF		= 32768,
 	OP_RECORD_SIMPLEPERF_KALLSYMS	= 32769,
+	OP_RECORD_SIMPLEPERF_SYMBOL	= 32771,
 	OP_RECORD_SIMPLEPERF_SPLIT	= 32772,
 	OP_RECORD_SIMPLEPERF_SPLIT_END	= 32773,
 	OP_RECORD_SIMPLEPERF_EVENT_ID	= 32774,
+	OP_RECORD_SIMPLEPERF_TRACING	= 32777,
 	OP_RECORD_LAST_SIMPLEPERF	= 32778,
 };
 
@@ -46,6 +49,8 @@ struct op_data_file {
 	OP_VEC(uint8_t) pieces;		/* of a record that simpleperf split */
 };
 
+/* Whether these 8 bytes are those that a perf.data starts with. */
+bool op_data_file_has_magic(const uint8_t *bytes);
 /*
  * Opens @path and reads its magic. Set the recording and error of @file first, and
  * close it even after a failure. A file-mode file then needs op_file_header_read().

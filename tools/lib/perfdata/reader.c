@@ -6,9 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tools/lib/base/file.h"
 #include "tools/lib/perfdata/data_file.h"
 #include "tools/lib/perfdata/event.h"
 #include "tools/lib/perfdata/file_header.h"
+#include "tools/lib/perfdata/left_out.h"
 #include "tools/lib/perfdata/metadata.h"
 #include "tools/lib/perfdata/order.h"
 
@@ -68,6 +70,28 @@ static const char *first_file(struct op_recording *recording, const char *path)
 	struct stat status;
 
 	return !stat(inner, &status) && S_ISREG(status.st_mode) ? inner : path;
+}
+
+static bool starts_with_magic(const char *path)
+{
+	int fd = op_open_regular(path);
+	uint8_t magic[8];
+	bool found;
+
+	if (fd < 0)
+		return false;
+	found = read(fd, magic, sizeof(magic)) == sizeof(magic) && op_data_file_has_magic(magic);
+	close(fd);
+	return found;
+}
+
+bool op_is_perf_data(const char *path)
+{
+	char *inner = op_format("%s/data", path);
+	bool found = starts_with_magic(path) || starts_with_magic(inner);
+
+	free(inner);
+	return found;
 }
 
 struct op_reader *op_reader_open(const char *path, bool file_order,
@@ -192,6 +216,9 @@ static const char *read_tool_record(struct op_reader *reader, const struct op_ra
 		return read_event_ids(recording, raw->body) ? NULL : "event ids are malformed";
 	case OP_RECORD_SIMPLEPERF_KALLSYMS:
 		return read_kallsyms(recording, raw->body) ? NULL : "kernel symbols are malformed";
+	case OP_RECORD_TRACING_DATA:
+		op_metadata_add_feature(recording, OP_FEATURE_TRACING_DATA, raw->body);
+		return NULL;
 	case OP_RECORD_NOTE:
 		op_metadata_add_note(recording, raw->body);
 		return NULL;
@@ -267,6 +294,8 @@ static enum reader_state read_one(struct op_reader *reader)
 		op_order_flush(&reader->order);
 		return result ? CHANGING_STREAM : ENDING;
 	}
+	if (raw.type != PERF_RECORD_SAMPLE)
+		op_left_out_record(reader->file.recording, raw.type);
 	if (raw.type <= OP_RECORD_LAST_KERNEL) {
 		enqueue(reader, part, &raw);
 		return READING;
@@ -276,6 +305,15 @@ static enum reader_state read_one(struct op_reader *reader)
 		return op_data_file_check_limits(&reader->file, raw.offset) ? FAILED : READING;
 	op_data_file_damaged(&reader->file, raw.offset, damage);
 	return FAILED;
+}
+
+static void count_sample(struct op_recording *recording, const struct op_record *record)
+{
+	recording->guest_samples += op_record_mode(record) > PERF_RECORD_MISC_USER;
+	if (record->event->column)
+		return;
+	op_event_settle(recording, record->event);
+	op_left_out_fields(recording, record);
 }
 
 static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
@@ -290,8 +328,8 @@ static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
 					    "a sample is too short for its fields" :
 					    "a record is too short for its fields");
 	}
-	if (record->type == PERF_RECORD_SAMPLE && !record->event->column)
-		op_event_settle(recording, record->event);
+	if (record->type == PERF_RECORD_SAMPLE)
+		count_sample(recording, record);
 	else if (record->type == PERF_RECORD_LOST_SAMPLES && !(record->misc & MISC_FILTERED))
 		recording->lost_samples = op_add_capped(recording->lost_samples, record->lost);
 	else if (record->type == PERF_RECORD_LOST)
@@ -317,6 +355,7 @@ int op_reader_next(struct op_reader *reader, struct op_record *record)
 			return deliver(reader, &new_stream, record);
 		case ENDING:
 			op_metadata_finish(reader->file.recording);
+			op_left_out_finish(reader->file.recording);
 			reader->state = ENDED;
 			return 0;
 		case ENDED:

@@ -12,6 +12,9 @@
 
 struct op_reader;
 
+/* Whether @path is a regular file that starts as a perf.data does, or perf's directory form. */
+bool op_is_perf_data(const char *path);
+
 /*
  * Opens @path, or standard input for "-"; returns NULL on failure. The reader fills
  * @recording, which the caller zeroes first and frees afterwards, and describes

@@ -124,13 +124,17 @@ static struct op_words take_counters(struct op_cursor *body, uint64_t format)
 	return op_take_words(body, 1 + times + each * op_min(word_after(*body, 0), UINT32_MAX));
 }
 
-static void skip_branches(struct op_cursor *body, uint64_t branch_type)
+static struct op_words take_branches(struct op_cursor *body, uint64_t branch_type)
 {
 	uint64_t count = op_min(op_u64(body), UINT32_MAX);
+	struct op_words branches;
 
 	if (branch_type & BRANCH_HW_INDEX)
 		op_u64(body);
-	op_take_words(body, count * (branch_type & BRANCH_COUNTERS ? 4 : 3));
+	branches = op_take_words(body, count * 3);
+	if (branch_type & BRANCH_COUNTERS)
+		op_take_words(body, count);
+	return branches;
 }
 
 static struct op_cursor take_stack(struct op_cursor *body)
@@ -161,7 +165,7 @@ static void take_sample(struct op_cursor *body, bool aggregated, struct op_recor
 	if (type & PERF_SAMPLE_RAW)
 		sample->raw = op_take_cursor(body, op_u32(body));
 	if (type & PERF_SAMPLE_BRANCH_STACK)
-		skip_branches(body, attr->branch_sample_type);
+		sample->branches = take_branches(body, attr->branch_sample_type);
 	if (type & PERF_SAMPLE_REGS_USER)
 		sample->regs_abi = op_u64(body);
 	sample->regs_mask = attr->sample_regs_user;

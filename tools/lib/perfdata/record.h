@@ -20,7 +20,8 @@ struct op_sample {
 	uint64_t count;			/* 1, or how many samples were aggregated */
 	struct op_words chain;		/* as recorded, with PERF_CONTEXT_* marks */
 	struct op_words counters;	/* PERF_SAMPLE_READ, as read_format lays it out */
-	struct op_cursor raw;
+	struct op_cursor raw;		/* the payload; see payload.h */
+	struct op_words branches;	/* from, to and flags of each; the newest first */
 	uint64_t regs_abi;		/* PERF_SAMPLE_REGS_ABI_* */
 	uint64_t regs_mask;
 	struct op_words regs;		/* see op_sample_register() */
@@ -69,6 +70,12 @@ struct op_record {
 static inline unsigned int op_record_mode(const struct op_record *record)
 {
 	return record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+}
+
+/* An event without a payload of its own stores 4 bytes of padding. */
+static inline bool op_has_payload(const struct op_record *record)
+{
+	return record->sample.raw.left > 4;
 }
 
 /* Gets a user register by perf's number (PERF_REG_*); false if it was not recorded. */

@@ -18,6 +18,7 @@
 
 /* Features that perf and simpleperf write, beside those of enum op_feature. */
 enum {
+	OP_FEATURE_TRACING_DATA		= 1,
 	OP_FEATURE_BUILD_ID		= 2,
 	OP_FEATURE_EVENT_DESC		= 12,
 	OP_FEATURE_DIR_FORMAT		= 24,
@@ -99,6 +100,12 @@ struct op_recording {
 	uint64_t late_records;		/* came too late to be sorted by time */
 	bool truncated;
 	uint64_t clock_changes;		/* counts clock readings and ends of streams */
+	uint64_t packed_bytes, unpacked_bytes;	/* of the compressed records so far */
+
+	/* For the notices about what reports leave out. */
+	uint64_t aux_bytes, guest_samples;
+	bool has_switches;
+	bool payloads_used;		/* a caller that shows them sets this before it reads */
 
 	/* These describe the current stream, and are reset when another begins. */
 	size_t first_event;
@@ -110,6 +117,13 @@ struct op_recording {
 
 	struct op_hash notices_seen;
 };
+
+/* Whether the event's branch records are a call stack: perf record --call-graph lbr. */
+static inline bool op_has_lbr_stacks(const struct op_event *event)
+{
+	return event->attr.sample_type & PERF_SAMPLE_BRANCH_STACK &&
+	       event->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
+}
 
 /* The last value of a note (OP_NOTE_*) or of a meta_info key, or NULL. */
 const char *op_recording_note(const struct op_recording *recording, const char *key);
