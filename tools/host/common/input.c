@@ -8,8 +8,10 @@
 
 #include "tools/host/common/base/messages.h"
 #include "tools/host/common/base/string_pool.h"
+#include "tools/host/common/recording_path.h"
 #include "tools/host/common/session.h"
 #include "tools/host/common/shared_options.h"
+#include "tools/lib/base/file.h"
 
 #define PROGRESS_INTERVAL	4096
 
@@ -20,6 +22,25 @@ bool op_exists(const char *path)
 	return !access(path, F_OK) || errno == EACCES;
 }
 
+static const char *default_recording(void)
+{
+	if (op_exists(OP_OPERF_SESSION OP_CURRENT_RECORDING))
+		return OP_OPERF_SESSION OP_CURRENT_RECORDING;
+	if (op_exists(OP_OPCONTROL_SESSION OP_CURRENT_RECORDING))
+		return OP_OPCONTROL_SESSION OP_CURRENT_RECORDING;
+	return NULL;
+}
+
+bool op_operand_is_recording(const char *word)
+{
+	const char *found = op_recording_at(word), *usual = default_recording();
+
+	if (op_shared.session_dir || op_shared.inputs.count || !op_is_recording(word))
+		return false;
+	/* A directory may be named after the program, and then the word still means the image. */
+	return op_is_perf_data(word) || strchr(word, '/') || !usual || op_is_same_file(found, usual);
+}
+
 const char *op_find_recording(void)
 {
 	const char *path;
@@ -28,6 +49,8 @@ const char *op_find_recording(void)
 		op_die_usage("only one --input can be read; join streams with cat");
 	if (op_shared.inputs.count)
 		return op_shared.inputs.at[0];
+	if (op_shared.session_dir && op_is_recording(op_shared.session_dir))
+		return op_recording_at(op_shared.session_dir);
 	if (op_shared.session_dir) {
 		path = op_keep(op_format("%s" OP_CURRENT_RECORDING, op_shared.session_dir));
 		if (!op_exists(path))
@@ -35,10 +58,9 @@ const char *op_find_recording(void)
 			       path);
 		return path;
 	}
-	if (op_exists(OP_OPERF_SESSION OP_CURRENT_RECORDING))
-		return OP_OPERF_SESSION OP_CURRENT_RECORDING;
-	if (op_exists(OP_OPCONTROL_SESSION OP_CURRENT_RECORDING))
-		return OP_OPCONTROL_SESSION OP_CURRENT_RECORDING;
+	path = default_recording();
+	if (path)
+		return path;
 	op_die("no recording in ./%s or %s; name one with --session-dir or --input",
 	       OP_OPERF_SESSION, OP_OPCONTROL_SESSION);
 }

@@ -7,6 +7,8 @@
 
 /* Returns the path of the recording that the options name, or else of the default one. */
 const char *op_find_recording(void);
+/* Whether an operand names the recording to read, rather than an image or a thread. */
+bool op_operand_is_recording(const char *word);
 /*
  * Opens a recording with the shared options. If its file is called perf.data,
  * the files beside it, such as kallsyms, are used too.

@@ -10,6 +10,7 @@
 #include "tools/host/common/base/text.h"
 #include "tools/host/common/header.h"
 #include "tools/host/common/input.h"
+#include "tools/host/common/recording_path.h"
 #include "tools/host/common/session.h"
 #include "tools/host/common/shared_options.h"
 
@@ -87,7 +88,7 @@ static void find_recordings(struct op_selection *selection)
 	const struct op_spec *spec = &selection->spec;
 
 	for (size_t i = 0; i < spec->values[OP_TAG_INPUT].count; i++)
-		op_push(&selection->paths) = spec->values[OP_TAG_INPUT].at[i].text;
+		op_push(&selection->paths) = op_recording_at(spec->values[OP_TAG_INPUT].at[i].text);
 	if (spec->values[OP_TAG_SESSION].count || spec->values[OP_TAG_SESSION_EXCLUDE].count ||
 	    (archive_of(spec) && !selection->paths.count && !op_shared.inputs.count))
 		add_from_session(selection);

@@ -8,16 +8,13 @@
 #include <unistd.h>
 
 #include "tools/host/common/base/messages.h"
-#include "tools/host/common/base/string_pool.h"
-#include "tools/host/common/session.h"
+#include "tools/host/common/recording_path.h"
 
 struct op_shared_options op_shared;
 
 void op_add_input(const char *path)
 {
-	const char *in_session = op_keep(op_format("%s" OP_CURRENT_RECORDING, path));
-
-	op_push(&op_shared.inputs) = access(in_session, F_OK) ? path : in_session;
+	op_push(&op_shared.inputs) = op_recording_at(path);
 }
 
 static void check_path(const char *option, const char *path, bool is_dir)

@@ -9,6 +9,7 @@
 
 #include "tools/host/common/base/messages.h"
 #include "tools/host/common/base/words.h"
+#include "tools/host/common/input.h"
 #include "tools/host/common/shared_options.h"
 #include "tools/lib/base/file.h"
 
@@ -82,7 +83,7 @@ static void add_word(struct op_spec *spec, const char *word)
 	struct op_word_list list = {};
 
 	if (!length || word[length] != ':') {
-		add_value(spec, OP_TAG_BARE, word);
+		add_value(spec, op_operand_is_recording(word) ? OP_TAG_INPUT : OP_TAG_BARE, word);
 		return;
 	}
 	while (strlen(tag_names[tag]) != length || !op_starts_with(word, tag_names[tag])) {

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 #include "tools/host/common/base/messages.h"
-#include "tools/lib/profile/profile.h"
+#include "tools/host/common/input.h"
+#include "tools/host/common/shared_options.h"
 
 uint64_t parse_number(const char *what, const char *text, uint64_t limit)
 {
@@ -22,10 +23,20 @@ uint64_t parse_number(const char *what, const char *text, uint64_t limit)
 	return number;
 }
 
+static bool is_thread(const char *word)
+{
+	return !word[strspn(word, "0123456789")] || !strcmp(word, "all");
+}
+
 struct thread_choice choose_threads(int count, char **operands)
 {
-	struct thread_choice choice = { .all = count == 1 && !strcmp(operands[0], "all") };
+	struct thread_choice choice = {};
 
+	if (count && !is_thread(operands[0]) && op_operand_is_recording(operands[0])) {
+		op_add_input(*operands++);
+		count--;
+	}
+	choice.all = count == 1 && !strcmp(operands[0], "all");
 	for (int i = 0; i < count && !choice.all; i++)
 		op_push(&choice.tids) = strcmp(operands[i], "-1") ?
 					parse_number("a TID", operands[i], UINT32_MAX) : OP_NO_TASK;
