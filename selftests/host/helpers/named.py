@@ -9,17 +9,19 @@ MARKUP = "</script><img src=x onerror=\"document.title='hit'\">&amp;"
 
 
 class Named(Recording):
-    def __init__(self, app="app"):
-        super().__init__(CHAIN)
+    def __init__(self, app="app", fields=0):
+        super().__init__(CHAIN | fields)
         self.names = []
         self.comm(PID, app)
         self.mmap(PID, CODE, 0x10000, "//anon")
 
-    def stack(self, count, *outermost_first, cut=False, **options):
+    def stack(self, count, *outermost_first, cut=False, period=None, **options):
+        """A period needs PERIOD among the recording's fields."""
         self.names += [name for name in dict.fromkeys(outermost_first) if name not in self.names]
         chain = [CODE + SIZE * self.names.index(name) + 4 for name in reversed(outermost_first)]
         for _ in range(count):
-            self.sample(PID, chain[0], len(chain) + 1, CONTEXT_USER, *chain,
+            self.sample(PID, chain[0], *([period] if period else []),
+                        len(chain) + 1, CONTEXT_USER, *chain,
                         mode=USER | USER_CHAIN_CUT * cut, **options)
         return self
 

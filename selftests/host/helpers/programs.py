@@ -15,10 +15,11 @@ KALLSYMS = (f"{TEXT:x} T _text\n{TEXT + 0x100:x} T schedule\n{TEXT + 0x200:x} t 
 
 
 class Program:
-    def __init__(self, path, *flags, tools="", compiler="gcc"):
+    def __init__(self, path, *flags, tools="", compiler="gcc", source="known.c"):
         self.path, self.tools = path, tools
-        call(tools + compiler, "-O1", "-g", *flags, "-o", path, HERE / "known.c")
+        call(tools + compiler, "-O1", "-g", *flags, "-o", path, HERE / source)
         listing = call(tools + "objdump", "-d", path)
+        self.listing = listing
         self.address = {name: int(start, 16)
                         for start, name in re.findall(r"^(\w+) <(.*)>:", listing, re.M)}
 

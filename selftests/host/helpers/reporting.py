@@ -21,6 +21,13 @@ def opreport(*arguments, data=None):
     return result
 
 
+def lines(*arguments):
+    """Returns the lines of a text report without its header."""
+    result = opreport("-n", *arguments)
+    assert result.returncode == 0, result.stderr
+    return result.stdout.splitlines()
+
+
 class Report:
     def __init__(self, *arguments, data=None):
         result = opreport("-l", "--format=csv", *arguments, data=data)

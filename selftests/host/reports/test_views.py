@@ -1,27 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 """Tests opreport's call graph, comparison, columns and sorting, and how they fit a terminal."""
-import fcntl
-import os
-import pty
 import re
 import select
-import struct
-import subprocess
-import termios
 
 import pytest
 
 from selftests.host.helpers.named import Named, call_tree
-from selftests.host.helpers.reporting import OPREPORT, Report, opreport
+from selftests.host.helpers.reporting import Report, lines, opreport
 from selftests.host.helpers.synthetic import Recording
+from selftests.host.helpers.terminal import read_terminal, start_on_terminal
 
 RULE = "-" * 79
-
-
-def lines(*arguments):
-    result = opreport("-n", *arguments)
-    assert result.returncode == 0, result.stderr
-    return result.stdout.splitlines()
 
 
 def test_call_graph_counts_a_recursion_once_and_shows_cuts(tmp_path):
@@ -136,30 +125,9 @@ def test_unit_masks_merge_on_request():
     assert Report("unit-mask:0x1", data=recording.data).by("event") == {"CPU_CYCLES": 1}
 
 
-def start_on_terminal(width, *arguments):
-    ours, theirs = pty.openpty()
-    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, width, 0, 0))
-    process = subprocess.Popen([OPREPORT, *arguments], stdin=subprocess.PIPE, stdout=theirs,
-                               stderr=theirs)
-    os.close(theirs)
-    return process, ours
-
-
-def read_terminal(process, terminal):
-    process.stdin.close()
-    text = b""
-    try:
-        while part := os.read(terminal, 65536):
-            text += part
-    except OSError:  # a pseudo-terminal gives EIO in place of end of file
-        pass
-    os.close(terminal)
-    assert process.wait() == 0
-    return text.decode()
-
-
 @pytest.mark.parametrize("width", [60, 80, 132])
-@pytest.mark.parametrize("flags", ["-f", "-lf", "-cf", "-dg", "-l --separate=cpu", "cpu:all"])
+@pytest.mark.parametrize("flags", ["-f", "-lf", "-cf", "-dg", "-l --separate=cpu", "cpu:all",
+                                   "--children", "--tree", "--lines", "{ } { }"])
 def test_output_fits_the_terminal(tmp_path, width, flags):
     recording = Named()
     recording.mmap(9, 0x1000, 0x1000, "/no/" + "long" * 50)

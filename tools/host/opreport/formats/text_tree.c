@@ -99,7 +99,7 @@ void print_trees(FILE *out, const struct report *report)
 		fputs(i ? "\n" : "", out);
 		if (report->columns.count > 1)
 			op_put_wrapped(out, column_title(report, column));
-		fprintf(out, HEADING "symbol name, then its %s\n", from_leaves ? "callers" : "callees");
+		fprintf(out, "%ssymbol, then its %s\n", HEADING, from_leaves ? "callers" : "callees");
 		printer.whole = report_total(report, column, NEW);
 		print_tree(&printer, trunk);
 		free(trunk);
