@@ -16,14 +16,14 @@ def records(order="<", samples=3):
     return recording.data[start:]
 
 
-def file_mode(body, order="<", magic=None, long_bits=64, features=None):
+def file_mode(body, order="<", magic=None, long_bits=64, features=None, fields=FLAT):
     def pack(layout, *values):
         return struct.pack(order + layout, *values)
 
     if features is None:
         features = dict.fromkeys([HOSTNAME, ARCH], pack("I8s", 8, b"mips"))
     sample_id_all = 1 << (18 if order == "<" else 63 - 18)
-    attr = pack("IIQQQQQ32x", 0, 64, 0, 1000, FLAT, 0, sample_id_all)
+    attr = pack("IIQQQQQ32x", 0, 64, 0, 1000, fields, 0, sample_id_all)
     bits = sum(1 << feature for feature in features)
     header = (magic or pack("Q", 0x32454c4946524550)) + pack(
         "8Q", 104, 80, 104, 80, 184, len(body), 0, 0)

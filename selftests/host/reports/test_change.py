@@ -3,6 +3,7 @@
 import collections
 import json
 import random
+import shutil
 
 import pytest
 
@@ -48,10 +49,7 @@ def gate_failures(folder, growth):
         assert result.returncode in (0, 3), result.stderr
         failures += result.returncode == 3 and (
             not growth or f"regression: {FUNCTIONS[grown]} " in result.stderr)
-        for file in folder.glob("samples/*/*"):
-            file.unlink()
-        for session in folder.glob("samples/*"):
-            session.rmdir()
+        shutil.rmtree(folder / "samples")
     return failures
 
 

@@ -8,12 +8,20 @@ import re
 
 import pytest
 
+from selftests.host.helpers.containers import file_mode
 from selftests.host.helpers.named import CONTEXT_USER, Named, call_tree
 from selftests.host.helpers.programs import BIAS, Program
 from selftests.host.helpers.reporting import Report, lines, opreport
-from selftests.host.helpers.synthetic import CHAIN, PERIOD
+from selftests.host.helpers.synthetic import CHAIN, PERIOD, Recording
 from selftests.support.readers import run_reader
 from selftests.vm.host import call
+
+
+def save_for_perf(recording, path):
+    """In pipe mode, perf shows neither inlined frames nor children."""
+    records = recording.data[len(Recording().data):]
+    path.write_bytes(file_mode(records, features={}, fields=recording.fields))
+    return f"--input={path}"
 
 
 class Inlined:
@@ -28,9 +36,8 @@ class Inlined:
         recording.comm(5, "app")
         for at in self.addresses:
             recording.sample(5, BIAS + at, 3, CONTEXT_USER, BIAS + at, BIAS + after_call)
-        self.binary, self.path = program.path, folder / "in.data"
-        self.path.write_bytes(recording.data)
-        self.source = f"--input={self.path}"
+        self.binary = program.path
+        self.source = save_for_perf(recording, folder / "in.data")
 
     def places(self):
         """Returns addr2line's (function, line) pairs for each address, the innermost first."""
@@ -111,8 +118,7 @@ def test_children_agree_with_perf(tmp_path):
         chain = [chance.choice(functions[:2]), *chance.choices(functions, k=chance.randrange(5))]
         recording.sample(5, chain[0], chance.randrange(1, 9000), len(chain) + 1, CONTEXT_USER,
                          *chain)
-    (tmp_path / "in.data").write_bytes(recording.data)
-    source = f"--input={tmp_path}/in.data"
+    source = save_for_perf(recording, tmp_path / "in.data")
     text = run_reader("perf", "report", "--children", "--stdio", "--force", "--no-inline",
                       "-g", "none,caller", "--sort=sym", source)
     expected = re.findall(r"^ *([\d.]+)% +([\d.]+)% +\[\.\] (\w+)", text, re.M)

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """C++ and Rust names are short where a person reads them, and never alike."""
+import json
 import re
 
 import pytest
@@ -46,9 +47,12 @@ def test_shortest_forms_that_differ(tmp_path, symbols, expected):
 
 def test_where_names_stay_whole(tmp_path):
     source, whole = recording_of(tmp_path, SORT), call("c++filt", SORT).strip()
-    for flags in ("-l", "-c", "-l --format=csv", "--children --format=json", "--format=folded",
-                  "--tree -D normal"):
+    for flags in ("-l", "-c", "--children --format=csv", "--format=folded", "--tree -D normal"):
         assert whole in opreport(*flags.split(), source).stdout
+    report = json.loads(opreport("--children", "--format=json", source).stdout)
+    assert report["events"][0]["rows"][0]["symbol"] == whole
+    changes, symbols = opreport(source, "{", "}").stdout.split("diff %")
+    assert "std::sort<...> (" in changes and whole in symbols
     for flags in ("--tree", "--children", "--format=folded -D short"):
         assert "std::sort<...>" in opreport(*flags.split(), source).stdout
     assert "std::sort<...>\r\n" in read_terminal(*start_on_terminal(200, "-l", source))

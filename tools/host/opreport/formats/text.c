@@ -36,15 +36,19 @@ static void print_header(FILE *out, const struct report *report)
 static bool wants_short_names(FILE *out, const struct report_options *options)
 {
 	return isatty(fileno(out)) || options->tree || options->children || options->inlines ||
-	       options->lines;
+	       options->lines || op_shared.demangling == OP_DEMANGLE_SHORT;
 }
 
 static void begin_text(FILE *out, const struct report *report)
 {
-	if (wants_short_names(out, &report->options))
+	bool shortens = wants_short_names(out, &report->options);
+
+	if (shortens || report->compares)
 		shorten_names(&report->functions, OP_SHORT_NAME_LIMIT);
 	if (!report->options.no_header)
 		print_header(out, report);
+	if (!shortens)
+		restore_whole_names(&report->functions);
 }
 
 static size_t columns_abreast(FILE *out, const struct report *report)

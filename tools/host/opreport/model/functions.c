@@ -182,6 +182,12 @@ void shorten_names(const struct functions *functions, size_t limit)
 	free(names);
 }
 
+void restore_whole_names(const struct functions *functions)
+{
+	for (size_t i = 0; i < functions->all.count; i++)
+		functions->all.at[i]->short_name = functions->all.at[i]->name;
+}
+
 /* Code without a symbol gets no lines, since its address may be only an offset into the file. */
 static struct op_source *source_of(const struct function *function)
 {

@@ -73,6 +73,7 @@ const char *marked_frame_name(const struct function *function);
  * @limit is as for op_shorten_names(). Call it once all functions are known.
  */
 void shorten_names(const struct functions *functions, size_t limit);
+void restore_whole_names(const struct functions *functions);
 /* Returns the source line of @vaddr, or of the function's start if it is 0. Zeroed if unknown. */
 struct op_source_line line_of(const struct function *function, uint64_t vaddr);
 /* Like op_source_inlines(), but with the names demangled as --demangle asks. */
