@@ -23,11 +23,11 @@ class Program:
         self.address = {name: int(start, 16)
                         for start, name in re.findall(r"^(\w+) <(.*)>:", listing, re.M)}
 
-    def recording(self, *names, path=None, fields=0):
+    def recording(self, *names, path=None, fields=0, into=None):
         headers = call("readelf", "-lnW", self.path)
         code = re.search(r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E", headers)
         offset, start, size = (int(number, 16) for number in code.groups())
-        result = Recording(fields)
+        result = into or Recording(fields)
         result.mmap(5, BIAS + (start & ~0xfff), (start % 0x1000 + size + 0xfff) & ~0xfff,
                     path or str(self.path), offset & ~0xfff,
                     bytes.fromhex(re.search(r"Build ID: (\w+)", headers)[1]))

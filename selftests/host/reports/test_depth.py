@@ -8,36 +8,40 @@ import re
 
 import pytest
 
-from selftests.host.helpers.containers import file_mode
+from selftests.host.helpers.containers import file_mode, words
 from selftests.host.helpers.named import CONTEXT_USER, Named, call_tree
 from selftests.host.helpers.programs import BIAS, Program
 from selftests.host.helpers.reporting import Report, lines, opreport
-from selftests.host.helpers.synthetic import CHAIN, PERIOD, Recording
+from selftests.host.helpers.synthetic import CHAIN, PERIOD, Recording, Samples
 from selftests.support.readers import run_reader
 from selftests.vm.host import call
 
-
-def save_for_perf(recording, path):
-    """In pipe mode, perf shows neither inlined frames nor children."""
-    records = recording.data[len(Recording().data):]
-    path.write_bytes(file_mode(records, features={}, fields=recording.fields))
-    return f"--input={path}"
+# x86-64's AX to BP, SP, IP, and R8 to R15.
+REGISTERS = 0xff01ff
 
 
 class Inlined:
-    """One sample at each instruction of work(), called from main()."""
+    """One sample at each instruction of work(), called from main().
+
+    The stacks are copies, since perf shows inlined frames only in those that it unwinds.
+    """
 
     def __init__(self, folder):
-        program = Program(folder / "app", "-O2", "-pie", "-fPIE", source="inlined.c")
+        program = Program(folder / "app", "-O2", "-pie", "-fPIE", "-Wl,-z,noseparate-code",
+                          source="inlined.c")
         body = re.search(r"<work>:\n(.*?\sret\w*)\s", program.listing, re.S)[1]
         self.addresses = [int(at, 16) for at in re.findall(r"^ +(\w+):\t.*\t", body, re.M)]
-        after_call = int(re.search(r"call.*<work>\n +(\w+):", program.listing)[1], 16)
-        recording = program.recording(fields=CHAIN)
+        in_main, in_start = (
+            BIAS + int(re.search(rf"call.*<{callee}.*\n +(\w+):", program.listing)[1], 16)
+            for callee in ("work", "__libc_start_main"))
+        stack = words(in_main, *[in_start] * 7)
+        recording = program.recording(into=Samples("x86_64", REGISTERS))
         recording.comm(5, "app")
         for at in self.addresses:
-            recording.sample(5, BIAS + at, 3, CONTEXT_USER, BIAS + at, BIAS + after_call)
+            recording.copied(BIAS + at, [*[0] * 7, 0x7000000, BIAS + at, *[0] * 8], stack, abi=2)
         self.binary = program.path
-        self.source = save_for_perf(recording, folder / "in.data")
+        (folder / "in.data").write_bytes(recording.data)
+        self.source = f"--input={folder}/in.data"
 
     def places(self):
         """Returns addr2line's (function, line) pairs for each address, the innermost first."""
@@ -61,9 +65,9 @@ def test_inlined_frames_agree_with_perf(inlined):
     expected = collections.Counter(
         ";".join(["app", *reversed(re.findall(r"^\s+\w+ (\w+)", sample, re.M))])
         for sample in script.strip("\n").split("\n\n"))
-    assert "app;main;dispatch;work;mix;store" in expected
+    assert "app;_start;main;dispatch;work;mix;store" in expected
     assert folded("--inline", inlined.source) == expected
-    assert folded(inlined.source) == {"app;main;work": len(inlined.addresses)}
+    assert folded(inlined.source) == {"app;_start;main;work": len(inlined.addresses)}
 
 
 def test_inlined_functions_in_each_format(inlined):
@@ -118,7 +122,10 @@ def test_children_agree_with_perf(tmp_path):
         chain = [chance.choice(functions[:2]), *chance.choices(functions, k=chance.randrange(5))]
         recording.sample(5, chain[0], chance.randrange(1, 9000), len(chain) + 1, CONTEXT_USER,
                          *chain)
-    source = save_for_perf(recording, tmp_path / "in.data")
+    # perf adds up children only in file mode.
+    records = recording.data[len(Recording().data):]
+    (tmp_path / "in.data").write_bytes(file_mode(records, features={}, fields=recording.fields))
+    source = f"--input={tmp_path}/in.data"
     text = run_reader("perf", "report", "--children", "--stdio", "--force", "--no-inline",
                       "-g", "none,caller", "--sort=sym", source)
     expected = re.findall(r"^ *([\d.]+)% +([\d.]+)% +\[\.\] (\w+)", text, re.M)
