@@ -6,6 +6,16 @@ detection. The tools have their own runtime linked in, and must be checked for l
 """
 import os
 
+import pytest
+
+# In a sanitized run, only this Python needs the runtime preloaded: the tools have their own.
 if "libclang_rt.asan" in os.environ.get("LD_PRELOAD", ""):
     del os.environ["LD_PRELOAD"]
     os.environ["ASAN_OPTIONS"] = os.environ["ASAN_OPTIONS"].replace(":detect_leaks=0", "")
+
+
+@pytest.fixture(name="files")
+def directory_of_files(tmp_path):
+    """A directory for a test's binaries and sources, which assert_archive_agrees() deletes."""
+    (tmp_path / "files").mkdir()
+    return tmp_path / "files"

@@ -101,6 +101,17 @@ def test_arm_from_every_instruction(tmp_path, state, tables):
     assert samples.folded() == {"_start;work": str(len(places))}
 
 
+def test_a_lack_of_tables_is_mentioned_only_if_it_cut_stacks(tmp_path):
+    places, resume = assemble(tmp_path, "arm", False)
+    helper = places[-1] + 4
+    for return_address, is_cut in (resume, False), (places[0] + 4, True):
+        samples = ProgramSamples(tmp_path / "app", "armv7l", 0xffff)
+        samples.copied(helper, [0] * 13 + [STACK, places[6], helper],
+                       bytes(1036) + struct.pack("<I", return_address) + bytes(64))
+        assert samples.folded() == {("[cut]" if is_cut else "_start") + ";work;helper": "1"}
+        assert ("no unwind data" in opreport("--format=folded", data=samples.data).stderr) == is_cut
+
+
 def test_an_address_that_no_call_precedes_is_not_a_caller(tmp_path):
     places, _ = assemble(tmp_path, "arm", True)
     samples = ProgramSamples(tmp_path / "app", "armv7l", 0xffff)

@@ -73,7 +73,6 @@ def test_copied_stacks_through_libc_are_whole():
 def test_only_binaries_without_unwind_data_are_named():
     named = {os.path.basename(notice.split()[1]) for notice in recorded("stack").notices
              if "no unwind data" in notice and "-funwind-tables or -g" in notice}
-    assert named >= set(BARE)
     assert not [name for name in named if name.endswith("dynamic") and name not in BARE]
 
 

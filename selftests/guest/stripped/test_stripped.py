@@ -39,7 +39,10 @@ def samples_by_truth(guest, name):
 
 def report_on_library(guest, name, *options):
     report = Report(f"--session-dir={guest.results / name}", *options, "lib-image:libwork.so")
-    return {symbol: count for symbol, count in report.by("symbol").items()
+    counts = collections.Counter()
+    for symbol, count in report.by("symbol").items():
+        counts[NAMELESS if symbol.startswith("libwork.so@0x") else symbol] += count
+    return {symbol: count for symbol, count in counts.items()
             if count > 3 or symbol.endswith("_work")}, report.warnings
 
 

@@ -35,5 +35,5 @@ def test_from_the_source_to_a_report(tmp_path):
     shutil.copytree(rootfs.root(TARGET.kernel) / "bin", root / "bin")
     report = on_workstation(pages.commands("board-report"))
     assert "CPU_CYCLES" in report
-    assert re.search(r"^\d+ .* busybox +\(no symbols\)", report, re.M)
+    assert re.search(r"^\d+ .* busybox +(\(no symbols\)|busybox@0x)", report, re.M)
     assert "kernfs_fop_readdir" in (source / "profile.html").read_text()

@@ -299,11 +299,17 @@ static struct op_cfi_index_entry sorted_entry(const struct op_cfi_table *table, 
 	};
 }
 
+bool op_cfi_fde_at(const struct op_cfi_table *table, size_t position, struct op_fde *fde)
+{
+	struct op_cursor bytes = bytes_at(table, sorted_entry(table, position).offset);
+	struct entry entry;
+
+	return take_entry(table, &bytes, &entry) && read_fde(table, &entry, fde);
+}
+
 bool op_cfi_find(const struct op_cfi_table *table, uint64_t address, struct op_fde *fde)
 {
 	size_t low = 0, high = table->count;
-	struct op_cursor bytes;
-	struct entry entry;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
@@ -313,9 +319,6 @@ bool op_cfi_find(const struct op_cfi_table *table, uint64_t address, struct op_f
 		else
 			high = middle;
 	}
-	if (!low)
-		return false;
-	bytes = bytes_at(table, sorted_entry(table, low - 1).offset);
-	return take_entry(table, &bytes, &entry) && read_fde(table, &entry, fde) &&
+	return low && op_cfi_fde_at(table, low - 1, fde) &&
 	       address >= fde->start && address - fde->start < fde->size;
 }

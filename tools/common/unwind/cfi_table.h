@@ -60,6 +60,8 @@ bool op_cfi_open_debug_frame(struct op_cfi_table *table, const struct op_machine
 			     struct op_cursor entries);
 void op_cfi_close(struct op_cfi_table *table);
 
+/* Reads the FDE at @position, below table->count, in the order of addresses. False if damaged. */
+bool op_cfi_fde_at(const struct op_cfi_table *table, size_t position, struct op_fde *fde);
 /* Returns false if no intact FDE covers @address. */
 bool op_cfi_find(const struct op_cfi_table *table, uint64_t address, struct op_fde *fde);
 /* Reads a code address from @bytes, which lie within the table, in the CIE's encoding. */

@@ -34,7 +34,8 @@ static bool is_listed(const struct op_word_list *list, struct op_symbol *symbol)
 		const char *pattern = list->items.at[i];
 
 		found = op_matches(pattern, name, 0) || op_matches(pattern, bare, 0) ||
-			!strcmp(pattern, shortest) || (symbol && !strcmp(pattern, symbol->raw_name));
+			!strcmp(pattern, shortest) || (symbol && !strcmp(pattern, symbol->raw_name)) ||
+			(symbol && symbol->nameless && op_matches(pattern, OP_NO_SYMBOLS, 0));
 	}
 	free(shortest);
 	free(bare);

@@ -84,13 +84,14 @@ static void add_sample(struct annotation *annotation, struct op_profile *profile
 {
 	struct binary *binary = find_binary(annotation, &profile->images, leaf->image);
 	struct column *column = find_column(annotation, record->event);
-	struct op_symbol *symbol = leaf->symbol;
+	struct op_symbol *symbol = op_frame_function(&profile->images, leaf);
 	struct op_count count = op_count_of(record), *here;
 	struct function *function;
 
 	op_count_add(&column->total, count);
 	if (symbol && binary->image != leaf->image)
-		symbol = op_symtab_find(&binary->image->symtab, leaf->vaddr);
+		symbol = op_symtab_find(&binary->image->symtab, leaf->vaddr) ?:
+			 op_image_nameless_function(binary->images, binary->image, leaf->vaddr);
 	if (!symbol) {
 		binary->unnamed += count.samples;
 		return;
@@ -157,26 +158,43 @@ void annotation_collect(struct annotation *annotation, struct op_selection *sele
 		compare_ranks);
 }
 
+static struct source_file *find_file(struct annotation *annotation, const struct binary *binary,
+				     const char *path)
+{
+	/* Compilation units can spell one header's path differently, so normalize it. */
+	uintptr_t key = (uintptr_t)op_confined_path(path);
+	struct source_file *file = op_hash_get(&annotation->files_by_path, key);
+
+	if (!file) {
+		file = op_copy(&(struct source_file){ .path = path, .binary = binary }, sizeof(*file));
+		op_hash_put(&annotation->files_by_path, key, file);
+	}
+	return file;
+}
+
 struct source_file *annotation_line(struct annotation *annotation, const struct binary *binary,
 				    uint64_t vaddr, unsigned int *line)
 {
 	struct op_source *source = op_image_source(binary->images, binary->image);
 	struct op_source_line place;
-	struct source_file *file;
-	uintptr_t key;
 
 	if (!source || !op_source_line(source, vaddr, &place))
 		return NULL;
 	*line = place.line;
-	/* Compilation units can spell one header's path differently, so normalize it. */
-	key = (uintptr_t)op_confined_path(place.file);
-	file = op_hash_get(&annotation->files_by_path, key);
-	if (!file) {
-		file = op_copy(&(struct source_file){ .path = place.file, .binary = binary },
-			       sizeof(*file));
-		op_hash_put(&annotation->files_by_path, key, file);
-	}
-	return file;
+	return find_file(annotation, binary, place.file);
+}
+
+/* Returns the file that defines @function, or NULL, and sets its first line. */
+static struct source_file *find_home(struct annotation *annotation, struct function *function)
+{
+	const struct binary *binary = function->binary;
+	struct op_source *source = op_image_source(binary->images, binary->image);
+	struct op_source_line place;
+
+	if (!source || !op_source_function(source, function->symbol->start, &place))
+		return NULL;
+	function->first_line = place.line;
+	return find_file(annotation, binary, place.file);
 }
 
 static void list_file(struct annotation *annotation, struct source_file *file)
@@ -210,9 +228,7 @@ void annotation_credit_lines(struct annotation *annotation)
 {
 	for (size_t i = 0; i < annotation->functions.count; i++) {
 		struct function *function = annotation->functions.at[i];
-		struct source_file *home = annotation_line(annotation, function->binary,
-							   function->symbol->start,
-							   &function->first_line);
+		struct source_file *home = find_home(annotation, function);
 
 		/* List the function's own file even if all its samples are in inlined code. */
 		if (home) {

@@ -130,7 +130,9 @@ static size_t put_data(struct walk *walk, uint64_t offset, uint64_t left)
 
 static void put_target(const struct walk *walk, uint64_t target)
 {
-	struct op_symbol *symbol = op_symtab_find(&walk->function->binary->image->symtab, target);
+	const struct binary *binary = walk->function->binary;
+	struct op_symbol *symbol = op_symtab_find(&binary->image->symtab, target) ?:
+				   op_image_nameless_function(binary->images, binary->image, target);
 
 	if (!symbol || walk->code.relocatable)
 		return;

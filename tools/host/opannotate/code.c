@@ -29,26 +29,6 @@ struct code_index {
 	OP_VEC(struct module_function) functions;
 };
 
-static bool find_isa(const GElf_Ehdr *header, enum op_isa *isa)
-{
-	switch (header->e_machine) {
-	case EM_386:
-		*isa = OP_ISA_X86_32;
-		return true;
-	case EM_X86_64:
-		*isa = OP_ISA_X86_64;
-		return true;
-	case EM_AARCH64:
-		*isa = OP_ISA_AARCH64;
-		return true;
-	case EM_ARM:
-		*isa = OP_ISA_ARM;
-		return header->e_ident[EI_DATA] == ELFDATA2LSB || header->e_flags & EF_ARM_BE8;
-	default:
-		return false;
-	}
-}
-
 static void index_symbol(struct code_index *index, const GElf_Sym *symbol, const char *name)
 {
 	bool is_arm = index->isa == OP_ISA_ARM || index->isa == OP_ISA_AARCH64;
@@ -76,7 +56,7 @@ struct code_index *code_index_new(const struct op_image *image)
 	Elf_Data *table = elf_getdata(op_elf_section(named, ".symtab", &header), NULL);
 	GElf_Sym symbol;
 
-	if (!find_isa(&index.file->header, &index.isa))
+	if (!op_isa_of_elf(&index.file->header, &index.isa))
 		return NULL;
 	for (int i = 0; table && gelf_getsym(table, i, &symbol); i++)
 		index_symbol(&index, &symbol,

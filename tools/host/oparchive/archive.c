@@ -62,28 +62,31 @@ static void copy_file(const char *path, FILE *out)
 	close(fd);
 }
 
+/* Reading its DWARF may have changed the open file's memory, so copy it from a new handle. */
+static void copy_elf(const struct op_elf *file, FILE *out)
+{
+	struct op_elf *intact = op_elf_reopen(file);
+	size_t size = 0;
+	const char *bytes = intact ? elf_rawfile(intact->elf, &size) : NULL;
+
+	if (!bytes)
+		op_die("%s was removed or replaced while the archive was being made", file->path);
+	fwrite(bytes, 1, size, out);
+	op_elf_close(intact);
+}
+
 static uint64_t write_member(const struct op_output_dir *dir, const struct member *member)
 {
 	FILE *out = op_create_in(dir, member->name);
 	struct stat origin;
 	uint64_t written;
 
-	if (member->elf) {
-		/*
-		 * Copy the open ELF file, whose build id we checked. Its path may since
-		 * hold another.
-		 */
-		size_t size = 0;
-		const char *bytes = elf_rawfile(member->elf->elf, &size);
-
-		if (!bytes)
-			op_die("cannot read %s: %s", member->origin, elf_errmsg(-1));
-		fwrite(bytes, 1, size, out);
-	} else if (member->text) {
+	if (member->elf)
+		copy_elf(member->elf, out);
+	else if (member->text)
 		fputs(member->text, out);
-	} else {
+	else
 		copy_file(member->origin, out);
-	}
 	fflush(out);
 	/* Keep the times: opannotate uses them to tell if a source was edited after the build. */
 	if (member->origin && !stat(member->origin, &origin))

@@ -17,13 +17,16 @@
 #include "tools/lib/pt/bundle.h"
 #include "tools/lib/symbols/image_files.h"
 
+/* A symbol that claims to be larger is damaged. */
+#define MAX_FUNCTION_SIZE	(16 << 20)
+
 /* An image that a selected sample needs. */
 struct use {
 	size_t recording;		/* its index in the selection */
 	struct op_image *image;
 };
 
-/* A sampled address, whose source file the archive needs. */
+/* An address in an image. */
 struct place {
 	struct use use;
 	uint64_t vaddr;
@@ -33,12 +36,21 @@ struct gathering {
 	struct archive *archive;
 	struct op_selection *selection;
 	const char **dirs;		/* each recording's directory in the archive */
-	struct op_tally uses, places;
+	struct op_tally uses;
+	struct op_tally functions;	/* the places where sampled functions start */
+	struct op_tally frames;		/* the places of all frames */
+	struct op_hash sources_seen;
+	size_t sources_missing;
 };
 
 static struct op_images *images_of(const struct gathering *gathering, size_t recording)
 {
 	return &gathering->selection->profiles.at[recording]->images;
+}
+
+static struct op_source *source_of(const struct gathering *gathering, const struct use *use)
+{
+	return op_image_source(images_of(gathering, use->recording), use->image);
 }
 
 static void note_sample(struct gathering *gathering, const struct op_record *record,
@@ -49,8 +61,8 @@ static void note_sample(struct gathering *gathering, const struct op_record *rec
 
 	op_tally_find(&gathering->uses, &use);
 	if (leaf->symbol) {
-		op_tally_find(&gathering->places, &(struct place){ use, leaf->vaddr });
-		op_tally_find(&gathering->places, &(struct place){ use, leaf->symbol->start });
+		op_tally_find(&gathering->frames, &(struct place){ use, leaf->vaddr });
+		op_tally_find(&gathering->functions, &(struct place){ use, leaf->symbol->start });
 	}
 	use.image = record->thread->process->executable;
 	if (use.image)
@@ -58,8 +70,12 @@ static void note_sample(struct gathering *gathering, const struct op_record *rec
 	if (use.image && op_shared.exclude_dependent)
 		return;
 	for (size_t i = 1; i < stack->frames.count; i++) {
-		use.image = stack->frames.at[i].image;
+		const struct op_frame *caller = &stack->frames.at[i];
+
+		use.image = caller->image;
 		op_tally_find(&gathering->uses, &use);
+		if (caller->symbol)
+			op_tally_find(&gathering->frames, &(struct place){ use, caller->vaddr });
 	}
 }
 
@@ -274,46 +290,82 @@ static bool may_copy_source(const struct op_image *image, const char *path)
 	       (!binary.st_uid || binary.st_uid == geteuid() || binary.st_uid == source.st_uid);
 }
 
+/* Looking the frames up opens the files that their inlined functions need. Add those. */
+static void add_companions(struct gathering *gathering)
+{
+	struct op_source_line lines[OP_MAX_INLINES];
+
+	for (size_t i = 0; i < gathering->frames.count; i++) {
+		const struct place *place = op_tally_key(&gathering->frames, i);
+		struct op_source *source = source_of(gathering, &place->use);
+
+		if (source)
+			op_source_inlines(source, place->vaddr, lines);
+	}
+	for (size_t i = 0; i < gathering->uses.count; i++) {
+		const struct use *use = op_tally_key(&gathering->uses, i);
+		const struct op_companions *companions =
+			use->image->source ? op_source_companions(use->image->source) : NULL;
+
+		for (size_t j = 0; companions && j < companions->list.count; j++)
+			add_at_path(gathering->archive, companions->list.at[j].home,
+				    elf_member(NULL, companions->list.at[j].file));
+	}
+}
+
+static void add_source(struct gathering *gathering, const struct use *use, const char *path)
+{
+	struct member file = {};
+
+	if (!path || op_hash_get(&gathering->sources_seen, (uintptr_t)path))
+		return;
+	op_hash_put(&gathering->sources_seen, (uintptr_t)path, gathering);
+	file.origin = op_find_source(images_of(gathering, use->recording), path);
+	if (file.origin && !may_copy_source(use->image, file.origin)) {
+		op_warn("warning: %s is left out: it and %s have different owners", file.origin,
+			use->image->path);
+		return;
+	}
+	if (file.origin && add_at_path(gathering->archive, op_confined_path(path), file))
+		return;
+	gathering->sources_missing++;
+	if (op_shared.verbose)
+		op_warn("no source: %s", path);
+}
+
+/* opannotate shows the source of every instruction of a sampled function, so look at them all. */
+static void add_sources_of(struct gathering *gathering, const struct place *function)
+{
+	struct op_source *source = source_of(gathering, &function->use);
+	const struct op_symbol *symbol = op_symtab_find(&function->use.image->symtab, function->vaddr);
+	struct op_source_line line;
+
+	if (!source || !symbol)
+		return;
+	op_source_function(source, symbol->start, &line);
+	add_source(gathering, &function->use, line.file);
+	for (uint64_t offset = 0; offset < op_min(symbol->size, MAX_FUNCTION_SIZE); offset++) {
+		op_source_line(source, symbol->start + offset, &line);
+		add_source(gathering, &function->use, line.file);
+	}
+}
+
 static void add_sources(struct gathering *gathering)
 {
-	struct op_hash seen = {};
-	size_t missing = 0;
-
-	for (size_t i = 0; i < gathering->places.count; i++) {
-		const struct place *place = op_tally_key(&gathering->places, i);
-		struct op_images *images = images_of(gathering, place->use.recording);
-		struct op_source *source = op_image_source(images, place->use.image);
-		struct op_source_line line;
-		struct member file = {};
-
-		if (!source || !op_source_line(source, place->vaddr, &line) ||
-		    op_hash_get(&seen, (uintptr_t)line.file))
-			continue;
-		op_hash_put(&seen, (uintptr_t)line.file, &seen);
-		file.origin = op_find_source(images, line.file);
-		if (file.origin && !may_copy_source(place->use.image, file.origin)) {
-			op_warn("warning: %s is left out: it and %s have different owners",
-				file.origin, place->use.image->path);
-			continue;
-		}
-		if (file.origin &&
-		    add_at_path(gathering->archive, op_confined_path(line.file), file))
-			continue;
-		missing++;
-		if (op_shared.verbose)
-			op_warn("no source: %s", line.file);
-	}
-	if (missing)
+	for (size_t i = 0; i < gathering->functions.count; i++)
+		add_sources_of(gathering, op_tally_key(&gathering->functions, i));
+	if (gathering->sources_missing)
 		op_warn("warning: source files left out: %zu; --verbose names them, and --search-dirs finds them",
-			missing);
-	op_hash_clear(&seen, NULL);
+			gathering->sources_missing);
+	op_hash_clear(&gathering->sources_seen, NULL);
 }
 
 void gather_contents(struct archive *archive, struct op_selection *selection, bool with_sources)
 {
 	struct gathering gathering = {
 		archive, selection, op_alloc(selection->paths.count, sizeof(const char *)),
-		.uses = OP_TALLY(struct use), .places = OP_TALLY(struct place),
+		.uses = OP_TALLY(struct use), .functions = OP_TALLY(struct place),
+		.frames = OP_TALLY(struct place),
 	};
 	struct op_stack stack = {};
 	struct op_record record;
@@ -340,11 +392,13 @@ void gather_contents(struct archive *archive, struct op_selection *selection, bo
 		refuse_partial_recording(&selection->profiles.at[i]->recording);
 		add_kallsyms(&gathering, i);
 	}
+	add_companions(&gathering);
 	if (with_sources)
 		add_sources(&gathering);
 
 	free(stack.frames.at);
 	free(gathering.dirs);
 	op_tally_free(&gathering.uses);
-	op_tally_free(&gathering.places);
+	op_tally_free(&gathering.functions);
+	op_tally_free(&gathering.frames);
 }

@@ -4,6 +4,7 @@
 
 #include <capstone/capstone.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A Thumb halfword whose upper byte is at least this starts a 32-bit instruction. */
 #define THUMB_WIDE	0xe8
@@ -30,6 +31,26 @@ static const struct {
 	[OP_ISA_THUMB]		= { CS_ARCH_ARM, CS_MODE_THUMB, 2 },
 	[OP_ISA_AARCH64]	= { CS_ARCH_ARM64, CS_MODE_ARM, 4 },
 };
+
+bool op_isa_of_elf(const GElf_Ehdr *header, enum op_isa *isa)
+{
+	switch (header->e_machine) {
+	case EM_386:
+		*isa = OP_ISA_X86_32;
+		return true;
+	case EM_X86_64:
+		*isa = OP_ISA_X86_64;
+		return true;
+	case EM_AARCH64:
+		*isa = OP_ISA_AARCH64;
+		return true;
+	case EM_ARM:
+		*isa = OP_ISA_ARM;
+		return header->e_ident[EI_DATA] == ELFDATA2LSB || header->e_flags & EF_ARM_BE8;
+	default:
+		return false;
+	}
+}
 
 struct op_disassembler *op_disassembler_open(bool intel_syntax)
 {
@@ -93,6 +114,39 @@ static bool find_target(const struct engine *engine, cs_arch arch, uint64_t *tar
 	return true;
 }
 
+static bool arm_ends_flow(const cs_insn *decoded)
+{
+	const cs_arm *arm = &decoded->detail->arm;
+	bool loads_list = decoded->id == ARM_INS_POP || decoded->id == ARM_INS_LDM;
+	const cs_arm_op *written;
+
+	if (arm->cc != ARM_CC_AL || !arm->op_count)
+		return false;
+	if (decoded->id == ARM_INS_B || decoded->id == ARM_INS_BX)
+		return true;
+	written = &arm->operands[loads_list ? arm->op_count - 1 : 0];
+	return (loads_list || decoded->id == ARM_INS_LDR || decoded->id == ARM_INS_MOV) &&
+	       written->type == ARM_OP_REG && written->reg == ARM_REG_PC;
+}
+
+static void classify(const cs_insn *decoded, cs_arch arch, struct op_instruction *instruction)
+{
+	unsigned int id = decoded->id;
+
+	if (arch == CS_ARCH_X86) {
+		instruction->is_call = id == X86_INS_CALL;
+		instruction->ends_flow = id == X86_INS_RET || id == X86_INS_JMP ||
+					 id == X86_INS_HLT || id == X86_INS_UD2;
+	} else if (arch == CS_ARCH_ARM) {
+		instruction->is_call = id == ARM_INS_BL || id == ARM_INS_BLX;
+		instruction->ends_flow = arm_ends_flow(decoded);
+	} else {
+		instruction->is_call = id == ARM64_INS_BL || id == ARM64_INS_BLR;
+		instruction->ends_flow = id == ARM64_INS_RET || id == ARM64_INS_BR ||
+					 !strcmp(decoded->mnemonic, "b");
+	}
+}
+
 bool op_disassemble(struct op_disassembler *disassembler, enum op_isa isa, const void *code,
 		    size_t size, uint64_t address, struct op_instruction *instruction)
 {
@@ -109,5 +163,6 @@ bool op_disassemble(struct op_disassembler *disassembler, enum op_isa isa, const
 	instruction->mnemonic = engine->decoded->mnemonic;
 	instruction->operands = engine->decoded->op_str;
 	instruction->has_target = find_target(engine, isas[isa].arch, &instruction->target);
+	classify(engine->decoded, isas[isa].arch, instruction);
 	return true;
 }

@@ -3,6 +3,8 @@
 #ifndef OPROFILE_LIB_ELF_DISASSEMBLE_H
 #define OPROFILE_LIB_ELF_DISASSEMBLE_H
 
+#include <gelf.h>
+
 #include "tools/lib/base/util.h"
 
 enum op_isa {
@@ -22,9 +24,14 @@ struct op_instruction {
 	const char *operands;	/* "" if it has none */
 	bool has_target;	/* it is a direct jump or call */
 	uint64_t target;
+	bool is_call;
+	bool ends_flow;		/* an unconditional return or jump */
 };
 
 struct op_disassembler;
+
+/* Gets a file's instruction set, apart from Thumb. Returns false if we cannot decode it. */
+bool op_isa_of_elf(const GElf_Ehdr *header, enum op_isa *isa);
 
 /* x86 is written in AT&T's syntax, as objdump does, unless @intel_syntax. */
 struct op_disassembler *op_disassembler_open(bool intel_syntax);

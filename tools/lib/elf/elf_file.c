@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "tools/lib/base/file.h"
+#include "tools/lib/elf/zstd_file.h"
 
 static const char *section_name(const struct op_elf *file, const GElf_Shdr *header)
 {
@@ -39,6 +40,55 @@ Elf_Scn *op_elf_section(const struct op_elf *file, const char *name, GElf_Shdr *
 	return section;
 }
 
+struct op_section op_elf_section_bytes(const struct op_elf *file, const char *name)
+{
+	GElf_Shdr header;
+	Elf_Scn *section = op_elf_section(file, name, &header);
+	const Elf_Data *data;
+
+	if (!section && op_starts_with(name, ".debug")) {
+		char *older = op_format(".z%s", name + 1);
+
+		section = op_elf_section(file, older, &header);
+		/* This fails, harmlessly, if libdw has decompressed the section already. */
+		elf_compress_gnu(section, 0, 0);
+		free(older);
+	}
+	if (!section || (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
+		return (struct op_section){};
+	data = elf_getdata(section, NULL);
+	if (!data || !data->d_buf)
+		return (struct op_section){};
+	return (struct op_section){
+		op_cursor(data->d_buf, data->d_size, file->swap), header.sh_addr,
+	};
+}
+
+struct op_section op_elf_segment_bytes(const struct op_elf *file, uint32_t type)
+{
+	struct op_section found = {};
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+		if (segment.p_type != type)
+			continue;
+		found = (struct op_section){ op_elf_bytes(file, segment.p_vaddr), segment.p_vaddr };
+		found.bytes.left = op_min(found.bytes.left, segment.p_filesz);
+	}
+	return found;
+}
+
+const GElf_Phdr *op_elf_code_segment(const struct op_elf *file, uint64_t vaddr)
+{
+	for (size_t i = 0; i < file->segments.count; i++) {
+		const GElf_Phdr *segment = &file->segments.at[i];
+
+		if (segment->p_flags & PF_X && vaddr - segment->p_vaddr < segment->p_memsz)
+			return segment;
+	}
+	return NULL;
+}
+
 static void read_headers(struct op_elf *file)
 {
 	Elf_Scn *section = NULL;
@@ -53,10 +103,12 @@ static void read_headers(struct op_elf *file)
 		if (segment.p_type == PT_LOAD)
 			op_push(&file->segments) = segment;
 	}
+	file->swap = (file->header.e_ident[EI_DATA] == ELFDATA2MSB) != (BYTE_ORDER == BIG_ENDIAN);
 	file->has_code = true;
 	while ((section = next_section(file, section, &header))) {
 		const char *name = section_name(file, &header);
 
+		file->has_sections = true;
 		if (header.sh_type == SHT_SYMTAB)
 			file->has_symtab = true;
 		else if (!strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info"))
@@ -64,6 +116,8 @@ static void read_headers(struct op_elf *file)
 		else if (!strcmp(name, ".text") && header.sh_type == SHT_NOBITS)
 			file->has_code = false;
 	}
+	if (!file->has_sections)
+		file->dynamic = op_dynamic_read(file->elf, file->swap);
 }
 
 /* Closes @fd. */
@@ -97,7 +151,19 @@ static struct op_elf *open_descriptor(int fd, const char *path)
 
 struct op_elf *op_elf_open(const char *path)
 {
-	return open_descriptor(op_open_regular(path), path);
+	return open_descriptor(op_unpack_zstd_file(op_open_regular(path)), path);
+}
+
+struct op_elf *op_elf_reopen(const struct op_elf *file)
+{
+	struct op_elf *again = op_elf_open(file->path);
+	size_t size = 0, size_again = 0;
+
+	if (again && elf_rawfile(file->elf, &size) && elf_rawfile(again->elf, &size_again) &&
+	    size == size_again && op_build_id_equal(&file->build_id, &again->build_id))
+		return again;
+	op_elf_close(again);
+	return NULL;
 }
 
 struct op_elf *op_elf_open_mini_debug(const struct op_elf *file)
@@ -142,13 +208,12 @@ bool op_elf_offset_to_vaddr(const struct op_elf *file, uint64_t offset, uint64_t
 
 struct op_cursor op_elf_bytes(const struct op_elf *file, uint64_t vaddr)
 {
-	bool big = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
 	size_t size = 0;
 	const char *data = elf_rawfile(file->elf, &size);
 
 	for (size_t i = 0; i < file->segments.count; i++) {
 		const GElf_Phdr *segment = &file->segments.at[i];
-		struct op_cursor bytes = op_cursor(data, size, big != (BYTE_ORDER == BIG_ENDIAN));
+		struct op_cursor bytes = op_cursor(data, size, file->swap);
 
 		if (vaddr - segment->p_vaddr >= segment->p_filesz)
 			continue;
@@ -213,9 +278,23 @@ struct symbol_walk {
 	const char *name;
 };
 
+static bool next_dynamic_symbol(struct symbol_walk *walk)
+{
+	const struct op_dynamic *dynamic = &walk->file->dynamic;
+
+	while (gelf_getsym(dynamic->symbols, walk->next++, &walk->symbol)) {
+		walk->name = op_dynamic_name(dynamic, &walk->symbol);
+		if (walk->name[0])
+			return true;
+	}
+	return false;
+}
+
 /* Steps through the named symbols of both the full and the dynamic table. */
 static bool next_symbol(struct symbol_walk *walk)
 {
+	if (!walk->file->has_sections)
+		return next_dynamic_symbol(walk);
 	for (;;) {
 		while (walk->data && gelf_getsym(walk->data, walk->next++, &walk->symbol)) {
 			walk->name = elf_strptr(walk->file->elf, walk->header.sh_link,
@@ -268,14 +347,30 @@ static struct op_symbol make_symbol(const struct symbol_walk *walk, const struct
 	return symbol;
 }
 
+static void add_symbols_by_segment(const struct op_elf *file, struct op_symtab *symtab)
+{
+	struct symbol_walk walk = { .file = file };
+
+	while (next_symbol(&walk)) {
+		const GElf_Phdr *code = op_elf_code_segment(file, walk.symbol.st_value);
+
+		if (code && walk.symbol.st_shndx && walk.symbol.st_shndx < SHN_LORESERVE &&
+		    names_code(&walk))
+			op_push(&symtab->symbols) = make_symbol(&walk, &(struct placement){
+				.start = code->p_vaddr, .size = code->p_memsz });
+	}
+}
+
 void op_elf_add_symbols(const struct op_elf *file, struct op_symtab *symtab)
 {
 	struct symbol_walk walk = { .file = file };
 	struct placement *places;
 	size_t sections;
 
-	if (elf_getshdrnum(file->elf, &sections))
+	if (!file->has_sections || elf_getshdrnum(file->elf, &sections)) {
+		add_symbols_by_segment(file, symtab);
 		return;
+	}
 	places = place_code(file, sections);
 	while (next_symbol(&walk)) {
 		const struct placement *place;

@@ -8,6 +8,8 @@
 
 struct plt {
 	const struct op_elf *file;
+	struct op_strings *names;
+	struct op_symtab *symtab;
 	struct op_hash names_by_slot;
 	uint64_t got;			/* what %ebx holds in i386 code */
 };
@@ -153,29 +155,63 @@ static void read_relocations(struct plt *plt, const char *section_name)
 	}
 }
 
-static void add_stubs(const struct plt *plt, const char *section_name, struct op_strings *names,
-		      struct op_symtab *symtab)
+/* Names the stubs among the @size bytes at @start. It tries an address every @step bytes. */
+static void add_stubs(const struct plt *plt, uint64_t start, uint64_t size, uint64_t step)
 {
-	bool x86 = plt->file->header.e_machine == EM_386 ||
-		   plt->file->header.e_machine == EM_X86_64;
 	struct op_symbol symbol = { .rank = OP_RANK_WEAK };
-	uint64_t end, step, size = 0;
-	GElf_Shdr header;
+	uint64_t end = op_min(size, op_elf_bytes(plt->file, start).left);
 
-	if (!op_elf_section(plt->file, section_name, &header))
-		return;
-	end = op_min(header.sh_size, op_elf_bytes(plt->file, header.sh_addr).left);
-	step = !x86 ? 4 : header.sh_entsize == 8 || header.sh_addralign == 8 ? 8 : 16;
 	for (uint64_t offset = 0; offset < end; offset += symbol.size) {
-		uint64_t slot = decode(plt, header.sh_addr + offset, &size);
+		uint64_t stub_size = step, slot = decode(plt, start + offset, &stub_size);
 		const char *name = slot ? op_hash_get(&plt->names_by_slot, slot) : NULL;
 
-		symbol.start = header.sh_addr + offset;
-		symbol.size = name && !x86 ? size : step;
+		symbol.start = start + offset;
+		symbol.size = name ? stub_size : step;
 		if (!name)
 			continue;
-		symbol.raw_name = op_intern_owned(names, op_format("%s@plt", name));
-		op_push(&symtab->symbols) = symbol;
+		symbol.raw_name = op_intern_owned(plt->names, op_format("%s@plt", name));
+		op_push(&plt->symtab->symbols) = symbol;
+	}
+}
+
+static bool is_x86(const struct op_elf *file)
+{
+	return file->header.e_machine == EM_386 || file->header.e_machine == EM_X86_64;
+}
+
+static void add_section(const struct plt *plt, const char *name)
+{
+	GElf_Shdr header;
+
+	if (op_elf_section(plt->file, name, &header))
+		add_stubs(plt, header.sh_addr, header.sh_size,
+			  !is_x86(plt->file) ? 4 :
+			  header.sh_entsize == 8 || header.sh_addralign == 8 ? 8 : 16);
+}
+
+/* Without sections, the stubs can be anywhere in the code. Nothing else jumps through a slot. */
+static void add_without_sections(struct plt *plt)
+{
+	const struct op_dynamic *dynamic = &plt->file->dynamic;
+	Elf_Data *relocations = dynamic->plt_relocations;
+	uint64_t step = is_x86(plt->file) ? 16 : 4;
+	GElf_Rela relocation;
+	GElf_Sym symbol;
+
+	plt->got = dynamic->got;
+	for (int i = 0; relocations && get_relocation(relocations, i, &relocation); i++) {
+		const char *name = indirect_name(plt->file, &relocation);
+
+		if (!name && gelf_getsym(dynamic->symbols, (int)GELF_R_SYM(relocation.r_info), &symbol))
+			name = op_dynamic_name(dynamic, &symbol);
+		if (name && name[0])
+			op_hash_put(&plt->names_by_slot, relocation.r_offset, (void *)name);
+	}
+	for (size_t i = 0; plt->names_by_slot.count && i < plt->file->segments.count; i++) {
+		const GElf_Phdr *segment = &plt->file->segments.at[i];
+
+		if (segment->p_flags & PF_X)
+			add_stubs(plt, (segment->p_vaddr + step - 1) & -step, segment->p_filesz, step);
 	}
 }
 
@@ -184,7 +220,7 @@ void op_plt_add_symbols(const struct op_elf *file, struct op_strings *names,
 {
 	static const char *const tables[] = { ".rela.plt", ".rel.plt", ".rela.dyn", ".rel.dyn" };
 	static const char *const stubs[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
-	struct plt plt = { .file = file };
+	struct plt plt = { file, names, symtab };
 	GElf_Shdr got;
 
 	if (op_elf_section(file, ".got.plt", &got) || op_elf_section(file, ".got", &got))
@@ -192,6 +228,8 @@ void op_plt_add_symbols(const struct op_elf *file, struct op_strings *names,
 	for (size_t i = 0; i < OP_COUNT(tables); i++)
 		read_relocations(&plt, tables[i]);
 	for (size_t i = 0; i < OP_COUNT(stubs); i++)
-		add_stubs(&plt, stubs[i], names, symtab);
+		add_section(&plt, stubs[i]);
+	if (!file->has_sections)
+		add_without_sections(&plt);
 	op_hash_clear(&plt.names_by_slot, NULL);
 }

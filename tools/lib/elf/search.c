@@ -6,14 +6,11 @@
 #include "tools/lib/elf/search.h"
 
 #include <elfutils/libdwelf.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "tools/lib/base/file.h"
-
-#define MAX_LISTED_FILES	500000
 
 static const char *beside_recording(struct op_search *search, const char *name)
 {
@@ -26,10 +23,13 @@ static const char *beside_recording(struct op_search *search, const char *name)
 static void adopt_archive(struct op_search *search)
 {
 	struct op_paths *paths = &search->paths;
+	const char *top;
 
 	if (!paths->recording_dir || !beside_recording(search, OP_ARCHIVE_MARK))
 		return;
-	paths->root = paths->root ?: beside_recording(search, "../..");
+	top = beside_recording(search, "../..");
+	paths->root = paths->root ?: top;
+	search->is_archive = top && op_is_same_file(paths->root, top);
 	if (!paths->vmlinux && !paths->kallsyms)
 		paths->vmlinux = beside_recording(search, OP_ARCHIVE_VMLINUX);
 }
@@ -51,10 +51,10 @@ void op_search_free(struct op_search *search)
 {
 	while (search->folders.count)
 		free(search->folders.at[--search->folders.count]);
-	while (search->files.count)
-		free(search->files.at[--search->files.count].path);
 	free(search->folders.at);
-	free(search->files.at);
+	op_file_list_free(&search->in_image_path);
+	op_file_list_free(&search->in_root);
+	op_file_list_free(&search->modules);
 	op_strings_free(&search->strings);
 }
 
@@ -83,12 +83,15 @@ static bool has_checksum(const struct op_elf *file, GElf_Word checksum)
 
 static bool have_same_code(const struct op_elf *a, const struct op_elf *b)
 {
-	GElf_Shdr header;
-	Elf_Data *x = elf_getdata(op_elf_section(a, ".text", &header), NULL);
-	Elf_Data *y = elf_getdata(op_elf_section(b, ".text", &header), NULL);
+	struct op_section text = op_elf_section_bytes(a->has_sections ? a : b, ".text");
+	struct op_cursor other = op_elf_section_bytes(b, ".text").bytes;
 
-	return x && y && x->d_buf && y->d_buf && x->d_size == y->d_size &&
-	       !memcmp(x->d_buf, y->d_buf, x->d_size);
+	if (!a->has_sections || !b->has_sections) {
+		other = op_elf_bytes(a->has_sections ? b : a, text.address);
+		other.left = op_min(other.left, text.bytes.left);
+	}
+	return other.left && other.left == text.bytes.left &&
+	       !memcmp(other.at, text.bytes.at, other.left);
 }
 
 static bool same_build(const struct op_elf *found, const struct op_elf *file)
@@ -110,8 +113,11 @@ static bool fits(struct op_lookup *lookup, const struct op_elf *file)
 	if (lookup->build_id.size ? op_build_id_equal(&lookup->build_id, &file->build_id) :
 				    runs_on(file, lookup->arch))
 		return true;
-	if (lookup->mismatch)
+	/* Keep the first refusal, unless a later file that the user offered has more symbols. */
+	if (lookup->mismatch && (lookup->unoffered || lookup->refused_symbols || !file->has_symtab))
 		return false;
+	free(lookup->mismatch);
+	lookup->refused_symbols = file->has_symtab;
 	if (lookup->build_id.size)
 		lookup->mismatch = op_format("build id mismatch: %s has %s, but %s was recorded",
 					     file->path,
@@ -133,7 +139,7 @@ static bool is_complete(const struct op_lookup *lookup)
 {
 	const struct op_elf *best = lookup->debug ?: lookup->binary;
 
-	return lookup->binary && best->has_symtab && best->has_dwarf;
+	return lookup->binary && (lookup->accept || (best->has_symtab && best->has_dwarf));
 }
 
 /* Keeps the file at @path if it is the right build and adds to what was found. Frees @path. */
@@ -142,7 +148,11 @@ static void consider(struct op_lookup *lookup, char *path)
 	struct op_elf *file = is_complete(lookup) ? NULL : op_elf_open(path);
 
 	free(path);
-	if (file && fits(lookup, file)) {
+	if (file && lookup->accept && lookup->accept(file, lookup->context)) {
+		lookup->binary = file;
+		return;
+	}
+	if (file && !lookup->accept && fits(lookup, file)) {
 		if (!lookup->binary && file->has_code) {
 			lookup->binary = file;
 			return;
@@ -156,66 +166,35 @@ static void consider(struct op_lookup *lookup, char *path)
 	op_elf_close(file);
 }
 
-/* Hashes a file name, so that names which has_name() treats as equal get one key. Never 0. */
-static uint64_t key_of(const char *name)
+static void try_by_name(const struct op_file_list *list, struct op_lookup *lookup, const char *name)
 {
-	uint64_t key = 0;
+	const char *path;
 
-	for (; *name && *name != '.'; name++)
-		key = op_hash_mix(key, *name == '-' ? '_' : *name);
-	return key | 1;
+	for (size_t position = 0; (path = op_file_list_by_name(list, name, &position));)
+		consider(lookup, op_format("%s", path));
 }
 
-static void list_files(struct op_search *search, char *folder)
+static void try_by_build_id(struct op_file_list *list, struct op_lookup *lookup)
 {
-	FTS *tree = fts_open((char *[]){ folder, NULL },
-			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_XDEV, NULL);
-	const FTSENT *entry;
+	size_t position = 0;
+	const char *path;
 
-	if (!tree)
-		return;
-	while (search->files.count < MAX_LISTED_FILES && (entry = fts_read(tree))) {
-		if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)
-			op_push(&search->files) = (struct op_listed_file){
-				key_of(entry->fts_name), op_format("%s", entry->fts_path),
-			};
-	}
-	fts_close(tree);
+	while (lookup->build_id.size && !is_complete(lookup) &&
+	       (path = op_file_list_by_build_id(list, &lookup->build_id, &position)))
+		consider(lookup, op_format("%s", path));
 }
 
-/*
- * Whether @path is a file named @wanted. A module's file may have dashes for
- * underscores, and a suffix such as ".xz".
- */
-static bool has_name(const char *path, const char *wanted)
+static struct op_file_list *list_image_path(struct op_search *search)
 {
-	const char *name = op_basename(path);
-
-	if (!op_ends_with(wanted, ".ko"))
-		return !strcmp(name, wanted);
-	for (; *wanted; name++, wanted++) {
-		if (*name != *wanted && !(*name == '-' && *wanted == '_'))
-			return false;
-	}
-	return !*name || *name == '.';
+	op_file_list_fill(&search->in_image_path, search->folders.at, search->folders.count);
+	return &search->in_image_path;
 }
 
-static void try_listed_files(struct op_search *search, struct op_lookup *lookup, const char *name)
+static void try_root(struct op_search *search, struct op_lookup *lookup, const char *path)
 {
-	const size_t size = sizeof(struct op_listed_file);
-	uint64_t key = key_of(name);
-
-	if (!search->listed) {
-		for (size_t i = 0; i < search->folders.count; i++)
-			list_files(search, search->folders.at[i]);
-		op_sort(search->files.at, search->files.count, size, op_compare_keys);
-		search->listed = true;
-	}
-	for (size_t i = op_count_up_to(search->files.at, search->files.count, size, key - 1);
-	     i < search->files.count && search->files.at[i].key == key; i++) {
-		if (has_name(search->files.at[i].path, name))
-			consider(lookup, op_format("%s", search->files.at[i].path));
-	}
+	if (search->paths.root)
+		consider(lookup,
+			 op_format("%s%s%s", search->paths.root, path[0] == '/' ? "" : "/", path));
 }
 
 static void try_image_path(struct op_search *search, struct op_lookup *lookup, const char *path)
@@ -227,7 +206,62 @@ static void try_image_path(struct op_search *search, struct op_lookup *lookup, c
 		consider(lookup, op_format("%s/%s", search->folders.at[i], name));
 	}
 	if (!is_complete(lookup))
-		try_listed_files(search, lookup, name);
+		try_by_name(list_image_path(search), lookup, name);
+}
+
+/* For a module's @path, returns "NAME.ko" without any suffix of compression. Otherwise NULL. */
+static char *module_file_name(const char *path)
+{
+	static const char *const endings[] = { ".ko", ".ko.gz", ".ko.xz", ".ko.zst" };
+	const char *name = op_basename(path);
+
+	for (size_t i = 0; i < OP_COUNT(endings); i++) {
+		if (op_ends_with(name, endings[i]))
+			return op_copy(name, strlen(name) - strlen(endings[i]) + strlen(".ko"));
+	}
+	return NULL;
+}
+
+/* A module may be compressed or not, whatever was recorded, and anywhere below lib/modules. */
+static void try_modules(struct op_search *search, struct op_lookup *lookup)
+{
+	const char *root = search->paths.root, *release = lookup->os_release;
+	char *name = module_file_name(lookup->path), *directory;
+
+	if (!name)
+		return;
+	if (!release || strchr(release, '/'))
+		release = "";
+	if (strcmp(name, op_basename(lookup->path)) != 0)
+		try_by_name(list_image_path(search), lookup, name);
+	/* Without a build id, only the directory of the recorded release can be trusted. */
+	if (!is_complete(lookup) && (lookup->build_id.size || (root && *release))) {
+		directory = op_format("%s/lib/modules/%s", root ?: "", release);
+		op_file_list_fill(&search->modules, &directory, 1);
+		try_by_name(&search->modules, lookup, name);
+		free(directory);
+	}
+	free(name);
+}
+
+/*
+ * Looks for the user's copy of a file that had no path when it was recorded. In an
+ * archive, such a copy has the recorded name, and the former path holds its successor.
+ */
+static void try_copies(struct op_search *search, struct op_lookup *lookup)
+{
+	char *root = (char *)search->paths.root;
+
+	if (!search->is_archive)
+		try_root(search, lookup, lookup->former_path);
+	try_image_path(search, lookup, lookup->former_path);
+	try_by_build_id(list_image_path(search), lookup);
+	if (lookup->binary || !lookup->is_memfd || !root || search->is_archive)
+		return;
+	op_file_list_fill(&search->in_root, &root, 1);
+	try_by_name(&search->in_root, lookup, op_basename(lookup->former_path));
+	if (!lookup->binary)
+		try_by_build_id(&search->in_root, lookup);
 }
 
 static void try_build_id_folder(struct op_lookup *lookup, const char *prefix, const char *folder,
@@ -299,25 +333,46 @@ static void try_debug_link(struct op_search *search, struct op_lookup *lookup)
 	free(beside);
 }
 
-void op_search_find(struct op_search *search, struct op_lookup *lookup)
+static void forget_mismatch(struct op_lookup *lookup)
+{
+	free(lookup->mismatch);
+	lookup->mismatch = NULL;
+}
+
+/* Tries the places that the user did not name. */
+static void try_this_machine(struct op_search *search, struct op_lookup *lookup)
 {
 	const char *root = search->paths.root, *path = lookup->path;
+	bool had_mismatch = lookup->mismatch;
 
+	lookup->unoffered = true;
+	/*
+	 * With a root, this machine's file of the same path is probably another
+	 * build. Try it only if there is a way to check.
+	 */
+	if (path && path[0] == '/' && (!root || lookup->build_id.size || lookup->accept))
+		consider(lookup, op_format("%s", path));
+	try_build_id(search, lookup);
+	lookup->unoffered = false;
+	/* Such a file is worth a word only if nothing else was expected to hold the image. */
+	if (!had_mismatch && (root || lookup->binary || lookup->debug))
+		forget_mismatch(lookup);
+}
+
+void op_search_find(struct op_search *search, struct op_lookup *lookup)
+{
 	if (lookup->first)
 		consider(lookup, op_format("%s", lookup->first));
-	if (path) {
-		if (root)
-			consider(lookup,
-				 op_format("%s%s%s", root, path[0] == '/' ? "" : "/", path));
-		try_image_path(search, lookup, path);
-		/*
-		 * With a root, this machine's file of the same path is probably
-		 * another build. Try it only if there is a build id to check.
-		 */
-		if (path[0] == '/' && (!root || lookup->build_id.size))
-			consider(lookup, op_format("%s", path));
+	if (lookup->path) {
+		try_root(search, lookup, lookup->path);
+		try_image_path(search, lookup, lookup->path);
+		try_modules(search, lookup);
 	}
-	try_build_id(search, lookup);
-	if (lookup->binary)
+	if (lookup->former_path && !is_complete(lookup))
+		try_copies(search, lookup);
+	try_this_machine(search, lookup);
+	if (lookup->binary && !is_complete(lookup))
 		try_debug_link(search, lookup);
+	if (lookup->binary && !lookup->refused_symbols)
+		forget_mismatch(lookup);
 }

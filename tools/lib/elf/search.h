@@ -4,6 +4,7 @@
 #define OPROFILE_LIB_ELF_SEARCH_H
 
 #include "tools/lib/elf/elf_file.h"
+#include "tools/lib/elf/file_list.h"
 
 /*
  * Files that oparchive puts beside a recording. Where the mark exists, the archive's
@@ -22,30 +23,35 @@ struct op_paths {
 	const char *recording_dir;	/* has the recorder's kallsyms, vdso and JIT maps */
 };
 
-struct op_listed_file {
-	uint64_t key;			/* a hash of its name; the list is sorted by it */
-	char *path;
-};
-
 struct op_search {
 	struct op_paths paths;
 
 	OP_VEC(char *) folders;		/* of the image path */
-	OP_VEC(struct op_listed_file) files;	/* all files below them, listed on demand */
-	bool listed;
+	/* The files below the image path, the root and its lib/modules, listed on demand. */
+	struct op_file_list in_image_path, in_root, modules;
+	bool is_archive;
 	struct op_strings strings;
 };
 
-/* One search. The caller fills the first four fields, and op_search_find() the others. */
+/* One search. The caller fills the first group of fields, and op_search_find() the second. */
 struct op_lookup {
 	const char *path;		/* as recorded; if NULL, only `first` and the build id */
 	const char *first;		/* a file to try before all others, or NULL */
 	struct op_build_id build_id;	/* of size 0 if none was recorded */
 	const char *arch;		/* as uname gives it, or NULL */
+	const char *os_release;		/* likewise; it names the directory of the modules */
+	/* For a deleted file, the path that it had; for a memfd, its name. Otherwise NULL. */
+	const char *former_path;
+	bool is_memfd;
+	/* If set, the search is for one file that this accepts, which becomes `binary`. */
+	bool (*accept)(const struct op_elf *file, void *context);
+	void *context;
 
 	struct op_elf *binary;		/* has the code */
 	struct op_elf *debug;		/* has the symbols or DWARF that the binary lacks */
-	char *mismatch;			/* the first file refused, and why; to be freed */
+	char *mismatch;			/* why a file that would have helped was refused; to be freed */
+	bool refused_symbols;		/* private: that file is not stripped */
+	bool unoffered;			/* private: the user did not name the place being tried */
 };
 
 void op_search_init(struct op_search *search, const struct op_paths *paths);

@@ -21,6 +21,7 @@ struct op_symbol {
 	uint32_t rank;
 	bool size_is_limit;		/* had no size: ends at the next symbol, within `size` */
 	bool thumb;
+	bool nameless;			/* only unwind tables show it; the name is made up */
 };
 
 /* A zeroed one is empty. Push the symbols, then call op_symtab_finish(). */

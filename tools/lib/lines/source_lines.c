@@ -1,97 +1,103 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Looks addresses up in DWARF through libdw, relocating it first for a kernel module. */
+/* Finds the compilation unit of an address, and reads its lines and scopes when first needed. */
 #include "tools/lib/lines/source_lines.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwfl.h>
 #include <stdlib.h>
 
-#include "tools/lib/base/file.h"
+#include "tools/lib/lines/dwarf_package.h"
+#include "tools/lib/lines/line_table.h"
+#include "tools/lib/lines/module_dwarf.h"
+#include "tools/lib/lines/scope_tree.h"
 
-#define MAX_NESTING	256
-/*
- * The addresses at which a module's text and its other sections are placed for
- * relocation. The text must not be at 0, which marks discarded code.
- */
-#define MODULE_TEXT	0x10000
-#define MODULE_REST	0x40000000
+#define MAX_REFERENCES	16
 
-struct unit_range {
-	uint64_t start, end;
-	Dwarf_Die unit;
+struct unit {
+	Dwarf_Die die;			/* with split DWARF, the skeleton */
+	struct op_line_table lines;
+	struct op_scope_tree scopes;
+	bool lines_read, scopes_read, is_split;
 };
 
 struct op_source {
 	Dwarf *dwarf;
 	Dwfl *relocator;		/* only for a kernel module; it owns the DWARF */
+	struct op_elf sections;		/* the file as libdw sees it: relocated, if a module */
 	uint64_t bias;			/* from the image's addresses to the DWARF's */
+	/* Linkers point the DWARF of discarded code at 0, or at its offset in its section. */
+	uint64_t lowest_code;
+	struct op_companions companions;
 	struct op_strings *strings;
+	struct op_hash paths;		/* full paths, by the pointer of libdw's name */
 
-	OP_VEC(struct unit_range) ranges;
-	bool indexed;
+	OP_VEC(struct unit) units;
+	struct op_ranges ranges;	/* of the units */
 };
 
-/* Callbacks for libdwfl. Their user data is the struct op_elf; most arguments are unused. */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-static int open_module(struct Dwfl_Module *module, void **file, const char *name, Dwarf_Addr base,
-		       char **path, struct Elf **elf)
+static uint64_t find_lowest_code(const struct op_elf *file)
 {
-	return op_open_regular(((const struct op_elf *)*file)->path);
+	uint64_t lowest = UINT64_MAX;
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	while ((section = elf_nextscn(file->elf, section))) {
+		if (gelf_getshdr(section, &header) && header.sh_flags & SHF_EXECINSTR)
+			lowest = op_min(lowest, header.sh_addr);
+	}
+	return lowest ?: 1;
 }
 
-static int find_no_debug_file(Dwfl_Module *module, void **file, const char *name, Dwarf_Addr base,
-			      const char *path, const char *link, GElf_Word crc, char **found)
+static void add_live_ranges(const struct op_source *source, struct op_ranges *ranges,
+			    Dwarf_Die *unit, size_t item)
 {
-	return -1;
+	size_t kept = ranges->list.count;
+
+	op_add_die_ranges(ranges, unit, NULL, item);
+	for (size_t i = kept; i < ranges->list.count; i++) {
+		if (ranges->list.at[i].start >= source->lowest_code)
+			ranges->list.at[kept++] = ranges->list.at[i];
+	}
+	ranges->list.count = kept;
 }
 
-static int place_section(Dwfl_Module *module, void **file, const char *name, Dwarf_Addr base,
-			 const char *section_name, GElf_Word section, const GElf_Shdr *header,
-			 Dwarf_Addr *address)
+/* libdw's own lookup of a unit needs .debug_aranges, which Clang does not emit. */
+static void index_units(struct op_source *source)
 {
-	uint64_t offset;
+	struct unit unit = {};
+	Dwarf_CU *header = NULL;
 
-	*address = op_elf_module_offset(*file, section, &offset) ? base + offset : MODULE_REST;
-	return 0;
+	while (!dwarf_get_units(source->dwarf, header, &header, NULL, NULL, &unit.die, NULL)) {
+		size_t before = source->ranges.list.count;
+
+		add_live_ranges(source, &source->ranges, &unit.die, source->units.count);
+		if (source->ranges.list.count > before)
+			op_push(&source->units) = unit;
+	}
+	op_ranges_finish(&source->ranges);
 }
 
-#pragma GCC diagnostic pop
-
-/*
- * A module is a relocatable file, so the addresses in its DWARF are valid only once
- * relocated.
- */
-static Dwarf *relocate(struct op_source *source, const struct op_elf *file)
-{
-	static const Dwfl_Callbacks callbacks = { open_module, find_no_debug_file, place_section };
-	Dwfl_Module *module;
-	Dwarf_Addr bias;
-	void **data;
-
-	source->bias = MODULE_TEXT;
-	source->relocator = dwfl_begin(&callbacks);
-	if (!source->relocator)
-		return NULL;
-	module = dwfl_report_module(source->relocator, file->path, MODULE_TEXT, MODULE_REST);
-	if (!module || dwfl_report_end(source->relocator, NULL, NULL))
-		return NULL;
-	dwfl_module_info(module, &data, NULL, NULL, NULL, NULL, NULL, NULL);
-	*data = (void *)file;
-	return dwfl_module_getdwarf(module, &bias);
-}
-
-struct op_source *op_source_open(const struct op_elf *file, struct op_strings *strings)
+struct op_source *op_source_open(const struct op_elf *file, const char *image_path,
+				 struct op_search *search, struct op_recording *recording)
 {
 	struct op_source *source = op_alloc(1, sizeof(*source));
 
-	source->strings = strings;
-	source->dwarf = file->header.e_type == ET_REL ?
-			relocate(source, file) : dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
-	if (source->dwarf)
-		return source;
-	op_source_close(source);
-	return NULL;
+	source->strings = &recording->strings;
+	source->companions = (struct op_companions){ file, image_path, search, recording };
+	if (file->header.e_type == ET_REL) {
+		source->dwarf = op_relocate_module(file, &source->relocator);
+		source->bias = OP_MODULE_TEXT;
+	} else {
+		source->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	}
+	if (!source->dwarf) {
+		op_source_close(source);
+		return NULL;
+	}
+	source->lowest_code = source->bias ?: find_lowest_code(file);
+	source->sections = (struct op_elf){ dwarf_getelf(source->dwarf), .swap = file->swap };
+	op_attach_supplement(&source->companions, source->dwarf);
+	index_units(source);
+	return source;
 }
 
 void op_source_close(struct op_source *source)
@@ -102,157 +108,203 @@ void op_source_close(struct op_source *source)
 		dwfl_end(source->relocator);
 	else
 		dwarf_end(source->dwarf);
-	free(source->ranges.at);
+	for (size_t i = 0; i < source->units.count; i++) {
+		op_line_table_free(&source->units.at[i].lines);
+		op_scope_tree_free(&source->units.at[i].scopes);
+	}
+	op_companions_free(&source->companions);
+	op_hash_clear(&source->paths, NULL);
+	free(source->units.at);
+	free(source->ranges.list.at);
 	free(source);
 }
 
-/*
- * Lists the address ranges of all compilation units. libdw's own lookup needs
- * .debug_aranges, which Clang does not emit.
- */
-static void index_units(struct op_source *source)
+const struct op_companions *op_source_companions(const struct op_source *source)
 {
-	struct unit_range range;
-	Dwarf_CU *unit = NULL;
+	return &source->companions;
+}
 
-	while (!dwarf_get_units(source->dwarf, unit, &unit, NULL, NULL, &range.unit, NULL)) {
-		ptrdiff_t at = 0;
-		Dwarf_Addr base;
+static struct unit *find_unit(struct op_source *source, uint64_t vaddr)
+{
+	const struct op_range *range = op_ranges_find(&source->ranges, vaddr + source->bias);
 
-		while ((at = dwarf_ranges(&range.unit, at, &base, &range.start, &range.end)) > 0) {
-			/* The linker leaves discarded code at address 0. */
-			if (range.start && range.start < range.end)
-				op_push(&source->ranges) = range;
-		}
+	return range ? &source->units.at[range->item] : NULL;
+}
+
+/* libdw 0.188 looks for the target of DWARF 5's supplementary references in the wrong file. */
+static bool follow(const struct op_source *source, Dwarf_Attribute *reference, Dwarf_Die *target)
+{
+	Dwarf *supplement = dwarf_getalt(source->dwarf);
+	struct op_cursor value;
+
+	if (reference->form != DW_FORM_ref_sup4 && reference->form != DW_FORM_ref_sup8)
+		return dwarf_formref_die(reference, target);
+	value = op_value_of(op_elf_section_bytes(&source->sections, ".debug_info").bytes, reference);
+	return dwarf_offdie(supplement,
+			    reference->form == DW_FORM_ref_sup4 ? op_u32(&value) : op_u64(&value),
+			    target);
+}
+
+/* Finds an attribute in @die, or in the entries that it is an instance or the definition of. */
+static Dwarf_Attribute *inherited(const struct op_source *source, Dwarf_Die die, unsigned int name,
+				  Dwarf_Attribute *result)
+{
+	for (int i = 0; i < MAX_REFERENCES; i++) {
+		if (dwarf_attr(&die, name, result))
+			return result;
+		if ((!dwarf_attr(&die, DW_AT_abstract_origin, result) &&
+		     !dwarf_attr(&die, DW_AT_specification, result)) || !follow(source, result, &die))
+			break;
 	}
-	op_sort(source->ranges.at, source->ranges.count, sizeof(range), op_compare_keys);
-	source->indexed = true;
+	return NULL;
 }
 
-static Dwarf_Die *find_unit(struct op_source *source, uint64_t vaddr)
-{
-	size_t after;
-
-	if (!source->indexed)
-		index_units(source);
-	after = op_count_up_to(source->ranges.at, source->ranges.count,
-			       sizeof(struct unit_range), vaddr);
-	if (!after || vaddr >= source->ranges.at[after - 1].end)
-		return NULL;
-	return &source->ranges.at[after - 1].unit;
-}
-
-static const char *text_of(Dwarf_Die *die, unsigned int name)
+static const char *text_of(const struct op_source *source, const Dwarf_Die *die, unsigned int name)
 {
 	Dwarf_Attribute attribute;
 
-	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+	return dwarf_formstring(inherited(source, *die, name, &attribute));
 }
 
-static unsigned int number_of(Dwarf_Die *die, unsigned int name)
+/* The full path of the file with @number in the line table of @unit, or NULL. */
+static const char *path_of(struct op_source *source, Dwarf_Die *unit, uint64_t number)
 {
-	Dwarf_Attribute attribute;
-	Dwarf_Word value;
+	const char *name = NULL, *path, *directory;
+	Dwarf_Files *files;
 
-	return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) ? 0 : value;
-}
-
-static const char *full_path(struct op_source *source, Dwarf_Die *unit, const char *path)
-{
-	const char *folder = text_of(unit, DW_AT_comp_dir);
-
-	if (!path)
+	if (!dwarf_getsrcfiles(unit, &files, NULL))
+		name = dwarf_filesrc(files, number, NULL, NULL);
+	/* Before DWARF 5, the number 0 means no file, for which libdw has this name. */
+	if (!name || !strcmp(name, "???"))
 		return NULL;
-	if (path[0] == '/' || !folder || (folder[0] != '/' && op_starts_with(path, folder)))
-		return op_intern(source->strings, path);
-	return op_intern_owned(source->strings, op_format("%s/%s", folder, path));
+	path = op_hash_get(&source->paths, (uintptr_t)name);
+	if (path)
+		return path;
+	directory = text_of(source, unit, DW_AT_comp_dir);
+	if (name[0] == '/' || !directory || (directory[0] != '/' && op_starts_with(name, directory)))
+		path = op_intern(source->strings, name);
+	else
+		path = op_intern_owned(source->strings, op_format("%s/%s", directory, name));
+	op_hash_put(&source->paths, (uintptr_t)name, (void *)path);
+	return path;
 }
 
 bool op_source_line(struct op_source *source, uint64_t vaddr, struct op_source_line *line)
 {
-	Dwarf_Die *unit = find_unit(source, vaddr + source->bias);
-	Dwarf_Line *row = unit ? dwarf_getsrc_die(unit, vaddr + source->bias) : NULL;
-	int number = 0, column = 0;
+	struct unit *unit = find_unit(source, vaddr);
+	const struct op_line_row *row;
 
 	*line = (struct op_source_line){};
-	if (!row)
+	if (!unit)
 		return false;
-	dwarf_lineno(row, &number);
-	dwarf_linecol(row, &column);
-	line->file = full_path(source, unit, dwarf_linesrc(row, NULL, NULL));
-	line->line = number;
-	line->column = column;
+	if (!unit->lines_read && dwarf_hasattr(&unit->die, DW_AT_stmt_list)) {
+		struct op_cursor bytes = op_elf_section_bytes(&source->sections, ".debug_line").bytes;
+
+		op_take(&bytes, op_die_number(&unit->die, DW_AT_stmt_list));
+		op_line_table_read(&unit->lines, bytes, source->lowest_code);
+	}
+	unit->lines_read = true;
+	row = op_line_table_find(&unit->lines, vaddr + source->bias);
+	if (row)
+		*line = (struct op_source_line){
+			path_of(source, &unit->die, row->file), row->line, row->column,
+		};
 	return line->file;
 }
 
-struct scopes {
-	Dwarf_Die functions[OP_MAX_INLINES];	/* outermost first */
-	size_t count;
-};
-
-static bool may_hold_functions(int tag)
+static void read_scopes(struct op_source *source, struct unit *unit)
 {
-	return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_class_type ||
-	       tag == DW_TAG_structure_type || tag == DW_TAG_subprogram;
+	const char *dwo_name = text_of(source, &unit->die, DW_AT_dwo_name) ?:
+			       text_of(source, &unit->die, DW_AT_GNU_dwo_name);
+	const struct op_companion *dwo = NULL;
+	struct op_split_tables split;
+	struct op_ranges live = {};
+	Dwarf_Die top = unit->die;
+	uint64_t id;
+
+	if (dwo_name && !dwarf_cu_info(top.cu, NULL, NULL, NULL, NULL, &id, NULL, NULL))
+		dwo = op_open_split_unit(&source->companions, id, dwo_name,
+					 text_of(source, &unit->die, DW_AT_comp_dir));
+	unit->is_split = dwo && op_find_split_unit(dwo->dwarf, &top);
+	if (unit->is_split)
+		split = op_read_split_tables(&source->sections, &unit->die, dwo->file);
+	else
+		top = unit->die;
+	add_live_ranges(source, &live, &unit->die, 0);
+	op_ranges_finish(&live);
+	op_scope_tree_read(&unit->scopes, &top, unit->is_split ? &split : NULL, &live);
+	unit->scopes_read = true;
+	free(live.list.at);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): MAX_NESTING bounds it */
-static bool find_scopes(Dwarf_Die *parent, uint64_t vaddr, int depth, struct scopes *scopes)
+/*
+ * The file that an attribute of @die names. Its number is valid in the unit that holds
+ * the attribute, which after link-time optimization or dwz is often not @unit.
+ */
+static const char *file_of(struct op_source *source, struct unit *unit, Dwarf_Die *die,
+			   unsigned int name)
 {
-	Dwarf_Die die;
+	Dwarf_Die holder = unit->die;
+	Dwarf_Attribute attribute;
+	Dwarf_Word number;
 
-	if (depth == MAX_NESTING || dwarf_child(parent, &die))
-		return false;
-	do {
-		int tag = dwarf_tag(&die);
-
-		if (dwarf_haspc(&die, vaddr) > 0) {
-			if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
-			    scopes->count < OP_MAX_INLINES)
-				scopes->functions[scopes->count++] = die;
-			find_scopes(&die, vaddr, depth + 1, scopes);
-			return true;
-		}
-		if (!scopes->count && may_hold_functions(tag) &&
-		    find_scopes(&die, vaddr, depth + 1, scopes))
-			return true;
-	} while (!dwarf_siblingof(&die, &die));
-	return false;
+	if (dwarf_formudata(inherited(source, *die, name, &attribute), &number) ||
+	    (!unit->is_split &&
+	     !dwarf_cu_die(attribute.cu, &holder, NULL, NULL, NULL, NULL, NULL, NULL)))
+		return NULL;
+	return path_of(source, &holder, number);
 }
 
-static struct op_source_line call_site(struct op_source *source, Dwarf_Die *unit, Dwarf_Die *call)
+static void describe_function(struct op_source *source, struct unit *unit, Dwarf_Die *function,
+			      struct op_source_line *line)
 {
-	struct op_source_line site = {
-		.line = number_of(call, DW_AT_call_line),
-		.column = number_of(call, DW_AT_call_column),
-	};
-	unsigned int file = number_of(call, DW_AT_call_file);
-	Dwarf_Files *files;
+	const char *name = text_of(source, function, DW_AT_linkage_name) ?:
+			   text_of(source, function, DW_AT_MIPS_linkage_name) ?:
+			   text_of(source, function, DW_AT_name);
+	Dwarf_Attribute attribute;
+	Dwarf_Word number;
 
-	if (!dwarf_getsrcfiles(unit, &files, NULL))
-		site.file = full_path(source, unit, dwarf_filesrc(files, file, NULL, NULL));
-	return site;
+	line->function = name ? op_intern(source->strings, name) : NULL;
+	line->function_file = file_of(source, unit, function, DW_AT_decl_file);
+	if (!dwarf_formudata(inherited(source, *function, DW_AT_decl_line, &attribute), &number))
+		line->function_line = (int)op_min(number, INT32_MAX);
 }
 
 size_t op_source_inlines(struct op_source *source, uint64_t vaddr,
 			 struct op_source_line lines[OP_MAX_INLINES])
 {
-	Dwarf_Die *unit = find_unit(source, vaddr + source->bias);
 	bool has_line = op_source_line(source, vaddr, &lines[0]);
-	struct scopes scopes = {};
+	struct unit *unit = find_unit(source, vaddr);
+	Dwarf_Die functions[OP_MAX_INLINES];
+	size_t count;
 
-	if (!unit || !find_scopes(unit, vaddr + source->bias, 0, &scopes) || !scopes.count)
-		return has_line;
-	for (size_t i = 0; i < scopes.count; i++) {
-		Dwarf_Die *function = &scopes.functions[scopes.count - 1 - i];
-		const char *name = text_of(function, DW_AT_linkage_name) ?:
-				   text_of(function, DW_AT_name);
+	if (!unit)
+		return 0;
+	if (!unit->scopes_read)
+		read_scopes(source, unit);
+	count = op_scope_tree_find(&unit->scopes, vaddr + source->bias, functions, OP_MAX_INLINES);
+	for (size_t i = 0; i < count; i++) {
+		Dwarf_Die *function = &functions[count - 1 - i], *call = function + 1;
 
 		if (i)
-			lines[i] = call_site(source, unit, function + 1);
-		lines[i].function = name ? op_intern(source->strings, name) : NULL;
-		lines[i].function_file = full_path(source, unit, dwarf_decl_file(function));
-		dwarf_decl_line(function, &lines[i].function_line);
+			lines[i] = (struct op_source_line){
+				file_of(source, unit, call, DW_AT_call_file),
+				op_die_number(call, DW_AT_call_line),
+				op_die_number(call, DW_AT_call_column),
+			};
+		describe_function(source, unit, function, &lines[i]);
 	}
-	return scopes.count;
+	return count ?: has_line;
+}
+
+bool op_source_function(struct op_source *source, uint64_t start, struct op_source_line *line)
+{
+	struct op_source_line lines[OP_MAX_INLINES];
+	size_t count = op_source_inlines(source, start, lines);
+
+	*line = count ? lines[count - 1] : (struct op_source_line){};
+	if (line->function_file && line->function_line &&
+	    (count > 1 || line->file != line->function_file))
+		*line = (struct op_source_line){ line->function_file, line->function_line };
+	return line->file;
 }

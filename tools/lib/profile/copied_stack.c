@@ -67,26 +67,27 @@ static bool read_state(struct op_profile *profile, const struct op_record *recor
 }
 
 /*
- * Counts the stacks that needed unwind data which the current frame's image lacks.
- * A C library has a few functions without tables. While the unwinder gets through
- * them, the user has nothing to rebuild, so they count only when they cut a stack.
+ * Counts the stack for the current frame's image. Returns that image if its lack of
+ * unwind data is to blame, should the stack be cut here. A C library has a few functions
+ * without tables; where the unwinder finds a rule for them, the user has nothing to rebuild.
  */
-static void count_coverage(const struct op_walk *walk, const struct op_process *process,
-			   uint64_t stack)
+static struct op_unwind_image *count_frame(const struct op_walk *walk,
+					   const struct op_process *process, uint64_t stack)
 {
-	struct op_unwind_image *image = walk->location.code->source.context;
-	bool needs_rebuild = !image->code.has_tables || image->image == process->executable;
-	enum op_step_kind kind = walk->step->kind;
+	struct op_unwind_image *image;
 
+	if (!walk->location.code)
+		return NULL;
+	image = walk->location.code->source.context;
 	image->stacks += image->last_stack != stack;
 	image->last_stack = stack;
 	if (walk->step->has_table || image->image->kind != OP_IMAGE_FILE)
-		return;
-	if (kind == OP_STEP_UNKNOWN ||
-	    (kind == OP_STEP_RULE && needs_rebuild && !walk->interrupted)) {
-		image->uncovered += image->last_uncovered != stack;
-		image->last_uncovered = stack;
-	}
+		return NULL;
+	if (walk->step->kind == OP_STEP_UNKNOWN ||
+	    (walk->step->kind == OP_STEP_RULE && !walk->interrupted &&
+	     (!image->code.has_tables || image->image == process->executable)))
+		return image;
+	return NULL;
 }
 
 bool op_unwind_copied_stack(struct op_profile *profile, const struct op_record *record,
@@ -98,6 +99,7 @@ bool op_unwind_copied_stack(struct op_profile *profile, const struct op_record *
 	struct op_unwinding *unwinding = profile->unwinding;
 	/* The first user frame may be in the stack already, as the leaf or from the chain. */
 	bool listed = !stack->frames.at[stack->frames.count - 1].kernel;
+	struct op_unwind_image *to_blame = NULL;
 	struct op_frame_state state;
 	struct op_walk walk;
 
@@ -105,8 +107,7 @@ bool op_unwind_copied_stack(struct op_profile *profile, const struct op_record *
 		return false;
 	op_walk_start(&walk, &space, &state, MAX_FRAMES - stack->frames.count + listed);
 	while (op_walk_next(&walk)) {
-		if (walk.location.code)
-			count_coverage(&walk, process, unwinding->stacks);
+		to_blame = count_frame(&walk, process, unwinding->stacks);
 		if (listed)
 			listed = false;
 		else if (walk.is_return_address)
@@ -116,8 +117,10 @@ bool op_unwind_copied_stack(struct op_profile *profile, const struct op_record *
 			op_profile_resolve(profile, process, walk.pc, false,
 					   &op_push(&stack->frames));
 	}
-	if (walk.end == OP_WALK_FALSE_CALLER && walk.location.code)
-		count_coverage(&walk, process, unwinding->stacks);
+	if (walk.end == OP_WALK_FALSE_CALLER)
+		to_blame = count_frame(&walk, process, unwinding->stacks) ?: to_blame;
+	if (to_blame && walk.end != OP_WALK_WHOLE && walk.end != OP_WALK_COPY_ENDED)
+		to_blame->uncovered++;
 	unwinding->too_large += walk.end == OP_WALK_COPY_ENDED;
 	return walk.end == OP_WALK_WHOLE;
 }

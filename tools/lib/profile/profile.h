@@ -91,6 +91,18 @@ void op_profile_resolve(struct op_profile *profile, const struct op_process *pro
 void op_profile_resolve_caller(struct op_profile *profile, const struct op_process *process,
 			       uint64_t address, bool kernel, struct op_frame *frame);
 
+/*
+ * The frame's symbol or, in stripped code, the function that the unwind tables show
+ * there, with a made-up name. NULL if there is neither.
+ */
+static inline struct op_symbol *op_frame_function(struct op_images *images,
+						  const struct op_frame *frame)
+{
+	if (frame->symbol || !frame->vaddr_known)
+		return frame->symbol;
+	return op_image_nameless_function(images, frame->image, frame->vaddr);
+}
+
 /* Resolves the address at which the current sample was taken. */
 void op_profile_leaf(struct op_profile *profile, const struct op_record *record,
 		     struct op_frame *frame);

@@ -6,6 +6,7 @@
 #include "tools/common/unwind/object_code.h"
 #include "tools/lib/profile/profile.h"
 #include "tools/lib/symbols/kernel_symbols.h"
+#include "tools/lib/tasks/moved_text.h"
 
 #define CACHE_SIZE	8192
 
@@ -67,6 +68,18 @@ static void name_in_kernel(struct op_profile *profile, struct op_frame *frame)
 	}
 }
 
+static void name_in_process(struct op_profile *profile, const struct op_process *process,
+			    struct op_frame *frame)
+{
+	frame->map = op_maps_find(process->maps, frame->ip);
+	if (!frame->map)
+		return;
+	frame->map = op_unmoved_map(&profile->tasks, process, frame->map, frame->ip);
+	name_in_map(profile, frame->map, frame);
+	if (!frame->symbol)
+		op_image_lacked_name(&profile->images, frame->image);
+}
+
 static struct op_frame unnamed(struct op_profile *profile, uint64_t address, bool kernel)
 {
 	return (struct op_frame){
@@ -95,9 +108,7 @@ void op_profile_resolve(struct op_profile *profile, const struct op_process *pro
 		if (kernel)
 			name_in_kernel(profile, &entry->frame);
 		else
-			entry->frame.map = op_maps_find(process->maps, address);
-		if (!kernel && entry->frame.map)
-			name_in_map(profile, entry->frame.map, &entry->frame);
+			name_in_process(profile, process, &entry->frame);
 	}
 	*frame = entry->frame;
 }

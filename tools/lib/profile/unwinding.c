@@ -2,7 +2,6 @@
 /* Describes each image's ELF files to the unwinder, and says at the end why stacks were cut. */
 #include "tools/lib/profile/unwinding.h"
 
-#include <endian.h>
 #include <stdlib.h>
 
 /* A cause gets a notice if it affects at least this percentage of the stacks. */
@@ -30,51 +29,6 @@ static bool function_at(void *context, uint64_t address, struct op_function *fun
 	return true;
 }
 
-/* The section's contents, decompressed. Empty if @file is NULL or has no such section. */
-static struct op_section find_section(const struct op_elf *file, const char *name)
-{
-	GElf_Shdr header;
-	Elf_Scn *section = file ? op_elf_section(file, name, &header) : NULL;
-	const Elf_Data *data;
-	bool big;
-
-	if (!section || (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
-		return (struct op_section){};
-	/* This fails, harmlessly, if libdw has decompressed the section already. */
-	if (op_starts_with(name, ".zdebug"))
-		elf_compress_gnu(section, 0, 0);
-	data = elf_getdata(section, NULL);
-	if (!data || !data->d_buf)
-		return (struct op_section){};
-	big = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
-	return (struct op_section){
-		op_cursor(data->d_buf, data->d_size, big != (BYTE_ORDER == BIG_ENDIAN)),
-		header.sh_addr,
-	};
-}
-
-/* Segments are there even in a file that has been stripped of its section headers. */
-static struct op_section find_segment(const struct op_elf *file, uint32_t type)
-{
-	struct op_section found = {};
-	GElf_Phdr segment;
-
-	for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
-		if (segment.p_type != type)
-			continue;
-		found = (struct op_section){ op_elf_bytes(file, segment.p_vaddr), segment.p_vaddr };
-		found.bytes.left = op_min(found.bytes.left, segment.p_filesz);
-	}
-	return found;
-}
-
-static struct op_cursor find_debug_frame(const struct op_elf *file)
-{
-	struct op_cursor bytes = find_section(file, ".debug_frame").bytes;
-
-	return bytes.left ? bytes : find_section(file, ".zdebug_frame").bytes;
-}
-
 static bool open_code(struct op_unwind_image *image)
 {
 	const struct op_elf *file = image->image->binary;
@@ -87,13 +41,13 @@ static bool open_code(struct op_unwind_image *image)
 
 	if (!source.machine)
 		return false;
-	source.eh_frame = find_section(file, ".eh_frame");
-	source.eh_frame_hdr = find_segment(file, PT_GNU_EH_FRAME);
-	source.debug_frame = find_debug_frame(file);
-	if (!source.debug_frame.left)
-		source.debug_frame = find_debug_frame(image->image->debug);
+	source.eh_frame = op_elf_section_bytes(file, ".eh_frame");
+	source.eh_frame_hdr = op_elf_segment_bytes(file, PT_GNU_EH_FRAME);
+	source.debug_frame = op_elf_section_bytes(file, ".debug_frame").bytes;
+	if (!source.debug_frame.left && image->image->debug)
+		source.debug_frame = op_elf_section_bytes(image->image->debug, ".debug_frame").bytes;
 	if (source.machine->table_segment)
-		source.machine_table = find_segment(file, source.machine->table_segment);
+		source.machine_table = op_elf_segment_bytes(file, source.machine->table_segment);
 	return op_code_open(&image->code, &source);
 }
 

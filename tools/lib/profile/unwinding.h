@@ -19,10 +19,9 @@ struct op_unwind_image {
 	struct op_hash sites;		/* walked_chain.c's cache, by op_site_key() */
 	struct op_hash stub_targets;	/* hidden_caller.c's, by the name of a PLT stub */
 
-	/* Copied stacks that passed through the image, and those that missed unwind data in it. */
+	/* Copied stacks that passed through the image, and those that its lack of tables cut. */
 	uint64_t stacks, uncovered;
-	/* The numbers of the last such stacks, so that each is counted once. */
-	uint64_t last_stack, last_uncovered;
+	uint64_t last_stack;		/* the number of the last one, so that each is counted once */
 };
 
 /* Zeroed, it is empty. */

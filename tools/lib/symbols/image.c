@@ -42,6 +42,7 @@ void op_images_free(struct op_images *images)
 
 		op_source_close(image->source);
 		op_symtab_free(&image->symtab);
+		op_symtab_free(&image->nameless);
 		op_elf_close(image->binary);
 		op_elf_close(image->debug);
 		free(image);
@@ -95,7 +96,7 @@ static enum op_image_kind kind_of(const struct op_record *record)
 		if (op_starts_with(path, anonymous[i]))
 			return OP_IMAGE_ANONYMOUS;
 	}
-	if (!path[0] || (op_starts_with(path, "/memfd:") && !record->mapping.build_id.size))
+	if (!path[0] || (op_starts_with(path, OP_MEMFD_PREFIX) && !record->mapping.build_id.size))
 		return OP_IMAGE_ANONYMOUS;
 	if (!strcmp(path, "[vdso]"))
 		return OP_IMAGE_VDSO;

@@ -12,6 +12,8 @@
 #include "tools/lib/symbols/embedded_symbols.h"
 #include "tools/lib/symbols/kallsyms.h"
 
+#define OP_MEMFD_PREFIX	"/memfd:"
+
 enum op_image_kind {
 	OP_IMAGE_UNKNOWN,	/* stands for every address that no map holds */
 	OP_IMAGE_FILE,
@@ -50,9 +52,11 @@ struct op_image {
 	const struct op_embedded_file *embedded;
 	uint64_t anchor_vaddr;		/* the anchor's address in the symbol table, or 0 */
 	uint64_t kallsyms_start;	/* a module's start according to kallsyms, or 0 */
+	const char *refusal;		/* why an unstripped copy is not used, or NULL */
 
 	struct op_source *source;	/* see op_image_source() */
-	bool source_tried, code_tried;
+	struct op_symtab nameless;	/* see op_image_nameless_function() */
+	bool source_tried, code_tried, nameless_tried;
 };
 
 struct op_images {

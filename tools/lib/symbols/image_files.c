@@ -3,15 +3,34 @@
 #include "tools/lib/symbols/image_files.h"
 
 #include "tools/lib/base/file.h"
+#include "tools/lib/elf/go_symbols.h"
 #include "tools/lib/elf/plt.h"
 
 #define DELETED	" (deleted)"
+
+struct op_lookup op_image_lookup(struct op_images *images, const struct op_image *image,
+				 const char *path, const char *first)
+{
+	struct op_recording *recording = images->recording;
+	struct op_lookup lookup = {
+		path, first, image->build_id, recording->arch, recording->os_release,
+		.is_memfd = op_starts_with(image->path, OP_MEMFD_PREFIX),
+	};
+	const char *former = image->path + (lookup.is_memfd ? strlen(OP_MEMFD_PREFIX) : 0);
+
+	if (op_ends_with(former, DELETED))
+		lookup.former_path = op_intern_n(&recording->strings, former,
+						 strlen(former) - strlen(DELETED));
+	else if (lookup.is_memfd)
+		lookup.former_path = former;
+	return lookup;
+}
 
 const char *op_image_read_files(struct op_images *images, struct op_image *image,
 				const char *path, const char *first)
 {
 	struct op_strings *strings = &images->recording->strings;
-	struct op_lookup lookup = { path, first, image->build_id, images->recording->arch };
+	struct op_lookup lookup = op_image_lookup(images, image, path, first);
 
 	op_search_find(&images->search, &lookup);
 	image->binary = lookup.binary;
@@ -23,6 +42,8 @@ const char *op_image_read_files(struct op_images *images, struct op_image *image
 	if (image->binary) {
 		op_elf_add_symbols(image->binary, &image->symtab);
 		op_plt_add_symbols(image->binary, strings, &image->symtab);
+		if (!(image->debug ?: image->binary)->has_symtab)
+			op_go_add_symbols(image->binary, &image->symtab);
 	}
 	if (image->binary || image->debug)
 		image->state = image->build_id.size ? OP_IMAGE_VERIFIED : OP_IMAGE_UNVERIFIED;
@@ -66,8 +87,8 @@ const char *op_image_file_path(struct op_images *images, const struct op_image *
 		return op_intern_owned(strings,
 				       op_format("%.*s.ko", (int)strcspn(name + 1, "]"), name + 1));
 	/*
-	 * The path of a deleted file may now name another build. So drop the suffix,
-	 * and let the search try that path, only if there is a build id to check.
+	 * The path of a deleted file may now name another build. So drop the suffix, and
+	 * let the search try that path on this machine, only if there is a build id to check.
 	 */
 	if (image->build_id.size && op_ends_with(image->path, DELETED))
 		length -= strlen(DELETED);

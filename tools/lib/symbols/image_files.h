@@ -7,6 +7,9 @@
 
 /* The path under which the image's file is searched for. */
 const char *op_image_file_path(struct op_images *images, const struct op_image *image);
+/* The search for the image's files. @path and @first are as in struct op_lookup. */
+struct op_lookup op_image_lookup(struct op_images *images, const struct op_image *image,
+				 const char *path, const char *first);
 /*
  * Searches for the image's ELF files, adds their symbols and sets its state. @path
  * and @first are as in struct op_lookup. Returns why a file was refused, or NULL.

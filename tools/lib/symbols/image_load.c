@@ -2,8 +2,10 @@
 /* Chooses how to load each kind of image, and reports what could not be found. */
 #include "tools/lib/symbols/image_load.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "tools/lib/elf/extents.h"
 #include "tools/lib/symbols/image_files.h"
 #include "tools/lib/symbols/jit_symbols.h"
 #include "tools/lib/symbols/kernel_symbols.h"
@@ -29,9 +31,30 @@ static void load_file(struct op_images *images, struct op_image *image)
 		op_notify(images->recording, OP_NOTICE_INPUT,
 			  "no symbols for %s: not found; name its place with --root or --image-path",
 			  image->path);
-	else if (mismatch && !(image->debug ?: image->binary)->has_symtab)
+	else if (!(image->debug ?: image->binary)->has_symtab)
+		image->refusal = mismatch;
+}
+
+void op_image_lacked_name(struct op_images *images, struct op_image *image)
+{
+	if (image->refusal)
 		op_notify(images->recording, OP_NOTICE_INPUT,
-			  "%s is stripped, and another copy is not used: %s", image->path, mismatch);
+			  "%s is stripped, and another copy is not used: %s", image->path,
+			  image->refusal);
+	image->refusal = NULL;
+}
+
+/* A memfd without a build id holds a JIT's code, unless the user has a file of its name. */
+static bool load_memfd(struct op_images *images, struct op_image *image)
+{
+	if (!op_starts_with(image->path, OP_MEMFD_PREFIX))
+		return false;
+	op_image_read_files(images, image, image->path, NULL);
+	if (!image->binary && !image->debug)
+		return false;
+	image->kind = OP_IMAGE_FILE;
+	image->name = op_basename(image->path);
+	return true;
 }
 
 static void load_vdso(struct op_images *images, struct op_image *image)
@@ -67,7 +90,8 @@ void op_image_load(struct op_images *images, struct op_image *image)
 		load_vdso(images, image);
 		break;
 	case OP_IMAGE_ANONYMOUS:
-		op_jit_load(images, image);
+		if (!load_memfd(images, image))
+			op_jit_load(images, image);
 		break;
 	case OP_IMAGE_KERNEL:
 		op_kernel_load(images, image);
@@ -79,18 +103,35 @@ void op_image_load(struct op_images *images, struct op_image *image)
 		op_image_read_embedded(images, image);
 	}
 	op_symtab_finish(&image->symtab);
+	if (image->binary && image->kind != OP_IMAGE_MODULE)
+		op_bound_sizeless_symbols(image->binary, &image->symtab);
+}
+
+struct op_symbol *op_image_nameless_function(struct op_images *images, struct op_image *image,
+					     uint64_t vaddr)
+{
+	struct op_symbol *function;
+
+	if (!image->nameless_tried && image->binary && image->kind != OP_IMAGE_MODULE)
+		op_find_nameless_functions(image->binary, &image->symtab, &image->nameless);
+	image->nameless_tried = true;
+	function = op_symtab_find(&image->nameless, vaddr);
+	if (function && !function->raw_name)
+		function->raw_name = op_intern_owned(&images->recording->strings,
+						     op_format("%s@0x%" PRIx64, image->name,
+							       function->start));
+	return function;
 }
 
 const struct op_elf *op_image_code(struct op_images *images, struct op_image *image)
 {
-	struct op_lookup lookup = { .arch = images->recording->arch };
+	struct op_lookup lookup;
 
 	op_image_load(images, image);
 	if (image->kind != OP_IMAGE_MODULE || image->binary || image->debug || image->code_tried)
 		return image->binary;
 	image->code_tried = true;
-	lookup.path = op_image_file_path(images, image);
-	lookup.build_id = image->build_id;
+	lookup = op_image_lookup(images, image, op_image_file_path(images, image), NULL);
 	op_search_find(&images->search, &lookup);
 	image->binary = lookup.binary;
 	image->debug = lookup.debug;
@@ -114,7 +155,8 @@ struct op_source *op_image_source(struct op_images *images, struct op_image *ima
 	op_image_code(images, image);
 	file = image->debug && image->debug->has_dwarf ? image->debug : image->binary;
 	if (file && (!image->kallsyms_start || op_module_matches(images, image, file)))
-		image->source = op_source_open(file, &images->recording->strings);
+		image->source = op_source_open(file, op_image_file_path(images, image),
+					       &images->search, images->recording);
 	return image->source;
 }
 

@@ -17,6 +17,14 @@ void op_image_load(struct op_images *images, struct op_image *image);
 const struct op_elf *op_image_code(struct op_images *images, struct op_image *image);
 /* The image's source lines, or NULL if it has no DWARF. */
 struct op_source *op_image_source(struct op_images *images, struct op_image *image);
+/*
+ * For an address of a loaded image that no symbol covers: the function around it, as
+ * the unwind tables show it, under the made-up name IMAGE@0xSTART. NULL if there is none.
+ */
+struct op_symbol *op_image_nameless_function(struct op_images *images, struct op_image *image,
+					     uint64_t vaddr);
+/* Call it when an address gets no name. Only then does a refused copy deserve a notice. */
+void op_image_lacked_name(struct op_images *images, struct op_image *image);
 /* Call it after the last sample: adds a notice that lists the unverified images. */
 void op_images_finish(struct op_images *images);
 

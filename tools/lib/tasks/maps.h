@@ -42,7 +42,7 @@ const struct op_map *op_maps_from(const struct op_maps *maps, uint64_t address);
 size_t op_maps_count(const struct op_maps *maps);
 
 #define op_for_each_map(map, maps)						\
-	for (const struct op_map *map = op_maps_from(maps, 0); map;		\
-	     map = op_maps_from(maps, map->end))
+	for (const struct op_map *(map) = op_maps_from(maps, 0); (map);		\
+	     (map) = op_maps_from(maps, (map)->end))
 
 #endif /* OPROFILE_LIB_TASKS_MAPS_H */

@@ -94,6 +94,7 @@ static void apply_fork(struct op_tasks *tasks, const struct op_record *record)
 	assign_maps(tasks, process, origin->maps);
 	process->executable = origin->executable;
 	process->is_android_app = origin->is_android_app;
+	process->executable_map = origin->executable_map;
 	process->comm = record->thread->comm;
 }
 
@@ -266,6 +267,7 @@ static void apply_mapping(struct op_tasks *tasks, const struct op_record *record
 		.image = op_images_get(tasks->images, record),
 	};
 	struct op_process *process;
+	bool had_executable;
 
 	if (op_record_mode(record) == PERF_RECORD_MISC_KERNEL) {
 		apply_kernel_map(tasks, &map);
@@ -281,8 +283,11 @@ static void apply_mapping(struct op_tasks *tasks, const struct op_record *record
 	if (map.image->kind == OP_IMAGE_VDSO)
 		map.pgoff = 0;
 	process = record->thread->process;
+	had_executable = process->executable;
 	tasks->map_count += op_maps_insert(&process->maps, &map, ++tasks->version);
 	choose_executable(process, record, map.image);
+	if (process->executable == map.image && !had_executable)
+		process->executable_map = map;
 }
 
 static void apply_kernel_symbol(struct op_tasks *tasks, const struct op_kernel_symbol *symbol)
@@ -348,6 +353,7 @@ void op_tasks_apply(struct op_tasks *tasks, struct op_record *record)
 void op_tasks_free(struct op_tasks *tasks)
 {
 	op_hash_clear(&tasks->threads, free);
+	op_hash_clear(&tasks->unmoved_maps, free);
 	op_hash_clear(&tasks->processes, free_process);
 	op_maps_assign(&tasks->modules, NULL);
 }

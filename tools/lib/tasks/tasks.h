@@ -22,6 +22,7 @@ struct op_process {
 	uint32_t pid;
 	struct op_maps *maps;
 	struct op_image *executable;	/* NULL in a kernel thread, or if unknown */
+	struct op_map executable_map;	/* the first map of that file, even if since replaced */
 	bool is_android_app;		/* it has no executable, and goes by its name */
 	const char *comm;		/* of its main thread, or NULL */
 	size_t threads, live_threads;	/* the first includes those that have exited */
@@ -43,6 +44,7 @@ struct op_tasks {
 	struct op_images *images;
 	bool keep_maps_on_exec;
 	struct op_hash threads, processes;
+	struct op_hash unmoved_maps;	/* the results of op_unmoved_map() */
 	struct op_thread *last;
 	struct op_map kernel;		/* empty until one is recorded */
 	struct op_maps *modules;

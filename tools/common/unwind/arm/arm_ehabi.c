@@ -49,19 +49,26 @@ static uint32_t next_uleb128(struct opcodes *opcodes)
 	return value;
 }
 
-static uint32_t index_word(const struct op_code *code, size_t offset)
+static uint32_t index_word(const struct op_section *index, size_t offset)
 {
-	struct op_cursor bytes = code->source.machine_table.bytes;
+	struct op_cursor bytes = index->bytes;
 
 	op_take(&bytes, offset);
 	return op_u32(&bytes);
 }
 
 /* A pointer in the index is a signed 31-bit distance from its own address. */
-static uint32_t index_pointer(const struct op_code *code, size_t offset)
+static uint32_t index_pointer(const struct op_section *index, size_t offset)
 {
-	return code->source.machine_table.address + offset +
-	       op_sign_extend(index_word(code, offset) & ~COMPACT, 31);
+	return index->address + offset + op_sign_extend(index_word(index, offset) & ~COMPACT, 31);
+}
+
+bool op_ehabi_entry_at(const struct op_section *index, size_t position,
+		       struct op_ehabi_entry *entry)
+{
+	entry->start = index_pointer(index, position * ENTRY_SIZE) & ~1U;
+	entry->can_unwind = index_word(index, position * ENTRY_SIZE + 4) != CANNOT_UNWIND;
+	return position < index->bytes.left / ENTRY_SIZE;
 }
 
 /*
@@ -71,12 +78,13 @@ static uint32_t index_pointer(const struct op_code *code, size_t offset)
 static bool find_opcodes(const struct op_code *code, uint32_t address, struct opcodes *opcodes)
 {
 	const struct op_code_source *source = &code->source;
-	size_t low = 0, high = source->machine_table.bytes.left / ENTRY_SIZE, offset;
+	const struct op_section *index = &source->machine_table;
+	size_t low = 0, high = index->bytes.left / ENTRY_SIZE, offset;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if ((index_pointer(code, middle * ENTRY_SIZE) & ~1U) <= address)
+		if ((index_pointer(index, middle * ENTRY_SIZE) & ~1U) <= address)
 			low = middle + 1;
 		else
 			high = middle;
@@ -84,11 +92,11 @@ static bool find_opcodes(const struct op_code *code, uint32_t address, struct op
 	if (!low)
 		return false;
 	offset = low * ENTRY_SIZE - 4;
-	*opcodes = (struct opcodes){ .word = index_word(code, offset), .bytes_left = 3 };
+	*opcodes = (struct opcodes){ .word = index_word(index, offset), .bytes_left = 3 };
 	if (opcodes->word == CANNOT_UNWIND)
 		return false;
 	if (!(opcodes->word & COMPACT)) {
-		opcodes->more = source->bytes_at(source->context, index_pointer(code, offset));
+		opcodes->more = source->bytes_at(source->context, index_pointer(index, offset));
 		opcodes->word = op_u32(&opcodes->more);
 	}
 	if (!(opcodes->word & COMPACT)) {
@@ -194,7 +202,7 @@ bool op_ehabi_has_rules(const struct op_code *code)
 	size_t size = code->source.machine_table.bytes.left;
 
 	for (size_t offset = 4; offset < size; offset += ENTRY_SIZE) {
-		if (index_word(code, offset) != CANNOT_UNWIND)
+		if (index_word(&code->source.machine_table, offset) != CANNOT_UNWIND)
 			return true;
 	}
 	return false;

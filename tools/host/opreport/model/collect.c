@@ -360,6 +360,7 @@ void report_collect(struct report *report)
 	const struct report_options *options = &report->options;
 
 	report->functions.long_filenames = options->long_filenames;
+	report->functions.names_only = report->compares;
 	report->functions.by_name = report->compares || report->selections[NEW].paths.count > 1;
 	report->functions.by_build = options->details || options->lines ||
 				     (options->stacks && options->debug_info);

@@ -41,11 +41,12 @@ static struct function *add(struct functions *functions, struct op_images *image
 		.symbol = symbol,
 	};
 	struct op_build_id_text build = op_build_id_text(&image->build_id);
+	bool by_build = functions->by_build || (symbol && symbol->nameless);
 	const char *key = NULL;
 	struct function *function;
 
 	if (functions->by_name)
-		key = op_keep(op_format("%s\n%s\n%s", functions->by_build ? build.hex : "",
+		key = op_keep(op_format("%s\n%s\n%s", by_build ? build.hex : "",
 					wanted.image_name, symbol ? symbol->raw_name : ""));
 	function = intern(functions, &wanted, key);
 	op_hash_put(&functions->by_origin, symbol ? (uintptr_t)symbol : (uintptr_t)image, function);
@@ -53,12 +54,11 @@ static struct function *add(struct functions *functions, struct op_images *image
 }
 
 struct function *add_function(struct functions *functions, struct op_images *images,
-			      const struct op_frame *frame)
+			      struct op_image *image, struct op_symbol *symbol)
 {
-	struct function *unnamed = op_hash_get(&functions->by_origin, (uintptr_t)frame->image) ?:
-				   add(functions, images, frame->image, NULL);
-	struct function *function =
-		frame->symbol ? add(functions, images, frame->image, frame->symbol) : unnamed;
+	struct function *unnamed = op_hash_get(&functions->by_origin, (uintptr_t)image) ?:
+				   add(functions, images, image, NULL);
+	struct function *function = symbol ? add(functions, images, image, symbol) : unnamed;
 
 	unnamed->unnamed = unnamed;
 	function->unnamed = unnamed;
@@ -202,7 +202,17 @@ struct op_source_line line_of(const struct function *function, uint64_t vaddr)
 	if (function->inlined && !vaddr)
 		return function->definition;
 	if (source)
-		op_source_line(source, vaddr ?: function->symbol->start, &line);
+		op_source_line(source, vaddr, &line);
+	return line;
+}
+
+struct op_source_line definition_of(const struct function *function)
+{
+	struct op_source *source = source_of(function);
+	struct op_source_line line = {};
+
+	if (source)
+		op_source_function(source, function->symbol->start, &line);
 	return line;
 }
 

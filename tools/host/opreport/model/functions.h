@@ -37,6 +37,8 @@ struct functions {
 	/* Join symbols of the same name and image across recordings. */
 	bool by_name;
 	bool by_build;			/* with by_name: only if the build ids are equal too */
+	/* Keep stripped code in one row: its functions cannot be paired across builds. */
+	bool names_only;
 
 	OP_VEC(struct function *) all;
 	struct op_hash by_origin, by_names;
@@ -44,7 +46,7 @@ struct functions {
 
 /* The slow path of function_of(), for a symbol that is seen for the first time. */
 struct function *add_function(struct functions *functions, struct op_images *images,
-			      const struct op_frame *frame);
+			      struct op_image *image, struct op_symbol *symbol);
 /* Returns the function that @line names, which was inlined at the address of @frame. */
 struct function *inlined_function_of(struct functions *functions, struct op_images *images,
 				     const struct op_frame *frame,
@@ -56,9 +58,12 @@ void functions_free(struct functions *functions);
 static inline struct function *function_of(struct functions *functions, struct op_images *images,
 					   const struct op_frame *frame)
 {
-	uintptr_t origin = frame->symbol ? (uintptr_t)frame->symbol : (uintptr_t)frame->image;
+	struct op_symbol *symbol = functions->names_only ? frame->symbol :
+							   op_frame_function(images, frame);
+	uintptr_t origin = symbol ? (uintptr_t)symbol : (uintptr_t)frame->image;
 
-	return op_hash_get(&functions->by_origin, origin) ?: add_function(functions, images, frame);
+	return op_hash_get(&functions->by_origin, origin) ?:
+	       add_function(functions, images, frame->image, symbol);
 }
 
 /* Returns the name to show in a stack. Code without a symbol gets "[image]". */
@@ -74,8 +79,9 @@ const char *marked_frame_name(const struct function *function);
  */
 void shorten_names(const struct functions *functions, size_t limit);
 void restore_whole_names(const struct functions *functions);
-/* Returns the source line of @vaddr, or of the function's start if it is 0. Zeroed if unknown. */
+/* Returns the source line of @vaddr, or the one that defines the function. Zeroed if unknown. */
 struct op_source_line line_of(const struct function *function, uint64_t vaddr);
+struct op_source_line definition_of(const struct function *function);
 /* Like op_source_inlines(), but with the names demangled as --demangle asks. */
 size_t inlines_of(const struct function *function, uint64_t vaddr,
 		  struct op_source_line lines[OP_MAX_INLINES]);

@@ -20,13 +20,13 @@ static void add_list(struct inlines *inlines, struct functions *functions,
 struct function *const *inlines_at(struct inlines *inlines, struct functions *functions,
 				   struct op_images *images, const struct op_frame *frame)
 {
-	uint64_t key[] = { (uintptr_t)frame->image, 0 };
+	uint64_t key[] = { (uintptr_t)frame->symbol, frame->vaddr };
 	struct op_tally_row *row;
 	size_t number;
 
-	if (frame->symbol) {
-		key[0] = (uintptr_t)frame->symbol;
-		key[1] = frame->vaddr;
+	if (!frame->symbol) {
+		key[0] = (uintptr_t)function_of(functions, images, frame);
+		key[1] = 0;
 	}
 	number = op_tally_find(&inlines->by_address, key);
 	row = op_tally_row(&inlines->by_address, number);

@@ -37,6 +37,9 @@ static struct row *new_row(const struct table *table, const struct row_key *key)
 {
 	struct row *row = op_alloc(1, sizeof(*row) + table->width * sizeof(row->counts[0]));
 	const struct function *function = key->place.function;
+	/* A module has code at address 0, which elsewhere stands for the whole function. */
+	bool is_address = key->place.vaddr ||
+			  (table->report->options.details && key->rows != &table->rows);
 
 	row->place = key->place;
 	row->is_self = key->is_self;
@@ -49,7 +52,7 @@ static struct row *new_row(const struct table *table, const struct row_key *key)
 		return row;
 	row->vma = key->place.vaddr ?: function->symbol ? function->symbol->start : 0;
 	if (needs_lines(&table->report->options))
-		row->line = line_at(table, &key->place);
+		row->line = is_address ? line_at(table, &key->place) : definition_of(function);
 	return row;
 }
 
