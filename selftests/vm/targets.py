@@ -156,6 +156,7 @@ TARGETS = {
     "armv7-mixed": replace(ARMV7_SPI,
                            board=replace(VIRT, machine=f"{VIRT.machine},odd-cpu=cortex-a7")),
     "armv7-latest": replace(ARMV7, kernel=Kernel(ARMHF, "armmp", NEWEST_SUITE, NEWEST_COMPILER)),
+    "armv7-rt": replace(ARMV7, kernel=Kernel(ARMHF, "rt-armmp")),
     "armv7-minimal": replace(ARMV7, kernel=Kernel(ARMHF, "minimal", is_custom=True),
                              kernel_args=(), deep_idle=True),
     "armv6": replace(ARMV6_NOIRQ, backend="native", pmu_interrupt=PmuInterrupt.BCM2835,
@@ -167,6 +168,7 @@ TARGETS = {
     "x86_64-6.12": pc_with_pmu(Kernel(AMD64, "6.12-amd64"), "Opteron_G3"),
     "x86_64-latest": pc_with_pmu(Kernel(AMD64, "amd64", NEWEST_SUITE, NEWEST_COMPILER),
                                  "EPYC-Milan,model=17,pmu-version=2"),
+    "x86_64-rt": pc_with_pmu(Kernel(AMD64, "rt-amd64"), "Nehalem"),
     "x86_64-builtin": Target(Kernel(AMD64, "builtin", is_custom=True, has_module_built_in=True),
                              PC, "Nehalem", "timer"),
     # This kernel has no ACPI, and the MP table lists one core a socket: give each CPU a socket.
