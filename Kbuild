@@ -16,7 +16,7 @@ op-source := $(if $(filter /% .%,$(src)),$(src),$(srctree)/$(src))
 oprofile-y := $(addprefix fs/, access.o buffer.o module.o number_files.o status.o \
 	super.o text_files.o)
 oprofile-y += $(addprefix driver/control/, autostart.o backend_choice.o lifecycle.o \
-	run_setup.o settings.o)
+	ring_sizes.o run_setup.o settings.o)
 oprofile-y += $(addprefix driver/cpu/, cpu_info.o cpus.o watchdog.o)
 # Every C file of the architecture is built, so a new PMU needs no line here.
 oprofile-y += $(patsubst $(op-source)/%.c,%.o,$(sort $(wildcard $(op-source)/arch/$(SRCARCH)/*.c)))

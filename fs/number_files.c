@@ -14,22 +14,23 @@ static ssize_t show_number(u64 value, char __user *to, size_t count, loff_t *pos
 				       scnprintf(text, sizeof(text), "%llu\n", value));
 }
 
-static ssize_t store_number(struct file *file, const char __user *from, size_t count,
-			    loff_t position, int (*store)(void *data, unsigned long value))
+static int parse_number(const char *word, unsigned long *value)
+{
+	/* Insist on a leading digit, because kstrtoul() also accepts a plus sign. */
+	return isdigit(*word) ? kstrtoul(word, 0, value) : -EINVAL;
+}
+
+static ssize_t store_word(struct file *file, const char __user *from, size_t count,
+			  loff_t position, int (*store)(void *data, const char *word))
 {
 	char buffer[OP_WORD_MAX], *word;
-	unsigned long value;
 
 	if (!count)
 		return 0;
 	word = op_take_word(file, buffer, sizeof(buffer), from, count, position);
 	if (IS_ERR(word))
 		return PTR_ERR(word);
-	/* Insist on a leading digit, because kstrtoul() also accepts a plus sign. */
-	if (!isdigit(*word))
-		return -EINVAL;
-	return kstrtoul(word, 0, &value) ?: store(file_inode(file)->i_private, value) ?:
-	       (ssize_t)count;
+	return store(file_inode(file)->i_private, word) ?: (ssize_t)count;
 }
 
 static ssize_t read_setting(struct file *file, char __user *to, size_t count, loff_t *position)
@@ -39,15 +40,17 @@ static ssize_t read_setting(struct file *file, char __user *to, size_t count, lo
 	return show_number(READ_ONCE(*setting), to, count, position);
 }
 
-static int store_setting(void *setting, unsigned long value)
+static int store_setting(void *setting, const char *word)
 {
-	return op_control_set(setting, value);
+	unsigned long value;
+
+	return parse_number(word, &value) ?: op_control_set(setting, value);
 }
 
 static ssize_t write_setting(struct file *file, const char __user *from, size_t count,
 			     loff_t *position)
 {
-	return store_number(file, from, count, *position, store_setting);
+	return store_word(file, from, count, *position, store_setting);
 }
 
 const struct file_operations op_setting_fops = {
@@ -57,20 +60,52 @@ const struct file_operations op_setting_fops = {
 	.llseek	= default_llseek,
 };
 
+static ssize_t read_size(struct file *file, char __user *to, size_t count, loff_t *position)
+{
+	const struct op_size *size = file_inode(file)->i_private;
+
+	return show_number(READ_ONCE(size->value), to, count, position);
+}
+
+static int store_size(void *data, const char *word)
+{
+	struct op_size *size = data;
+	unsigned long value;
+
+	if (!strcasecmp(word, OP_AUTO_SIZE))
+		return op_control_set_size(size, size->default_value, false);
+	return parse_number(word, &value) ?: op_control_set_size(size, value, true);
+}
+
+static ssize_t write_size(struct file *file, const char __user *from, size_t count,
+			  loff_t *position)
+{
+	return store_word(file, from, count, *position, store_size);
+}
+
+const struct file_operations op_size_fops = {
+	.owner	= THIS_MODULE,
+	.read	= read_size,
+	.write	= write_size,
+	.llseek	= default_llseek,
+};
+
 static ssize_t read_enable(struct file *file, char __user *to, size_t count, loff_t *position)
 {
 	return show_number(op_control_running(), to, count, position);
 }
 
-static int store_enable(void *unused, unsigned long value)
+static int store_enable(void *unused, const char *word)
 {
-	return value ? op_control_start() : op_control_stop();
+	unsigned long value;
+
+	return parse_number(word, &value) ?: value ? op_control_start() : op_control_stop();
 }
 
 static ssize_t write_enable(struct file *file, const char __user *from, size_t count,
 			    loff_t *position)
 {
-	return store_number(file, from, count, *position, store_enable);
+	return store_word(file, from, count, *position, store_enable);
 }
 
 const struct file_operations op_enable_fops = {

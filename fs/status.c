@@ -36,13 +36,27 @@ void op_print_status(struct seq_file *out, const struct op_status *status)
 		seq_printf(out, "The last start was refused: %s.\n", status->refused->refusal);
 }
 
+static void print_size(struct seq_file *out, const char *key, const struct op_size *size)
+{
+	if (size->named)
+		seq_printf(out, "%s=%lu\n", key, size->value);
+	else
+		seq_printf(out, "%s=" OP_AUTO_SIZE "\n", key);
+}
+
 void op_print_state(struct seq_file *out, const struct op_status *status)
 {
 	seq_printf(out, OP_STATE_SAMPLING "=%d\n", status->running);
 	seq_printf(out, OP_STATE_BACKEND "=%s\n", op_control_backend_name());
-	if (status->run)
+	print_size(out, OP_STATE_CPU_BUFFER_SIZE, &op_settings.cpu_buffer_size);
+	print_size(out, OP_STATE_BUFFER_SIZE, &op_settings.buffer_size);
+	if (status->run) {
 		seq_printf(out, OP_STATE_MAPPINGS "=%s\n",
 			   status->run->partial_mappings ? "partial" : "complete");
+		seq_printf(out, OP_STATE_SAMPLE_RING "=%lu\n" OP_STATE_SIDEBAND_RING "=%lu\n",
+			   status->run->shapes[OP_SAMPLE_RING].size,
+			   status->run->shapes[OP_SIDEBAND_RING].size);
+	}
 	print_remarks(out, status, true);
 	if (status->refused)
 		seq_printf(out, OP_STATE_REFUSAL "=%s\n", status->refused->refusal);

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A growing buffer, for records that are made in process context. */
-#include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
 #include "driver/buffer/blob.h"
+#include "driver/kernel/memory.h"
 
 #define BLOB_MAX	SZ_256M
 
@@ -14,9 +14,9 @@ static bool grow(struct op_blob *blob, size_t needed)
 	size_t capacity = roundup_pow_of_two(max_t(size_t, needed, SZ_512));
 	char *data;
 
-	if (capacity > BLOB_MAX)
+	if (capacity > BLOB_MAX || !op_can_spare(capacity))
 		return false;
-	data = kvzalloc(capacity, GFP_KERNEL | __GFP_NOWARN);
+	data = kvzalloc(capacity, OP_GFP);
 	if (!data)
 		return false;
 	if (blob->length)

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Allocates and frees each CPU's rings, and reads its statistics. */
 #include <linux/cpumask.h>
-#include <linux/topology.h>
 
 #include "driver/buffer/channel.h"
 
 DEFINE_PER_CPU(struct op_channel, op_channels);
 
-/* Allocates the rings that @cpu lacks. A reader may be active, if the CPU came online late. */
+/* Allocates the rings that @cpu lacks, on that CPU. A reader may be active, if it came late. */
 int op_channel_add_rings(unsigned int cpu, const struct op_ring_shape *shapes)
 {
 	struct op_channel *channel = per_cpu_ptr(&op_channels, cpu);
@@ -17,8 +16,7 @@ int op_channel_add_rings(unsigned int cpu, const struct op_ring_shape *shapes)
 	for (kind = 0; kind < OP_NR_RINGS; kind++) {
 		if (channel->rings[kind])
 			continue;
-		ring = op_ring_alloc(shapes[kind].size, shapes[kind].max_record,
-				     cpu_to_node(cpu));
+		ring = op_ring_alloc(shapes[kind].size, shapes[kind].max_record);
 		if (!ring)
 			return -ENOMEM;
 		op_ring_set_wake_level(ring, shapes[kind].wake_level);
@@ -26,6 +24,22 @@ int op_channel_add_rings(unsigned int cpu, const struct op_ring_shape *shapes)
 		smp_store_release(&channel->rings[kind], ring);
 	}
 	return 0;
+}
+
+/* The size of all CPUs' rings together. Sampling must be off. */
+u64 op_channels_ring_bytes(void)
+{
+	const struct op_ring *ring;
+	u64 bytes = 0;
+	int cpu, kind;
+
+	for_each_possible_cpu(cpu) {
+		for (kind = 0; kind < OP_NR_RINGS; kind++) {
+			ring = per_cpu(op_channels.rings, cpu)[kind];
+			bytes += ring ? ring->size : 0;
+		}
+	}
+	return bytes;
 }
 
 static bool has_shape(const struct op_ring *ring, const struct op_ring_shape *shape)

@@ -53,6 +53,7 @@ struct op_channel {
 DECLARE_PER_CPU(struct op_channel, op_channels);
 
 int op_channel_add_rings(unsigned int cpu, const struct op_ring_shape *shapes);
+u64 op_channels_ring_bytes(void);
 void op_channels_keep_rings(const struct op_ring_shape *shapes);
 void op_channels_zero_stats(void);
 u64 op_channel_stat(unsigned int cpu, enum op_stat stat);

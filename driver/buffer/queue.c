@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The queue of pieces that the reader has yet to read, and their copying to user space. */
+#include <linux/delay.h>
 #include <linux/list.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
 #include "driver/buffer/encode.h"
 #include "driver/buffer/queue.h"
+#include "driver/kernel/memory.h"
+
+#define RETRY_MS	20
 
 enum piece_kind {
 	PIECE_PREAMBLE,
@@ -30,11 +34,16 @@ static LIST_HEAD(pieces);
 static struct piece *read_preamble[OP_NR_PREAMBLE_PARTS];
 static bool records_were_read;
 
-/* The allocation may not fail: pieces are tiny, and a stop has no way to report an error. */
+/*
+ * This may not fail, because a stop has no way to report an error. __GFP_NOFAIL could wake
+ * the OOM killer, so use the kernel's reserves, as pieces are tiny, and failing that wait.
+ */
 static struct piece *append(enum piece_kind kind, size_t record_size)
 {
-	struct piece *piece = kzalloc(sizeof(*piece) + record_size, GFP_KERNEL | __GFP_NOFAIL);
+	struct piece *piece;
 
+	while (!(piece = kzalloc(sizeof(*piece) + record_size, OP_GFP | __GFP_HIGH)))
+		msleep(RETRY_MS);
 	piece->kind = kind;
 	list_add_tail(&piece->link, &pieces);
 	return piece;

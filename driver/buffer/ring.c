@@ -5,14 +5,16 @@
 #include <linux/vmalloc.h>
 
 #include "driver/buffer/ring.h"
+#include "driver/kernel/memory.h"
 
-struct op_ring *op_ring_alloc(unsigned long size, unsigned int max_record, int node)
+/* Takes the memory from the calling CPU's node. */
+struct op_ring *op_ring_alloc(unsigned long size, unsigned int max_record)
 {
-	struct op_ring *ring = kzalloc_node(sizeof(*ring), GFP_KERNEL, node);
+	struct op_ring *ring = op_can_spare(size) ? kzalloc(sizeof(*ring), OP_GFP) : NULL;
 
 	if (!ring)
 		return NULL;
-	ring->data = vmalloc_node(size + max_record, node);
+	ring->data = __vmalloc(size + max_record, OP_GFP);
 	if (!ring->data) {
 		kfree(ring);
 		return NULL;

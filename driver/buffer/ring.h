@@ -36,7 +36,7 @@ struct op_ring {
 	unsigned int users;
 };
 
-struct op_ring *op_ring_alloc(unsigned long size, unsigned int max_record, int node);
+struct op_ring *op_ring_alloc(unsigned long size, unsigned int max_record);
 void op_ring_get(struct op_ring *ring);
 void op_ring_put(struct op_ring *ring);
 void op_ring_set_wake_level(struct op_ring *ring, unsigned long level);

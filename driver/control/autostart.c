@@ -22,15 +22,21 @@ static unsigned long start_depth;
 module_param(start_depth, ulong, 0444);
 MODULE_PARM_DESC(start_depth, "With start: backtrace_depth (default: 0)");
 
-/* The default holds over a minute of flat samples at the timer's 1,000 a second. */
-static unsigned long start_samples = 65536;
+/* This holds over a minute of flat samples at the timer's 1,000 a second. */
+#define DEFAULT_SAMPLES	65536
+#define NOT_GIVEN	ULONG_MAX
+
+static unsigned long start_samples = NOT_GIVEN;
 module_param(start_samples, ulong, 0444);
-MODULE_PARM_DESC(start_samples, "With start: cpu_buffer_size (default: 65536)");
+MODULE_PARM_DESC(start_samples, "With start: cpu_buffer_size (default: 65536, if memory allows)");
 
 void op_autostart(void)
 {
 	struct op_slot *slot = &op_settings.slots[0];
+	bool size_is_named = start_samples != NOT_GIVEN;
 
+	if (!size_is_named)
+		start_samples = DEFAULT_SAMPLES;
 	if (!start)
 		return;
 	if (security_locked_down(LOCKDOWN_PERF)) {
@@ -43,6 +49,6 @@ void op_autostart(void)
 		op_control_set(&slot->enabled, 1);
 	}
 	op_control_set(&op_settings.backtrace_depth, start_depth);
-	op_control_set(&op_settings.cpu_buffer_size, start_samples);
+	op_control_set_size(&op_settings.cpu_buffer_size, start_samples, size_is_named);
 	op_control_start();
 }

@@ -5,6 +5,7 @@
 #include "driver/backend/backends.h"
 #include "driver/control/backend_choice.h"
 #include "driver/cpu/cpus.h"
+#include "driver/kernel/memory.h"
 #include "driver/run/arch.h"
 #include "driver/sample/selftest.h"
 
@@ -63,7 +64,7 @@ static int set_backend(struct op_run *run, const struct candidate *candidate)
 /* Tries the back end on every CPU with a short run on cycles. A pass is remembered. */
 static int run_selftest(struct op_run *run, struct candidate *candidate)
 {
-	struct op_run *selftest = kzalloc(sizeof(*selftest), GFP_KERNEL);
+	struct op_run *selftest = kzalloc(sizeof(*selftest), OP_GFP);
 	int err;
 
 	if (!selftest)

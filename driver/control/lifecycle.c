@@ -13,6 +13,7 @@
 #include "driver/control/lifecycle.h"
 #include "driver/control/run_setup.h"
 #include "driver/cpu/cpus.h"
+#include "driver/kernel/memory.h"
 #include "driver/record/mapping.h"
 #include "driver/record/opening.h"
 #include "driver/record/sideband.h"
@@ -145,7 +146,7 @@ static void stop(void)
 /* Replaces a run whose overflow interrupt has died by a polled one, in the same stream. */
 static void switch_to_polling(int silent_cpu)
 {
-	struct op_run *next = kzalloc(sizeof(*next), GFP_KERNEL);
+	struct op_run *next = kzalloc(sizeof(*next), OP_GFP);
 
 	release_run();
 	op_forget_selftests();
@@ -178,7 +179,7 @@ int op_control_start(void)
 	if (mutex_lock_killable(&lock))
 		return -EINTR;
 	if (!running)
-		err = begin_run(kzalloc(sizeof(*run), GFP_KERNEL), op_settings.choice,
+		err = begin_run(kzalloc(sizeof(*run), OP_GFP), op_settings.choice,
 				!has_reader || !op_stream_begun());
 	mutex_unlock(&lock);
 	return err;
@@ -209,30 +210,49 @@ bool op_control_running(void)
 	return READ_ONCE(running);
 }
 
-int op_control_set(unsigned long *setting, unsigned long value)
+/* Takes the control mutex, unless settings cannot change now. */
+static int lock_settings(void)
 {
-	int err;
-
 	if (mutex_lock_killable(&lock))
 		return -EINTR;
-	err = running ? -EBUSY : 0;
-	if (!err)
-		WRITE_ONCE(*setting, value);
+	if (!running)
+		return 0;
 	mutex_unlock(&lock);
-	return err;
+	return -EBUSY;
+}
+
+int op_control_set(unsigned long *setting, unsigned long value)
+{
+	int err = lock_settings();
+
+	if (err)
+		return err;
+	WRITE_ONCE(*setting, value);
+	mutex_unlock(&lock);
+	return 0;
+}
+
+int op_control_set_size(struct op_size *size, unsigned long value, bool named)
+{
+	int err = lock_settings();
+
+	if (err)
+		return err;
+	WRITE_ONCE(size->value, value);
+	size->named = named;
+	mutex_unlock(&lock);
+	return 0;
 }
 
 int op_control_set_name(struct op_slot *slot, const char *name)
 {
-	int err;
+	int err = lock_settings();
 
-	if (mutex_lock_killable(&lock))
-		return -EINTR;
-	err = running ? -EBUSY : 0;
-	if (!err)
-		op_slot_set_name(slot, name);
+	if (err)
+		return err;
+	op_slot_set_name(slot, name);
 	mutex_unlock(&lock);
-	return err;
+	return 0;
 }
 
 int op_control_show_name(struct seq_file *out, const struct op_slot *slot)

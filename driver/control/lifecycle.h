@@ -21,8 +21,9 @@ int op_control_stop(void);
 int op_control_restart(void);
 bool op_control_running(void);
 
-/* @setting is a field of op_settings. Both setters return -EBUSY while sampling is on. */
+/* @setting is a field of op_settings. The setters return -EBUSY while sampling is on. */
 int op_control_set(unsigned long *setting, unsigned long value);
+int op_control_set_size(struct op_size *size, unsigned long value, bool named);
 int op_control_set_name(struct op_slot *slot, const char *name);
 int op_control_show_name(struct seq_file *out, const struct op_slot *slot);
 void op_control_reset_sizes(void);

@@ -1,19 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Checks the settings and turns them into a run. */
 #include <linux/hrtimer.h>
-#include <linux/log2.h>
-#include <linux/math64.h>
-#include <linux/mm.h>
 
-#include "driver/buffer/encode.h"
+#include "driver/control/ring_sizes.h"
 #include "driver/control/run_setup.h"
 #include "driver/run/arch.h"
 #include "driver/sample/callchain.h"
 
 #define DEFAULT_TIMER_PERIOD	NSEC_PER_MSEC
-
-/* Bytes of side-band ring for each unit of buffer_size. The default holds over 1,000 execs. */
-#define SIDEBAND_BYTES		16
 
 static int check_slot(struct op_run *run, int number, const struct op_slot *slot)
 {
@@ -78,22 +72,25 @@ static int take_slot(struct op_run *run, int number, const struct op_slot *slot)
 
 static int check_sizes(struct op_run *run, const struct op_settings *settings)
 {
+	unsigned long cpu_buffer_size = settings->cpu_buffer_size.value;
+	unsigned long buffer_size = settings->buffer_size.value;
+
 	if (settings->backtrace_depth > OP_MAX_DEPTH)
 		return op_refuse(run, -EINVAL, "backtrace_depth is %lu, and the limit is %d",
 				 settings->backtrace_depth, OP_MAX_DEPTH);
 	if (settings->stack_size > OP_MAX_STACK_SIZE)
 		return op_refuse(run, -EINVAL, "stack_size is %lu, and the limit is %d",
 				 settings->stack_size, OP_MAX_STACK_SIZE);
-	if (settings->buffer_watershed >= settings->buffer_size)
+	if (settings->buffer_watershed >= buffer_size)
 		return op_refuse(run, -EINVAL,
 				 "buffer_watershed (%lu) must be less than buffer_size (%lu)",
-				 settings->buffer_watershed, settings->buffer_size);
-	if (settings->buffer_size > OP_MAX_BUFFER_SIZE)
+				 settings->buffer_watershed, buffer_size);
+	if (buffer_size > OP_MAX_BUFFER_SIZE)
 		return op_refuse(run, -EINVAL, "buffer_size is %lu, and the limit is %d",
-				 settings->buffer_size, OP_MAX_BUFFER_SIZE);
-	if (!settings->cpu_buffer_size || settings->cpu_buffer_size > OP_MAX_CPU_BUFFER_SIZE)
+				 buffer_size, OP_MAX_BUFFER_SIZE);
+	if (!cpu_buffer_size || cpu_buffer_size > OP_MAX_CPU_BUFFER_SIZE)
 		return op_refuse(run, -EINVAL, "cpu_buffer_size is %lu, and must be from 1 to %d",
-				 settings->cpu_buffer_size, OP_MAX_CPU_BUFFER_SIZE);
+				 cpu_buffer_size, OP_MAX_CPU_BUFFER_SIZE);
 	return 0;
 }
 
@@ -142,24 +139,10 @@ static void settle_period(struct op_run *run, struct op_event *event,
 			  event->period > asked ? "minimum" : "maximum", asked);
 }
 
-static void shape_ring(struct op_ring_shape *shape, unsigned long bytes,
-		       unsigned int max_record, const struct op_settings *settings)
-{
-	u64 level;
-
-	shape->max_record = max_record;
-	shape->size = roundup_pow_of_two(max(bytes, 2UL * max_record));
-	level = (u64)shape->size * (settings->buffer_size - settings->buffer_watershed);
-	/* Wake the reader at the latest when the largest record would no longer fit. */
-	shape->wake_level = clamp_t(u64, div_u64(level, settings->buffer_size), 1,
-				    shape->size - max_record);
-}
-
 /* Sets the periods, the sample layout and the ring sizes, which depend on the back end. */
 int op_run_finish(struct op_run *run, const struct op_settings *settings)
 {
 	size_t max_size = sizeof(struct op_sample_record) + op_callchain_max_size(run);
-	u64 memory, limit = (u64)totalram_pages() * PAGE_SIZE / 2;
 	struct op_event *event;
 
 	run->sample_type = OP_SAMPLE_TYPE | op_callchain_sample_type(run);
@@ -171,18 +154,5 @@ int op_run_finish(struct op_run *run, const struct op_settings *settings)
 		event->max_size = max_size;
 		settle_period(run, event, settings);
 	}
-
-	shape_ring(&run->shapes[OP_SAMPLE_RING],
-		   settings->cpu_buffer_size * sizeof(struct op_sample_record),
-		   max(max_size, sizeof(struct op_throttle_record)), settings);
-	shape_ring(&run->shapes[OP_SIDEBAND_RING], settings->buffer_size * SIDEBAND_BYTES,
-		   OP_MAX_SIDEBAND_RECORD, settings);
-
-	memory = (u64)num_online_cpus() *
-		 (run->shapes[OP_SAMPLE_RING].size + run->shapes[OP_SIDEBAND_RING].size);
-	if (memory > limit)
-		return op_refuse(run, -ENOMEM,
-				 "the rings would take %llu MiB, and the limit is half the memory, %llu MiB; lower cpu_buffer_size or buffer_size",
-				 memory >> 20, limit >> 20);
-	return 0;
+	return op_size_rings(run, settings, max_size);
 }

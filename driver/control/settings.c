@@ -6,11 +6,16 @@
 
 struct op_settings op_settings;
 
+static struct op_size default_size(unsigned long value)
+{
+	return (struct op_size){ .value = value, .default_value = value };
+}
+
 void op_settings_reset_sizes(void)
 {
-	op_settings.buffer_size = OP_DEFAULT_BUFFER_SIZE;
+	op_settings.buffer_size = default_size(OP_DEFAULT_BUFFER_SIZE);
 	op_settings.buffer_watershed = OP_DEFAULT_BUFFER_WATERSHED;
-	op_settings.cpu_buffer_size = OP_DEFAULT_CPU_BUFFER_SIZE;
+	op_settings.cpu_buffer_size = default_size(OP_DEFAULT_CPU_BUFFER_SIZE);
 }
 
 void op_settings_init(enum op_choice choice)

@@ -14,14 +14,21 @@ struct op_slot {
 	} name;
 };
 
+/* The size of a ring. Unless the user named it, a start may choose another. */
+struct op_size {
+	unsigned long value, default_value;
+	bool named;
+};
+
 struct op_settings {
-	unsigned long buffer_size, buffer_watershed, cpu_buffer_size;
+	struct op_size buffer_size, cpu_buffer_size;
+	unsigned long buffer_watershed;
 	unsigned long backtrace_depth, stack_size;
 	unsigned long choice;
 	struct op_slot slots[OP_MAX_SLOTS];
 };
 
-/* Change these only through op_control_set(), which refuses while sampling is on. */
+/* Change these only through op_control_set*(), which refuse while sampling is on. */
 extern struct op_settings op_settings;
 
 void op_settings_init(enum op_choice choice);

@@ -64,7 +64,9 @@ static int add_rings_and_attach(struct op_run *run, unsigned int cpu, unsigned l
 
 	if (!run->is_selftest && op_channel_add_rings(cpu, run->shapes))
 		return op_refuse(run, -ENOMEM,
-				 "there is no memory for the rings; lower cpu_buffer_size or buffer_size");
+				 "there is no memory for the rings of CPU %u, which take %lu KiB; lower cpu_buffer_size or buffer_size",
+				 cpu, (run->shapes[OP_SAMPLE_RING].size +
+				       run->shapes[OP_SIDEBAND_RING].size) >> 10);
 	op_for_each_event(event, run)
 		if (event->is_time || op_arch_counts_here(event))
 			*events |= BIT(event->index);

@@ -9,6 +9,7 @@
 
 #include "driver/kernel/cmdline.h"
 #include "driver/kernel/kernel_file.h"
+#include "driver/kernel/memory.h"
 
 /* With bootconfig, the command line can be this long. */
 #define MAX_COMMAND_LINE	SZ_32K
@@ -16,7 +17,7 @@
 char *op_read_command_line(void)
 {
 #ifdef MODULE
-	char *line = kzalloc(MAX_COMMAND_LINE, GFP_KERNEL);
+	char *line = kzalloc(MAX_COMMAND_LINE, OP_GFP);
 	ssize_t size = line ? op_read_kernel_file("proc", "cmdline", line, MAX_COMMAND_LINE - 1) :
 			      -ENOMEM;
 
@@ -25,13 +26,13 @@ char *op_read_command_line(void)
 	kfree(line);
 	return ERR_PTR(size);
 #else
-	return kstrdup(saved_command_line, GFP_KERNEL) ?: ERR_PTR(-ENOMEM);
+	return kstrdup(saved_command_line, OP_GFP) ?: ERR_PTR(-ENOMEM);
 #endif
 }
 
 int op_visit_arguments(const char *command_line, const char *name, void (*visit)(char *value))
 {
-	char *copy = kstrdup(command_line, GFP_KERNEL), *rest, *key, *value;
+	char *copy = kstrdup(command_line, OP_GFP), *rest, *key, *value;
 	char nothing[] = "";
 
 	if (!copy)

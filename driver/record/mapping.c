@@ -8,6 +8,7 @@
 
 #include "driver/kernel/compat.h"
 #include "driver/kernel/kernel_file.h"
+#include "driver/kernel/memory.h"
 #include "driver/record/mapping.h"
 #include "driver/run/arch.h"
 #include "driver/uapi/build_id_note.h"
@@ -107,7 +108,7 @@ static void keep_kernel_build_id(const char *notes, size_t size)
  */
 int op_mapping_init(void)
 {
-	char *notes = kmalloc(PAGE_SIZE, GFP_KERNEL);
+	char *notes = kmalloc(PAGE_SIZE, OP_GFP);
 	ssize_t size;
 
 	if (!notes)

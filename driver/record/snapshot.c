@@ -8,6 +8,7 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "driver/kernel/memory.h"
 #include "driver/record/mapping.h"
 #include "driver/record/snapshot.h"
 
@@ -109,7 +110,7 @@ static struct task_struct *find_task_from(int *id)
 int op_snapshot(struct op_blob *blob, u64 time)
 {
 	struct op_origin kernel = { .pid = OP_KERNEL_PID, .time = time };
-	char *path = kmalloc(PATH_MAX, GFP_KERNEL);
+	char *path = kmalloc(PATH_MAX, OP_GFP);
 	struct op_mapping mapping;
 	struct task_struct *task;
 	int id = 1, err = 0;

@@ -31,6 +31,8 @@
 #define OP_DEFAULT_BUFFER_WATERSHED	32768
 /* Counted in flat samples of 48 bytes, even if the run's samples are larger. */
 #define OP_DEFAULT_CPU_BUFFER_SIZE	8192
+/* Written to buffer_size or cpu_buffer_size, this leaves the ring's size to the module. */
+#define OP_AUTO_SIZE			"auto"
 
 /* The most that N/name takes, counting the final NUL. */
 #define OP_EVENT_NAME_SIZE	96
@@ -39,6 +41,10 @@
 #define OP_STATE_SAMPLING	"sampling"
 #define OP_STATE_BACKEND	"backend"
 #define OP_STATE_MAPPINGS	"mappings"
+#define OP_STATE_CPU_BUFFER_SIZE "cpu_buffer_size"
+#define OP_STATE_BUFFER_SIZE	"buffer_size"
+#define OP_STATE_SAMPLE_RING	"sample_ring"
+#define OP_STATE_SIDEBAND_RING	"sideband_ring"
 #define OP_STATE_REASON		"reason"
 #define OP_STATE_SUBSTITUTION	"substitution"
 #define OP_STATE_WARNING	"warning"

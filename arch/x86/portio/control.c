@@ -13,6 +13,7 @@
 #include "arch/x86/portio/portio.h"
 #include "arch/x86/portio/trace.h"
 #include "driver/kernel/compat.h"
+#include "driver/kernel/memory.h"
 #include "driver/trace/context.h"
 #include "driver/trace/portio_hooks.h"
 
@@ -85,15 +86,15 @@ static int add_kernel(void)
 
 	if (!start)
 		return fail(-ENOENT, "kprobes cannot find the kernel's code");
-	return add_region(NULL, start, end - start, false, GFP_KERNEL) ? 0 : -ENOMEM;
+	return add_region(NULL, start, end - start, false, OP_GFP) ? 0 : -ENOMEM;
 }
 #else
 static int add_kernel(void)
 {
-	if (!add_region(NULL, _stext, _etext - _stext, false, GFP_KERNEL))
+	if (!add_region(NULL, _stext, _etext - _stext, false, OP_GFP))
 		return -ENOMEM;
 	if (system_state < SYSTEM_FREEING_INITMEM &&
-	    !add_region(NULL, _sinittext, _einittext - _sinittext, true, GFP_KERNEL))
+	    !add_region(NULL, _sinittext, _einittext - _sinittext, true, OP_GFP))
 		fail(-ENOMEM, "there was no memory to cover the kernel's init code");
 	return 0;
 }
@@ -188,9 +189,9 @@ static int on_module_arrival(struct notifier_block *block, unsigned long state, 
 	mutex_lock(&lock);
 	/* Add the code on LIVE too, in case the module was half loaded when we registered. */
 	if (state != MODULE_STATE_GOING)
-		add_module_code(module, false, GFP_KERNEL);
+		add_module_code(module, false, OP_GFP);
 	if (state == MODULE_STATE_COMING)
-		add_module_code(module, true, GFP_KERNEL);
+		add_module_code(module, true, OP_GFP);
 	mutex_unlock(&lock);
 	return NOTIFY_DONE;
 }
@@ -230,7 +231,7 @@ static void add_loaded_modules(void)
 	list_for_each_entry_rcu(module, &THIS_MODULE->list, list)
 		if (op_in_module_space((unsigned long)&module->list) &&
 		    READ_ONCE(module->state) == MODULE_STATE_LIVE)
-			add_module_code(module, false, GFP_ATOMIC);
+			add_module_code(module, false, GFP_ATOMIC | __GFP_NOWARN);
 	rcu_read_unlock();
 #endif
 }

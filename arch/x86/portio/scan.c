@@ -6,6 +6,7 @@
 #include <linux/uaccess.h>
 
 #include "arch/x86/portio/portio.h"
+#include "driver/kernel/memory.h"
 
 /* A write to this port enters the firmware, on some chipsets only a few instructions later. */
 #define SMI_COMMAND_PORT	0xb2
@@ -50,7 +51,7 @@ static bool looks_probed(const struct op_insn *insn, const u8 *code, bool paddin
 static int add_site(struct function *function, const u8 *code, const struct op_insn *insn,
 		    enum op_verdict verdict)
 {
-	struct op_site *site = kzalloc(sizeof(*site), GFP_KERNEL);
+	struct op_site *site = kzalloc(sizeof(*site), OP_GFP);
 
 	if (!site)
 		return -ENOMEM;

@@ -112,7 +112,7 @@ test_sizes_past_their_limits_are_refused() {
 	past_the_limit cpu_buffer_size 5592405 'from 1 to 5592405'
 	# No guest has twice the 512 MiB of these.
 	put buffer_size 16777216
-	past_the_limit cpu_buffer_size 5592404 'half the memory'
+	past_the_limit cpu_buffer_size 5592404 'would take [0-9]+ .iB, and the limit is'
 	put buffer_size 131072
 	put backtrace_depth 256
 	put stack_size 49152

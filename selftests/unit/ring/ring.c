@@ -74,7 +74,7 @@ static void consume(struct exchange *exchange)
 /* Makes a ring whose cursors are about to wrap, as they do after 4 GiB on a 32-bit machine. */
 static struct exchange new_exchange(unsigned int seed)
 {
-	struct op_ring *ring = op_ring_alloc(2UL * MAX_RECORD << seed % 5, MAX_RECORD, 0);
+	struct op_ring *ring = op_ring_alloc(2UL * MAX_RECORD << seed % 5, MAX_RECORD);
 
 	ring->head = ULONG_MAX - 8191;
 	ring->tail = ring->head;

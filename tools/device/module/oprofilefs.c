@@ -203,6 +203,10 @@ void fs_read_state(struct fs_state *state)
 			continue;
 		if (!strcmp(key, OP_STATE_MAPPINGS))
 			state->maps_are_partial = !strcmp(value, "partial");
+		else if (!strcmp(key, OP_STATE_BUFFER_SIZE))
+			state->buffer_size = strtoull(value, NULL, 10);
+		else if (!strcmp(key, OP_STATE_CPU_BUFFER_SIZE))
+			state->cpu_buffer_size = strtoull(value, NULL, 10);
 		else if (!strcmp(key, OP_STATE_REFUSAL))
 			state->refusal = value;
 		else if (state->sentence_count < FS_SENTENCES_MAX &&

@@ -19,6 +19,7 @@ struct fs_stats {
 
 /* The file "state". The pointers lead into @text. */
 struct fs_state {
+	uint64_t buffer_size, cpu_buffer_size;	/* 0 if the module chooses */
 	bool maps_are_partial;		/* the last run could not report new mappings */
 	const char *refusal;		/* why the last start was refused, or NULL */
 	const char *sentences[FS_SENTENCES_MAX];	/* reasons, substitutions and warnings */

@@ -8,9 +8,6 @@
 #include "tools/device/os/text.h"
 
 #define DEFAULT_STACK_SIZE	16384
-/* cpu_buffer_size counts flat samples. Samples with call graphs are larger, so scale it up. */
-#define RING_SCALE_FP		4
-#define RING_SCALE_STACK	16
 
 const struct op_cpu_desc *setup_cpu(void)
 {
@@ -23,6 +20,8 @@ const struct op_cpu_desc *setup_cpu(void)
 
 void setup_read(struct setup *setup)
 {
+	struct fs_state state;
+
 	setup->slot_count = fs_slot_count();
 	for (unsigned int i = 0; i < setup->slot_count; i++) {
 		setup->enabled[i] = fs_slot_number(i, "enabled");
@@ -40,9 +39,10 @@ void setup_read(struct setup *setup)
 	fs_selected_backend(setup->backend);
 	setup->backtrace_depth = fs_number("backtrace_depth");
 	setup->stack_size = fs_number("stack_size");
-	setup->buffer_size = fs_number("buffer_size");
 	setup->buffer_watershed = fs_number("buffer_watershed");
-	setup->cpu_buffer_size = fs_number("cpu_buffer_size");
+	fs_read_state(&state);
+	setup->buffer_size = state.buffer_size;
+	setup->cpu_buffer_size = state.cpu_buffer_size;
 }
 
 static int apply_events(struct setup *setup, const struct settings *settings)
@@ -71,7 +71,7 @@ static uint64_t or_default(uint64_t value, uint64_t usual)
 
 int setup_apply_settings(struct setup *setup, const struct settings *settings)
 {
-	uint64_t scale = settings->callgraph ? RING_SCALE_FP : 1;
+	uint64_t buffer_size = or_default(settings->buffer_size, OP_DEFAULT_BUFFER_SIZE);
 
 	if (*settings->backend)
 		copy_text(setup->backend, sizeof(setup->backend), settings->backend);
@@ -80,16 +80,14 @@ int setup_apply_settings(struct setup *setup, const struct settings *settings)
 	if (settings_copy_stacks(settings)) {
 		/* The stack is copied in whole 64-bit words. */
 		setup->stack_size = (or_default(settings->stack_size, DEFAULT_STACK_SIZE) + 7) & ~7ULL;
-		scale = RING_SCALE_STACK;
 	}
-	setup->cpu_buffer_size = or_default(settings->cpu_buffer_size,
-					    scale * OP_DEFAULT_CPU_BUFFER_SIZE);
-	setup->buffer_size = or_default(settings->buffer_size, OP_DEFAULT_BUFFER_SIZE);
-	setup->buffer_watershed = or_default(settings->buffer_watershed, setup->buffer_size *
+	setup->cpu_buffer_size = settings->cpu_buffer_size;
+	setup->buffer_size = settings->buffer_size;
+	setup->buffer_watershed = or_default(settings->buffer_watershed, buffer_size *
 					     OP_DEFAULT_BUFFER_WATERSHED / OP_DEFAULT_BUFFER_SIZE);
-	if (setup->buffer_watershed >= setup->buffer_size)
+	if (setup->buffer_watershed >= buffer_size)
 		return fail("--buffer-watershed must be less than the buffer size, %" PRIu64,
-			    setup->buffer_size);
+			    buffer_size);
 	return apply_events(setup, settings);
 }
 
@@ -133,6 +131,11 @@ static int write_slot(unsigned int slot, const struct event *event, uint64_t ena
 	       fs_write_slot_name(slot, event->is_model_specific ? event->name : "");
 }
 
+static int write_size(const char *name, uint64_t size)
+{
+	return size ? fs_write_number(name, size) : fs_write(name, OP_AUTO_SIZE);
+}
+
 int setup_write(const struct setup *setup)
 {
 	for (unsigned int i = 0; i < setup->slot_count; i++)
@@ -141,9 +144,9 @@ int setup_write(const struct setup *setup)
 	if (fs_write("backend", setup->backend) ||
 	    fs_write_number("backtrace_depth", setup->backtrace_depth) ||
 	    fs_write_number("stack_size", setup->stack_size) ||
-	    fs_write_number("buffer_size", setup->buffer_size) ||
+	    write_size("buffer_size", setup->buffer_size) ||
 	    fs_write_number("buffer_watershed", setup->buffer_watershed) ||
-	    fs_write_number("cpu_buffer_size", setup->cpu_buffer_size))
+	    write_size("cpu_buffer_size", setup->cpu_buffer_size))
 		return -1;
 	return 0;
 }

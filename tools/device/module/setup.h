@@ -12,7 +12,8 @@ struct setup {
 	unsigned int slot_count;
 	char backend[FS_WORD_MAX];
 	uint64_t backtrace_depth, stack_size;
-	uint64_t buffer_size, buffer_watershed, cpu_buffer_size;
+	uint64_t buffer_size, cpu_buffer_size;	/* 0 leaves the size to the module */
+	uint64_t buffer_watershed;
 };
 
 /* Returns this machine's CPU type, and enables its model-specific events. */

@@ -32,8 +32,11 @@ static inline unsigned long min3(unsigned long a, unsigned long b, unsigned long
 /* As above. */
 #define smp_store_release(at, value)	__atomic_store_n(at, value, __ATOMIC_RELEASE)
 
-#define kzalloc_node(size, flags, node)	calloc(1, size)
-#define vmalloc_node(size, node)	malloc(size)
+#define kzalloc(size, flags)		calloc(1, size)
+#define __vmalloc(size, flags)		malloc(size)
+#define si_mem_available()		(1L << 20)
+#define global_node_page_state_pages(item) 0
+#define PAGE_SHIFT			12
 #define kfree				free
 #define vfree				free
 
