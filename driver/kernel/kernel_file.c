@@ -41,3 +41,11 @@ ssize_t op_read_kernel_file(const char *file_system, const char *path, char *to,
 	mntput(mount);
 	return count;
 }
+
+/*
+ * Android kernels export kernel_read() and other file functions in a namespace, which some
+ * trees call by its macro's name. Elsewhere these imports have no effect. MODULE_IMPORT_NS()
+ * is not used, because it takes a bare word before Linux 6.13 and a string since.
+ */
+MODULE_INFO(import_ns, "VFS_internal_I_am_really_a_filesystem_and_am_NOT_a_driver");
+MODULE_INFO(import_ns, "ANDROID_GKI_VFS_EXPORT_ONLY");
