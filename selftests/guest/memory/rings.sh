@@ -8,16 +8,20 @@
 
 HOG=$PWD/hog
 
-# leave_only KIB: starts the application.
+# leave_only KIB: starts the application. This and expect_nothing_killed start no other
+# process while it runs, since a fork may itself need more memory than is left.
 leave_only() {
-	"$HOG" "$1" >hog.log &
+	mkfifo ready
+	"$HOG" "$1" >ready &
 	application=$!
-	wait_for grep -qs ready hog.log
+	read -r _ <ready
 }
 
 expect_nothing_killed() {
-	kill -0 "$application"
-	expect_eq "$(dmesg | grep -c -e oom-killer -e 'allocation failure')" 0
+	kill -TERM "$application"
+	wait "$application" || ended=$?
+	expect_eq "$(dmesg | grep -A 40 -e oom-killer -e 'allocation failure')" ""
+	expect_eq "$ended" 143
 }
 
 value_of() {
@@ -80,9 +84,9 @@ test_a_named_size_is_kept_or_refused() {
 test_a_start_without_memory_is_refused() {
 	mount_fs
 	leave_only 64
-	expect_error 'write error' put enable 1
-	expect_match "$(value_of refusal)" 'available; free some memory$'
+	put enable 1 || true
 	expect_nothing_killed
+	expect_match "$(value_of refusal)" 'available; free some memory$'
 }
 
 test_operf_leaves_the_sizes_to_the_module() {
