@@ -23,6 +23,7 @@
 #define CACHE_SIZE	256
 #define MAX_SEGMENTS	64
 #define MAX_NOTES_SIZE	2048
+#define HASH_FACTOR	0x9e3779b97f4a7c15ULL
 
 struct build_id {
 	__u8 size;
@@ -40,6 +41,12 @@ static struct cached_file {
 	uint64_t device, inode, changed;
 	struct build_id id;
 } cache[CACHE_SIZE];
+
+/* Files that are known to have had this id from one time until another. */
+static struct checked_file {
+	uint64_t identity, from, until;
+	struct build_id id;
+} checked_files[64];
 
 static bool find_in_notes(const char *notes, size_t size, struct build_id *id)
 {
@@ -163,6 +170,43 @@ static bool add_from_file(struct op_mmap2_record *map, const char *path, bool ma
 	return true;
 }
 
+/* Hashes the device, the inode and the path. The path is padded with zeros to whole words. */
+static uint64_t identity_of(const struct op_mmap2_record *map)
+{
+	const char *end = (const char *)map + map->header.size - sizeof(struct op_sample_id);
+	uint64_t hash = 0, word;
+
+	for (const char *at = (const char *)&map->file; at < end; at += sizeof(word)) {
+		memcpy(&word, at, sizeof(word));
+		hash = (hash + word) * HASH_FACTOR;
+		hash ^= hash >> 32;
+	}
+	return hash;
+}
+
+/*
+ * One stat() shows that a file has not changed from the time of a mapping until now. That
+ * also answers for its other mappings in that time, which a busy system has by the hundred.
+ */
+static bool add_from_own_path(struct op_mmap2_record *map)
+{
+	uint64_t identity = identity_of(map), mapped = record_sample_id(&map->header)->time;
+	struct checked_file *checked = &checked_files[identity % ARRAY_SIZE(checked_files)];
+	uint64_t inode = map->file.inode, now;
+
+	if (checked->identity == identity && mapped >= checked->from && mapped <= checked->until) {
+		store(map, &checked->id);
+		return true;
+	}
+	now = now_ns();
+	if (!add_from_file(map, map->name, true))
+		return false;
+	/* A mapping without a time was not checked against the file's. */
+	if (mapped)
+		*checked = (struct checked_file){ identity, mapped, now, cache[inode % CACHE_SIZE].id };
+	return true;
+}
+
 /*
  * The mapped file cannot be read. If another file has taken its path since, store an id that
  * matches no file. Without any id, a report would take its symbols from the new file.
@@ -205,7 +249,7 @@ static void add_to_user_mapping(struct op_mmap2_record *map)
 		return;
 	if (!strcmp(map->name, "[vdso]"))
 		add_from_vdso(map);
-	if (map->name[0] != '/' || !map->file.inode || add_from_file(map, map->name, true))
+	if (map->name[0] != '/' || !map->file.inode || add_from_own_path(map))
 		return;
 	/*
 	 * The path failed. While the process lives, this link reaches the file even if it was
