@@ -22,8 +22,8 @@ oprofile-y += $(addprefix driver/cpu/, cpu_info.o cpus.o watchdog.o)
 oprofile-y += $(patsubst $(op-source)/%.c,%.o,$(sort $(wildcard $(op-source)/arch/$(SRCARCH)/*.c)))
 oprofile-y += $(addprefix driver/backend/, poll.o timer.o)
 oprofile-y += $(addprefix driver/sample/, callchain.o sample.o selftest.o throttle.o)
-oprofile-y += $(addprefix driver/record/, mapping.o opening.o preamble.o sideband.o \
-	snapshot.o)
+oprofile-y += $(addprefix driver/record/, file_name.o mapping.o opening.o \
+	preamble.o sideband.o sideband_ring.o snapshot.o)
 oprofile-y += driver/run/run.o
 oprofile-y += $(addprefix driver/buffer/, blob.o channel.o encode.o queue.o ring.o stream.o)
 oprofile-y += driver/trace/trace.o
@@ -31,6 +31,8 @@ oprofile-y += driver/kernel/kernel_file.o
 oprofile-y += driver/uapi/event_table.o
 
 oprofile-$(CONFIG_EVENT_TRACING) += driver/kernel/cmdline.o driver/trace/boot_events.o
+oprofile-$(CONFIG_KRETPROBES) += driver/record/mapping_hook.o
+oprofile-$(CONFIG_PREEMPT_RT) += driver/record/late_names.o
 oprofile-$(CONFIG_PERF_EVENTS) += driver/backend/perf.o
 oprofile-$(CONFIG_OPROFILEFS_PORTIO) += $(addprefix arch/x86/portio/, trace.o \
 	$(if $(CONFIG_KPROBES),access.o console.o control.o copies.o decode.o \

@@ -44,7 +44,7 @@ struct op_loss {
 struct op_channel {
 	struct op_ring *rings[OP_NR_RINGS];
 	u64 stats[OP_NR_STATS];
-	bool clock_is_off_limits;	/* see read_clock() in sideband.c */
+	bool clock_is_off_limits;	/* see op_sideband_clock() */
 	bool heard[OP_MAX_SLOTS];	/* the event fired since the watchdog's last check */
 	struct op_loss sideband_loss;
 	struct op_loss sample_loss[OP_MAX_SLOTS];

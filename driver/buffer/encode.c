@@ -29,9 +29,14 @@ static void frame(void *record, u32 type, u16 misc, size_t size,
 	trailer->id = id;
 }
 
+static size_t name_length(const struct op_mapping *mapping)
+{
+	return mapping->name_length ?: strlen(mapping->name);
+}
+
 size_t op_mmap2_size(const struct op_mapping *mapping)
 {
-	return sizeof(struct op_mmap2_record) + padded_size(mapping->name) +
+	return sizeof(struct op_mmap2_record) + ALIGN(name_length(mapping) + 1, sizeof(u64)) +
 	       sizeof(struct op_sample_id);
 }
 
@@ -62,7 +67,7 @@ void op_encode_mmap2(void *to, const struct op_origin *origin,
 	}
 	record->prot = mapping->prot;
 	record->flags = mapping->flags;
-	memcpy(record->name, mapping->name, strlen(mapping->name));
+	memcpy(record->name, mapping->name, name_length(mapping));
 }
 
 size_t op_comm_size(const char *name)

@@ -20,6 +20,7 @@ struct op_mapping {
 	u64 start, length, pgoff, inode, generation;
 	u32 major, minor, prot, flags;
 	const char *name;
+	unsigned int name_length;	/* saves measuring the name; 0 if not known */
 	const u8 *build_id;	/* if given, it is stored in place of the device and inode */
 	u8 build_id_size;
 };

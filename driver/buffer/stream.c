@@ -26,6 +26,7 @@ static DEFINE_MUTEX(lock);	/* protects the queue, the rings' consumer side, and:
 static bool begun;		/* a header has been queued */
 static bool live;		/* the queued preamble describes what the rings hold */
 static u64 first_event_id;
+static void (*catch_up)(void);
 
 static bool round_due;
 static DECLARE_WAIT_QUEUE_HEAD(reader);
@@ -71,10 +72,21 @@ static bool rings_have_new_records(void)
 	return false;
 }
 
+/*
+ * @function is to write the side-band records, and count the losses, that the hooks have
+ * left for later. It is called in each round and twice a second, and may sleep.
+ */
+void op_stream_set_catch_up(void (*function)(void))
+{
+	catch_up = function;
+}
+
 static void flush_periodically(struct work_struct *work)
 {
 	mutex_lock(&lock);
 	if (live) {
+		if (catch_up)
+			catch_up();
 		if (rings_have_new_records())
 			op_stream_flush();
 		schedule_delayed_work(&periodic_flush, FLUSH_INTERVAL);
@@ -135,6 +147,8 @@ static void queue_round(void)
 			op_ring_cut(ring);
 		per_cpu(cut_samples, cpu) = ring;
 	}
+	if (catch_up)
+		catch_up();
 	for_each_possible_cpu(cpu) {
 		ring = ring_with_new_records(cpu, OP_SIDEBAND_RING);
 		if (ring)

@@ -22,6 +22,7 @@ void op_stream_end_of_file(void);
 void op_stream_close(void);
 void op_stream_destroy(void);
 
+void op_stream_set_catch_up(void (*function)(void));
 void op_stream_flush(void);
 ssize_t op_stream_read(char __user *to, size_t count, bool nonblock);
 __poll_t op_stream_poll(struct file *file, poll_table *table);

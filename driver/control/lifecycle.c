@@ -15,8 +15,10 @@
 #include "driver/cpu/cpus.h"
 #include "driver/kernel/memory.h"
 #include "driver/record/mapping.h"
+#include "driver/record/mapping_hook.h"
 #include "driver/record/opening.h"
 #include "driver/record/sideband.h"
+#include "driver/record/snapshot.h"
 #include "driver/run/backend.h"
 
 static void review_run(struct work_struct *work);
@@ -114,6 +116,8 @@ static void release_run(void)
 		op_cpus_detach();
 	suspended = false;
 	run->backend->release(run);
+	if (has_reader)
+		op_snapshot_remember();
 	op_sideband_stop();
 	op_stream_suspend();
 }
@@ -348,7 +352,7 @@ static struct notifier_block power_notifier = { .notifier_call = on_power_change
 
 int op_control_init(void)
 {
-	int err = op_mapping_init() ?: op_sideband_init();
+	int err = op_mapping_init() ?: op_mapping_hook_init();
 
 	if (err)
 		return err;
@@ -365,7 +369,7 @@ void op_control_exit(void)
 	mutex_unlock(&lock);
 	cancel_work_sync(&review_work);
 	op_opening_exit();
-	op_sideband_exit();
+	op_mapping_hook_exit();
 	kfree(run);
 	kfree(refused);
 }

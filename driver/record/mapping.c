@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Describes VMAs, kernel modules and the kernel's own text for MMAP2 records. */
-#include <linux/dcache.h>
 #include <linux/mm.h>
 #include <linux/mman.h>
 #include <linux/sched.h>
@@ -33,20 +32,17 @@ bool op_vma_is_wanted(const struct vm_area_struct *vma)
 		(vma->vm_flags & (VM_READ | VM_WRITE | VM_MAYSHARE)) == VM_READ);
 }
 
-static void describe_file(struct op_mapping *mapping, struct file *file, char *path)
+static void describe_file(struct op_mapping *mapping, struct file *file)
 {
 	const struct inode *inode = op_file_inode(file);
 
-	mapping->name = d_path(op_file_path(file), path, PATH_MAX);
-	if (IS_ERR(mapping->name))
-		mapping->name = "//toolong";
 	mapping->major = MAJOR(inode->i_sb->s_dev);
 	mapping->minor = MINOR(inode->i_sb->s_dev);
 	mapping->inode = inode->i_ino;
 	mapping->generation = inode->i_generation;
 }
 
-void op_describe_vma(struct op_mapping *mapping, struct vm_area_struct *vma, char *path)
+void op_describe_vma(struct op_mapping *mapping, struct vm_area_struct *vma)
 {
 	*mapping = (struct op_mapping){
 		.start = vma->vm_start,
@@ -58,8 +54,8 @@ void op_describe_vma(struct op_mapping *mapping, struct vm_area_struct *vma, cha
 		.flags = vma->vm_flags & VM_MAYSHARE ? MAP_SHARED : MAP_PRIVATE,
 	};
 	if (vma->vm_file)
-		describe_file(mapping, vma->vm_file, path);
-	else if (vma->vm_ops && vma->vm_ops->name)
+		return describe_file(mapping, vma->vm_file);
+	if (vma->vm_ops && vma->vm_ops->name)
 		mapping->name = vma->vm_ops->name(vma);
 	if (!mapping->name)
 		mapping->name = "//anon";
@@ -77,10 +73,11 @@ static void describe_text(struct op_mapping *mapping, const char *name, unsigned
 }
 
 #ifdef CONFIG_MODULES
-void op_describe_module(struct op_mapping *mapping, const struct module *mod, char *path)
+void op_describe_module(struct op_mapping *mapping, const struct module *mod, char *name,
+			size_t name_size)
 {
-	snprintf(path, PATH_MAX, "[%s]", mod->name);
-	describe_text(mapping, path, (unsigned long)op_module_text(mod), op_module_text_size(mod));
+	snprintf(name, name_size, "[%s]", mod->name);
+	describe_text(mapping, name, (unsigned long)op_module_text(mod), op_module_text_size(mod));
 }
 #endif
 

@@ -12,9 +12,10 @@ int op_mapping_init(void);
 /* Selects whether read-only file mappings are reported too. Call before op_sideband_start(). */
 void op_want_read_only_mappings(bool wanted);
 bool op_vma_is_wanted(const struct vm_area_struct *vma);
-/* mapping->name may point into @path, which has PATH_MAX bytes. Does not sleep. */
-void op_describe_vma(struct op_mapping *mapping, struct vm_area_struct *vma, char *path);
-void op_describe_module(struct op_mapping *mapping, const struct module *mod, char *path);
+/* Does not sleep. The mapping of a file still needs its name from op_name_file(). */
+void op_describe_vma(struct op_mapping *mapping, struct vm_area_struct *vma);
+void op_describe_module(struct op_mapping *mapping, const struct module *mod, char *name,
+			size_t name_size);
 /* Returns false if the architecture has no gate page. */
 bool op_describe_gate(struct op_mapping *mapping);
 void op_describe_kernel(struct op_mapping *mapping);

@@ -70,7 +70,7 @@ int op_opening_add_run(struct op_run *run, u64 hook_time, bool new_stream)
 	}
 	if (new_stream)
 		op_preamble_header(&preamble.parts[OP_PREAMBLE_HEADER]);
-	err = op_snapshot(&preamble.parts[OP_PREAMBLE_PROCESSES], hook_time) ?:
+	err = op_snapshot(&preamble.parts[OP_PREAMBLE_PROCESSES], hook_time, !first) ?:
 	      events.failed ? -ENOMEM : check_preamble(&preamble);
 
 	if (!err) {
@@ -105,7 +105,7 @@ int op_opening_restart(const struct op_run *running)
 	op_preamble_header(&preamble.parts[OP_PREAMBLE_HEADER]);
 	if (running) {
 		op_preamble_events(&preamble.parts[OP_PREAMBLE_EVENTS], running);
-		err = op_snapshot(&preamble.parts[OP_PREAMBLE_PROCESSES], time);
+		err = op_snapshot(&preamble.parts[OP_PREAMBLE_PROCESSES], time, false);
 	}
 	err = err ?: check_preamble(&preamble);
 	if (err)
@@ -129,5 +129,6 @@ void op_opening_add_remarks(const struct op_run *run, size_t from)
 void op_opening_exit(void)
 {
 	op_blob_free(&described);
+	op_snapshot_forget();
 	op_stream_destroy();
 }

@@ -5,9 +5,6 @@
 
 #include <linux/types.h>
 
-int op_sideband_init(void);
-void op_sideband_exit(void);
-
 /* Installs the hooks. *@complete becomes false if this kernel lacks some of them. */
 int op_sideband_start(bool *complete);
 void op_sideband_stop(void);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Encodes records for the kernel's text and for the processes that exist at a start. */
+#include <linux/bsearch.h>
 #include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/pid.h>
@@ -9,8 +10,42 @@
 #include <linux/slab.h>
 
 #include "driver/kernel/memory.h"
+#include "driver/record/file_name.h"
 #include "driver/record/mapping.h"
 #include "driver/record/snapshot.h"
+
+/* One process running one program. The pid comes first, since the list is sorted by it. */
+struct program {
+	u64 pid, start_time, exec_id;
+};
+
+/* The programs that ran at the last stop, which is when the stream last heard of them. */
+static struct op_blob known_programs;
+
+static struct program program_of(const struct task_struct *task)
+{
+	return (struct program){ task->pid, task->start_time, READ_ONCE(task->self_exec_id) };
+}
+
+static int compare_pids(const void *a, const void *b)
+{
+	return (int)((const struct program *)a)->pid - (int)((const struct program *)b)->pid;
+}
+
+/*
+ * Whether readers may have this pid down as another program, because the process called
+ * exec, or took over the pid, while sampling was off. In doubt the answer is yes, which is
+ * harmless: readers then drop the process's mappings, and the snapshot lists them again.
+ */
+static bool runs_new_program(const struct task_struct *task)
+{
+	struct program now = program_of(task);
+	const struct program *known = bsearch(&now, known_programs.data,
+					      known_programs.length / sizeof(now), sizeof(now),
+					      compare_pids);
+
+	return !known || memcmp(known, &now, sizeof(now)) || task->in_execve;
+}
 
 static void add_mapping(struct op_blob *blob, const struct op_origin *origin,
 			const struct op_mapping *mapping)
@@ -33,7 +68,9 @@ static int add_address_space(struct op_blob *blob, const struct op_origin *origi
 	for_each_vma(iterator, vma) {
 		if (!op_vma_is_wanted(vma))
 			continue;
-		op_describe_vma(&mapping, vma, path);
+		op_describe_vma(&mapping, vma);
+		if (vma->vm_file)
+			op_name_file(&mapping, vma->vm_file, path);
 		add_mapping(blob, origin, &mapping);
 	}
 	mmap_read_unlock(mm);
@@ -58,7 +95,8 @@ static bool speaks_for_process(struct task_struct *task)
 	return speaks;
 }
 
-static int add_task(struct op_blob *blob, struct task_struct *task, u64 time, char *path)
+static int add_task(struct op_blob *blob, struct task_struct *task, u64 time, bool after_gap,
+		    char *path)
 {
 	struct op_origin origin = { .pid = task->tgid, .tid = task->pid, .time = time };
 	char name[TASK_COMM_LEN];
@@ -77,7 +115,9 @@ static int add_task(struct op_blob *blob, struct task_struct *task, u64 time, ch
 	to = op_blob_append(blob, op_comm_size(name));
 	if (!to)
 		return -ENOMEM;
-	op_encode_comm(to, &origin, name, false);
+	op_encode_comm(to, &origin, name,
+		       after_gap && task->pid == task->tgid && READ_ONCE(task->mm) &&
+		       runs_new_program(task));
 
 	mm = speaks_for_process(task) ? get_task_mm(task) : NULL;
 	if (!mm)
@@ -102,12 +142,36 @@ static struct task_struct *find_task_from(int *id)
 	return task;
 }
 
+/* Call at a stop, before the hooks are removed, if a later run may continue the stream. */
+void op_snapshot_remember(void)
+{
+	struct program *program;
+	struct task_struct *task;
+	int id = 1;
+
+	op_snapshot_forget();
+	while ((task = find_task_from(&id))) {
+		program = task->pid == task->tgid ?
+			  op_blob_append(&known_programs, sizeof(*program)) : NULL;
+		if (program)
+			*program = program_of(task);
+		put_task_struct(task);
+		cond_resched();
+	}
+}
+
+void op_snapshot_forget(void)
+{
+	op_blob_free(&known_programs);
+}
+
 /*
  * The records are stamped with @time, which must be from before the side-band hooks began
  * to report to this stream. A change that happens during the walk then has a later time,
  * so readers apply it after the snapshot and end up with the right state.
+ * @after_gap says that the stream holds an earlier run, and has missed what happened since.
  */
-int op_snapshot(struct op_blob *blob, u64 time)
+int op_snapshot(struct op_blob *blob, u64 time, bool after_gap)
 {
 	struct op_origin kernel = { .pid = OP_KERNEL_PID, .time = time };
 	char *path = kmalloc(PATH_MAX, OP_GFP);
@@ -121,7 +185,7 @@ int op_snapshot(struct op_blob *blob, u64 time)
 	add_mapping(blob, &kernel, &mapping);
 
 	while (!err && (task = find_task_from(&id))) {
-		err = add_task(blob, task, time, path);
+		err = add_task(blob, task, time, after_gap, path);
 		put_task_struct(task);
 		cond_resched();
 	}

@@ -5,6 +5,8 @@
 
 #include "driver/buffer/blob.h"
 
-int op_snapshot(struct op_blob *blob, u64 time);
+int op_snapshot(struct op_blob *blob, u64 time, bool after_gap);
+void op_snapshot_remember(void);
+void op_snapshot_forget(void);
 
 #endif /* OPROFILE_SNAPSHOT_H */
