@@ -66,7 +66,7 @@ def take_picture() -> int:
     with tempfile.TemporaryDirectory() as settings:
         # Chromium's sandbox does not start as root, and the page is our own.
         call("chromium", "--headless", "--no-sandbox", "--hide-scrollbars",
-             "--window-size=1200,1014", f"--user-data-dir={settings}", f"--screenshot={PICTURE}",
+             "--window-size=1200,1188", f"--user-data-dir={settings}", f"--screenshot={PICTURE}",
              (FOLDER / "flame.html").as_uri())
     print(f"The picture is in {PICTURE.relative_to(TREE)}.")
     return 0

@@ -35,6 +35,11 @@ static const char *const tag_names[OP_TAGS] = {
 	[OP_TAG_CPU] = "cpu",
 };
 
+const char *op_tag_name(enum op_tag tag)
+{
+	return tag_names[tag];
+}
+
 static bool take_number(const char **text, uint64_t *number)
 {
 	char *end;

@@ -42,6 +42,8 @@ struct op_spec {
 /* Parses SPEC..., or COMMON { OLD } { NEW }. Returns how many it filled: 1 or 2. */
 size_t op_spec_parse(struct op_spec specs[2], int count, char **operands);
 void op_spec_free(struct op_spec *spec);
+/* Returns the tag as it is typed, without its colon. OP_TAG_BARE has no name. */
+const char *op_tag_name(enum op_tag tag);
 
 /* Whether a value of @tag, as a shell pattern, matches @text. */
 bool op_spec_lists(const struct op_spec *spec, enum op_tag tag, const char *text, int flags);

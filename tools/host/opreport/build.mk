@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-$(OUT)/obj/tools/host/opreport/formats/html.o: $(wildcard $(ROOT)/tools/host/opreport/formats/page.*)
+$(OUT)/obj/tools/host/opreport/page/assets.o: $(wildcard $(ROOT)/tools/host/opreport/page/browser/*)
