@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from selftests.host.helpers.binaries import PID, Binary, assert_archive_agrees
-from selftests.host.helpers.programs import BIAS, Program
-from selftests.host.helpers.reporting import Report
-from selftests.host.helpers.synthetic import Recording
+from selftests.host.helpers.programs import BIAS, TEXT, Program
+from selftests.host.helpers.reporting import Report, opreport
+from selftests.host.helpers.synthetic import CHAIN, KERNEL, Recording
 from selftests.vm.host import call
 
 HUGE = 2 << 20
@@ -106,3 +106,21 @@ def test_a_refused_file_is_mentioned_only_if_it_would_have_helped(files):
     assert not warnings("heavy", "-p", files / "board", path=here)
     assert "not found" in warnings("heavy", "-R", files / "bare", path=here)
     assert "build id mismatch" in warnings("heavy", path=here)
+
+
+def test_a_missing_file_is_mentioned_only_if_the_report_shows_it():
+    recording = Recording(CHAIN)
+    recording.mmap(5, 0x1000, 0x1000, "/wanted")
+    recording.mmap(5, 0x2000, 0x1000, "/caller.so")
+    recording.mmap(6, 0x1000, 0x1000, "/other")
+    recording.sample(5, 0x1010, 1, 0x2010)
+    recording.sample(6, 0x1010, 0)
+    recording.sample(6, TEXT, 0, mode=KERNEL)
+
+    def mentioned(*options):
+        warnings = opreport(*options, data=recording.data).stderr
+        return {name for name in ("wanted", "caller", "other", "kernel") if name in warnings}
+
+    assert mentioned("-l") == {"wanted", "other", "kernel"}
+    assert mentioned("-l", "image:wanted") == {"wanted"}
+    assert mentioned("--format=folded", "image:wanted") == {"wanted", "caller"}

@@ -128,6 +128,7 @@ static bool open_next(struct op_selection *selection)
 		return false;
 	selection->profile = op_open_profile_in(selection->paths.at[selection->profiles.count],
 						archive_of(&selection->spec));
+	selection->profile->images.filtered = selection->spec.narrows || op_shared.exclude_dependent;
 	op_push(&selection->profiles) = selection->profile;
 	selection->times =
 		(struct op_sample_times){ &selection->profile->recording, &selection->spec.span };
@@ -190,6 +191,7 @@ bool op_next_selected(struct op_selection *selection, struct op_record *record,
 		while (selection->profile && op_next_sample(selection->profile, record)) {
 			if (takes(selection, record, leaf)) {
 				selection->taken++;
+				leaf->image->shown = true;
 				return true;
 			}
 			selection->skipped++;

@@ -92,4 +92,6 @@ void op_profile_stack(struct op_profile *profile, const struct op_record *record
 	op_profile_leaf(profile, record, &op_push(&stack->frames));
 	add_recorded_callers(profile, record, stack);
 	complete_user_part(profile, record, stack);
+	for (size_t i = 0; profile->images.filtered && i < stack->frames.count; i++)
+		stack->frames.at[i].image->shown = true;
 }

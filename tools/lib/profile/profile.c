@@ -7,6 +7,7 @@
 #include "tools/lib/perfdata/event.h"
 #include "tools/lib/profile/unwinding.h"
 #include "tools/lib/pt/sampler.h"
+#include "tools/lib/symbols/image_notices.h"
 
 struct op_profile *op_profile_open(const char *path, const struct op_profile_options *options,
 				   struct op_error *error)

@@ -49,6 +49,7 @@ void op_images_free(struct op_images *images)
 	}
 	free(images->all.at);
 	op_hash_clear(&images->by_key, NULL);
+	op_hash_clear(&images->subjects, NULL);
 	op_embedded_free(&images->embedded);
 	op_kallsyms_free(&images->kallsyms);
 	op_search_free(&images->search);

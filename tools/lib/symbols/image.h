@@ -57,6 +57,7 @@ struct op_image {
 	struct op_source *source;	/* see op_image_source() */
 	struct op_symtab nameless;	/* see op_image_nameless_function() */
 	bool source_tried, code_tried, nameless_tried;
+	bool shown;			/* see op_images.filtered */
 };
 
 struct op_images {
@@ -67,6 +68,13 @@ struct op_images {
 	struct op_hash by_key;
 	struct op_image *unknown;
 	struct op_image *kernel;	/* of the latest kernel map; never NULL */
+
+	/*
+	 * The caller sets this if it skips some samples, and then sets `shown` in the images
+	 * of the others. A notice about any other image changed nothing, and is withdrawn.
+	 */
+	bool filtered;
+	struct op_hash subjects;	/* by the text of a notice, the image that it is about */
 
 	struct op_hash embedded;
 	struct op_kallsyms kallsyms;

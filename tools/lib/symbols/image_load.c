@@ -7,10 +7,9 @@
 
 #include "tools/lib/elf/extents.h"
 #include "tools/lib/symbols/image_files.h"
+#include "tools/lib/symbols/image_notices.h"
 #include "tools/lib/symbols/jit_symbols.h"
 #include "tools/lib/symbols/kernel_symbols.h"
-
-#define MAX_UNVERIFIED_NAMED	12
 
 static void load_file(struct op_images *images, struct op_image *image)
 {
@@ -37,11 +36,14 @@ static void load_file(struct op_images *images, struct op_image *image)
 
 void op_image_lacked_name(struct op_images *images, struct op_image *image)
 {
+	size_t first_notice = images->recording->notices.count;
+
 	if (image->refusal)
 		op_notify(images->recording, OP_NOTICE_INPUT,
 			  "%s is stripped, and another copy is not used: %s", image->path,
 			  image->refusal);
 	image->refusal = NULL;
+	op_image_claim_notices(images, image, first_notice);
 }
 
 /* A memfd without a build id holds a JIT's code, unless the user has a file of its name. */
@@ -72,6 +74,7 @@ static void load_vdso(struct op_images *images, struct op_image *image)
 
 void op_image_load(struct op_images *images, struct op_image *image)
 {
+	size_t first_notice = images->recording->notices.count;
 	const struct op_build_id *listed;
 
 	if (image->state != OP_IMAGE_UNLOADED)
@@ -105,6 +108,7 @@ void op_image_load(struct op_images *images, struct op_image *image)
 	op_symtab_finish(&image->symtab);
 	if (image->binary && image->kind != OP_IMAGE_MODULE)
 		op_bound_sizeless_symbols(image->binary, &image->symtab);
+	op_image_claim_notices(images, image, first_notice);
 }
 
 struct op_symbol *op_image_nameless_function(struct op_images *images, struct op_image *image,
@@ -158,29 +162,4 @@ struct op_source *op_image_source(struct op_images *images, struct op_image *ima
 		image->source = op_source_open(file, op_image_file_path(images, image),
 					       &images->search, images->recording);
 	return image->source;
-}
-
-void op_images_finish(struct op_images *images)
-{
-	char *names = op_format("%s", "");
-	size_t count = 0;
-
-	for (size_t i = 0; i < images->all.count; i++) {
-		char *longer;
-
-		if (images->all.at[i]->state != OP_IMAGE_UNVERIFIED ||
-		    count++ >= MAX_UNVERIFIED_NAMED)
-			continue;
-		longer = op_format("%s%s%s", names, count > 1 ? ", " : "", images->all.at[i]->name);
-		free(names);
-		names = longer;
-	}
-	if (count > MAX_UNVERIFIED_NAMED)
-		op_notify(images->recording, OP_NOTICE_INPUT,
-			  "unverified, as no build id was recorded: %s and %zu more", names,
-			  count - MAX_UNVERIFIED_NAMED);
-	else if (count)
-		op_notify(images->recording, OP_NOTICE_INPUT,
-			  "unverified, as no build id was recorded: %s", names);
-	free(names);
 }

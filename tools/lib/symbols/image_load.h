@@ -25,7 +25,5 @@ struct op_symbol *op_image_nameless_function(struct op_images *images, struct op
 					     uint64_t vaddr);
 /* Call it when an address gets no name. Only then does a refused copy deserve a notice. */
 void op_image_lacked_name(struct op_images *images, struct op_image *image);
-/* Call it after the last sample: adds a notice that lists the unverified images. */
-void op_images_finish(struct op_images *images);
 
 #endif /* OPROFILE_LIB_SYMBOLS_IMAGE_LOAD_H */
