@@ -20,8 +20,8 @@ def counts(rows):
     sums = collections.Counter()
     for row in rows:
         # Leave out PLT stubs: in a static program, perf gives them no name or counts them as _init.
-        if row.image == "enough" and not row.symbol.startswith(("0x", "(no", "_init")) \
-                and not row.symbol.endswith("@plt"):
+        if row.image == "enough" and "@" not in row.symbol \
+                and not row.symbol.startswith(("0x", "(no", "_init")):
             sums[row.symbol] += row.samples
     return sums
 
