@@ -7,9 +7,10 @@
 #include "tools/common/record_write.h"
 #include "tools/common/write_fully.h"
 
-size_t record_write(int fd, const void *records, size_t size, bool *is_torn)
+size_t record_write(int fd, const void *records, size_t size,
+		    bool (*gives_up)(unsigned int idle_waits), bool *is_torn)
 {
-	size_t written = write_fully(fd, records, size), whole;
+	size_t written = write_unless(fd, records, size, gives_up), whole;
 	int error = errno;
 
 	*is_torn = false;

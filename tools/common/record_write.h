@@ -9,8 +9,9 @@
 /*
  * Writes records at the descriptor's position. Returns the size of those that were written
  * whole; if that is less than @size, errno says why. A partly written record is truncated
- * away, and @is_torn is set if a file refused that.
+ * away, and @is_torn is set if a file refused that. See write_unless() for @gives_up.
  */
-size_t record_write(int fd, const void *records, size_t size, bool *is_torn);
+size_t record_write(int fd, const void *records, size_t size,
+		    bool (*gives_up)(unsigned int idle_waits), bool *is_torn);
 
 #endif /* OPROFILE_COMMON_RECORD_WRITE_H */

@@ -40,6 +40,9 @@ test_returns_the_commands_status() {
 test_bad_input_changes_nothing() {
 	shrink_kallsyms
 	expect_error 'did you mean CPU_CYCLES' operf -e CPU_CYCLS true
+	expect_error 'tracepoint, and we do not sample' operf -e sched:sched_switch true
+	[ ! -e /sys/kernel/tracing/events/sched ] || expect_error 'tracepoint' operf -e sched_switch true
+	expect_error 'did you mean' operf -e cycles:u true
 	expect_error 'more counters' operf -e "$(yes CPU_CYCLES | head -n 20 | tr '\n' ,)" true
 	expect_error 'no process' operf --pid 999999
 	[ ! -e oprofile_data ]

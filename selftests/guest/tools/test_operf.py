@@ -39,8 +39,8 @@ def test_call_graphs_make_bigger_samples(guest):
     assert path.stat().st_size > 64 * len(Stream(path).samples) > 0
 
 
-@pytest.mark.parametrize("name", ["limited", "full"])
-def test_cut_recording_is_readable(guest, name):
+@pytest.mark.parametrize("name, least", [("limited", 60000), ("full", 48000)])
+def test_cut_recording_is_readable(guest, name, least):
     path = guest.results / f"{name}.data"
-    assert 60000 < path.stat().st_size <= 65536
+    assert least < path.stat().st_size <= 65536
     assert sum(row.samples for row in perf_rows(path, guest.root)) == len(Stream(path).samples) > 0

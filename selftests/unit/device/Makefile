@@ -11,8 +11,8 @@ $(OUTPUT)/parsers: $(OS) $(call device,module/cpu_types module/event_spec module
 		   module/user_settings session/settings_file) \
 		   $(ROOT)/driver/uapi/event_table.c $(ROOT)/arch/arm/events.c $(ROOT)/arch/x86/events.c
 $(OUTPUT)/files: $(OS)
-$(OUTPUT)/filter: $(OS) $(call device,os/process stages/filter)
-$(OUTPUT)/aggregate: $(OS) $(RECORDS) $(call device,output/output stages/aggregate)
+$(OUTPUT)/filter: $(OS) $(RECORDS) $(call device,os/process stages/filter)
+$(OUTPUT)/aggregate: $(OS) $(RECORDS) $(call device,os/space output/output stages/aggregate)
 $(OUTPUT)/repair: $(OS) $(RECORDS) $(call device,session/repair)
 $(OUTPUT)/wall_clock: $(call device,os/wall_clock)
 $(OUTPUT)/wall_clock: LDLIBS += -Wl,--wrap=clock_gettime

@@ -25,7 +25,7 @@ FIXTURE_SETUP(cut)
 	strcpy(self->path, "cut.XXXXXX");
 	self->dir = open_dir(AT_FDCWD, mkdtemp(self->path));
 	self->data = create_file(self->dir, OP_RECORDING_FILE, 0600);
-	self->mark = repair_mark_create(self->dir);
+	self->mark = repair_mark_create(self->dir, OP_RECORDING_FILE);
 	ASSERT_LE(0, self->mark);
 	write_fully(self->data, &start, sizeof(start));
 	for (int i = 0; i < SAMPLES; i++)
@@ -53,7 +53,7 @@ static int samples_left(int dir, int fd)
 	ssize_t got;
 	int count = 0;
 
-	if (!repair_recording(dir) || repair_recording(dir))
+	if (!repair_recording(dir, OP_RECORDING_FILE) || repair_recording(dir, OP_RECORDING_FILE))
 		return -1;
 	while ((got = pread(fd, &last, sizeof(last), END_OF(count))) > 0 &&
 	       last.header.type == PERF_RECORD_SAMPLE)
@@ -96,13 +96,20 @@ TEST_F(cut, garbled_mark_loses_nothing)
 	EXPECT_EQ(SAMPLES, samples_left(self->dir, self->data));
 }
 
+TEST_F(cut, another_file_of_that_name_is_left_alone)
+{
+	fill(self->data, 0, 8192, 'x');
+	EXPECT_FALSE(repair_recording(self->dir, OP_RECORDING_FILE));
+	EXPECT_EQ(END_OF(SAMPLES), lseek(self->data, 0, SEEK_END));
+}
+
 TEST_F(cut, live_recording_is_left_alone)
 {
 	pid_t other = fork();
 	int status;
 
 	if (!other)
-		_exit(repair_recording(self->dir));
+		_exit(repair_recording(self->dir, OP_RECORDING_FILE));
 	waitpid(other, &status, 0);
 	EXPECT_EQ(0, status);
 	EXPECT_EQ(END_OF(SAMPLES), lseek(self->data, 0, SEEK_END));

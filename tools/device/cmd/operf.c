@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* operf: profiles a command, a process or the whole system in one step. */
+#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,6 +13,7 @@
 #include "tools/device/os/process.h"
 #include "tools/device/os/signals.h"
 #include "tools/device/os/text.h"
+#include "tools/device/output/destination.h"
 #include "tools/device/record/recorder.h"
 #include "tools/device/session/session.h"
 
@@ -30,6 +32,7 @@ static const struct option options[] = {
 	SAMPLING_OPTIONS,
 	{ "events", required_argument, NULL, SET_EVENT },
 	{ "output", required_argument, NULL, 'o' },
+	{ "repair", required_argument, NULL, 'r' },
 	{ "system-wide", no_argument, NULL, 's' },
 	{ "pid", required_argument, NULL, 'p' },
 	{ "separate-thread", no_argument, NULL, 't' },
@@ -49,6 +52,7 @@ static const char help[] =
 	"  -p, --pid=PID             keep those of PID and the children that it starts\n"
 	"  -d, --session-dir=DIR     record under DIR (./" DEFAULT_DIR ")\n"
 	"  -o, --output=FILE         write only the stream, to FILE; - is standard output\n"
+	"      --repair=FILE         only repair a FILE that a crash left unfinished\n"
 	"  -g                        record call graphs, as --callgraph=127\n"
 	SAMPLING_HELP
 	RECORDER_HELP
@@ -234,7 +238,7 @@ static int profile(char **command)
 		return EXIT_FAILURE;
 	if (!system_wide)
 		recorder.pid = watched_pid ? watched_pid : child.pid;
-	if (signals_catch() || recorder_open(&recorder))
+	if (signals_catch(false) || recorder_open(&recorder))
 		return EXIT_FAILURE;
 	if (start(&setup)) {
 		setup_write(&before);
@@ -251,6 +255,17 @@ static int profile(char **command)
 	return child.status ? child.status : failed;
 }
 
+static int repair(const char *file)
+{
+	if (access(file, R_OK | W_OK)) {
+		fail("cannot repair %s: %s", file, strerror(errno));
+		return EXIT_FAILURE;
+	}
+	if (!destination_repair_file(file))
+		inform("%s is left as it is: no crashed recorder marked it as unfinished", file);
+	return EXIT_SUCCESS;
+}
+
 int operf_main(int argc, char **argv)
 {
 	int option;
@@ -260,6 +275,8 @@ int operf_main(int argc, char **argv)
 			return print_version();
 		if (option == 'h')
 			return fputs(help, stdout) < 0;
+		if (option == 'r')
+			return repair(optarg);
 		if (take_option(option))
 			return EXIT_USAGE;
 	}

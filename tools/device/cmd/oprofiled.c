@@ -180,7 +180,8 @@ static int serve(void)
 {
 	enum recorder_state state = RECORDER_RUNNING;
 
-	while (state == RECORDER_RUNNING && !signal_take(SIGTERM) && !signal_take(SIGINT)) {
+	while (state == RECORDER_RUNNING && !signals_request_end()) {
+		log_trim();
 		state = work();
 		if (state == RECORDER_RUNNING)
 			recorder_wait(RECORDER_IDLE_MS);
@@ -223,7 +224,7 @@ static int prepare(char **argv, const struct setup *setup)
 	bool had_current = session_has_current(settings.session_dir);
 
 	prctl(PR_SET_NAME, "oprofiled");
-	if (signals_catch() || recorder_open(&recorder) ||
+	if (signals_catch(true) || recorder_open(&recorder) ||
 	    (setup && !fs_is_sampling() && setup_write(setup)) || claim_session())
 		return -1;
 	if (!recorder_begin()) {

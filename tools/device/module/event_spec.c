@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Parses event specifications and lists events, for one CPU type. */
 #include <ctype.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -8,11 +9,13 @@
 
 #include "tools/device/module/event_spec.h"
 #include "tools/device/module/model_events.h"
+#include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/os/text.h"
 
 #define MAX_CODE	0xffff
 #define MAX_UNIT_MASK	0xff
+#define PERF_MODIFIERS	"ukhpPGHSDIWeb"
 
 static unsigned int minimum_count(const struct op_cpu_desc *cpu, const struct op_event_desc *event)
 {
@@ -109,6 +112,34 @@ static int fail_unknown(const struct op_cpu_desc *cpu, const char *name)
 		    name, cpu->title, nearest.name);
 }
 
+static bool is_in_tracefs(const char *name)
+{
+	DIR *systems = list_dir(AT_FDCWD, "/sys/kernel/tracing/events");
+	char path[NAME_MAX + EVENT_SPEC_MAX + sizeof("//id")];
+	const struct dirent *system;
+	bool found = false;
+
+	if (!systems)
+		return false;
+	while (!found && (system = readdir(systems))) {
+		snprintf(path, sizeof(path), "%s/%s/id", system->d_name, name);
+		found = name_exists(dirfd(systems), path);
+	}
+	closedir(systems);
+	return found;
+}
+
+/*
+ * perf writes a tracepoint as "system:name" in lower case, where an event of ours has a number
+ * after the colon. perf's modifiers, as in "cycles:u", stand there too.
+ */
+static bool is_tracepoint(const char *name, const char *rest)
+{
+	if (rest && islower((unsigned char)*name) && (islower((unsigned char)*rest) || *rest == '*'))
+		return rest[strspn(rest, PERF_MODIFIERS)];
+	return is_in_tracefs(name);
+}
+
 /* On x86, a raw code has perf's layout, which includes the unit mask and the extra bits. */
 static int take_raw_code(const struct op_cpu_desc *cpu, uint64_t raw, struct event *event)
 {
@@ -123,7 +154,8 @@ static int take_raw_code(const struct op_cpu_desc *cpu, uint64_t raw, struct eve
 	return 0;
 }
 
-static int take_model_event(const struct op_cpu_desc *cpu, const char *name, struct event *event)
+static int take_model_event(const struct op_cpu_desc *cpu, const char *name, const char *rest,
+			    struct event *event)
 {
 	struct model_events list;
 	struct model_event model;
@@ -132,6 +164,9 @@ static int take_model_event(const struct op_cpu_desc *cpu, const char *name, str
 	model_events_open(&list, cpu, name);
 	found = model_events_next(&list, &model);
 	model_events_close(&list);
+	if (!found && is_tracepoint(name, rest))
+		return fail("\"%s%s%s\" names a tracepoint, and we do not sample those; trace it with tracefs or perf, or choose an event that ophelp lists",
+			    name, rest ? ":" : "", rest ? rest : "");
 	if (!found)
 		return fail_unknown(cpu, name);
 	if (!model.is_usable)
@@ -145,12 +180,13 @@ static int take_model_event(const struct op_cpu_desc *cpu, const char *name, str
 }
 
 /*
- * Looks the name up, and fills @event with its code and the default settings. @description
+ * Takes the name from @rest, and fills @event with its code and the default settings. @description
  * becomes NULL for a raw or model-specific event, which the tables do not list.
  */
-static int take_name(const struct op_cpu_desc *cpu, const char *name, struct event *event,
+static int take_name(const struct op_cpu_desc *cpu, char **rest, struct event *event,
 		     const struct op_event_desc **description)
 {
+	const char *name = next_field(rest, ":");
 	const struct op_event_desc *known = find_by_name(cpu, name);
 	uint64_t raw;
 
@@ -164,7 +200,7 @@ static int take_name(const struct op_cpu_desc *cpu, const char *name, struct eve
 	}
 	if (tolower((unsigned char)*name) == 'r' && parse_number(name + 1, 16, UINT64_MAX, &raw))
 		return take_raw_code(cpu, raw, event);
-	return take_model_event(cpu, name, event);
+	return take_model_event(cpu, name, *rest, event);
 }
 
 /* Parses the next field. If it is empty or absent, @value keeps its default. */
@@ -219,7 +255,7 @@ int event_parse(const struct op_cpu_desc *cpu, const char *spec, struct event *e
 	char copy[EVENT_SPEC_MAX];
 	char *rest = copy;
 
-	if (copy_spec(copy, spec) || take_name(cpu, next_field(&rest, ":"), event, &known))
+	if (copy_spec(copy, spec) || take_name(cpu, &rest, event, &known))
 		return -1;
 	return take_settings(rest, known, event);
 }
@@ -232,7 +268,7 @@ int event_parse_slot(const struct op_cpu_desc *cpu, const char *spec, struct eve
 	char copy[EVENT_SPEC_MAX];
 	char *rest = copy;
 
-	if (copy_spec(copy, spec) || take_name(cpu, next_field(&rest, ":"), event, &known) ||
+	if (copy_spec(copy, spec) || take_name(cpu, &rest, event, &known) ||
 	    take_number(&rest, event, "code", 0, MAX_CODE, &code) ||
 	    take_number(&rest, event, "counter", 0, OP_MAX_SLOTS - 1, &number))
 		return -1;

@@ -69,13 +69,18 @@ int sync_file(int fd)
 	return fsync(fd) && errno != EINVAL ? -1 : 0;
 }
 
-void sync_name(const char *path)
+int open_parent(const char *path)
 {
 	char parent[PATH_MAX];
-	int dir;
 
 	snprintf(parent, sizeof(parent), "%.*s.", (int)(base_name(path) - path), path);
-	dir = open_dir(AT_FDCWD, parent);
+	return open_dir(AT_FDCWD, parent);
+}
+
+void sync_name(const char *path)
+{
+	int dir = open_parent(path);
+
 	sync_file(dir);
 	close_fd(&dir);
 }

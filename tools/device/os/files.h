@@ -36,6 +36,8 @@ bool name_exists(int dir, const char *name);
 bool name_refers_to(int dir, const char *name, int fd);
 
 int open_dir(int parent, const char *name);
+/* Opens the directory that holds @path. */
+int open_parent(const char *path);
 DIR *list_dir(int parent, const char *name);
 /* Creates the directory and any that are missing above it. */
 int make_dirs(const char *path);

@@ -8,7 +8,8 @@
 #include "tools/device/os/process.h"
 #include "tools/device/os/text.h"
 
-#define MAX_GENERATIONS	256
+/* No true line of ancestors is longer: this is the kernel's PID_MAX_LIMIT. */
+#define MAX_GENERATIONS	(4 << 20)
 
 /* Returns a field of /proc/PID/status, or "" if the process is gone. */
 static const char *status_field(pid_t pid, const char *label)

@@ -6,10 +6,17 @@
 #include <stdbool.h>
 
 /*
- * Catches SIGINT, SIGTERM, SIGHUP and SIGCHLD. Ignores SIGPIPE, SIGXFSZ, SIGUSR1, SIGUSR2 and
- * SIGALRM, which would otherwise kill the recorder.
+ * Catches SIGINT, SIGTERM, SIGHUP and SIGCHLD. The first three request the end of the recording,
+ * and stay ignored if they were. A daemon is controlled by SIGTERM and SIGHUP, so it always catches
+ * them, and there SIGHUP requests no end. SIGPIPE, SIGXFSZ, SIGUSR1, SIGUSR2 and SIGALRM no longer
+ * kill the process.
+ *
+ * Once the end has been requested, a blocked system call fails with EINTR within a second.
  */
-int signals_catch(void);
+int signals_catch(bool is_daemon);
+bool signals_request_end(void);
+/* Whether the end was requested again, a second or more after the first request. */
+bool signals_insist(void);
 /* Readable after a signal, until signals_acknowledge(). */
 int signals_fd(void);
 void signals_acknowledge(void);

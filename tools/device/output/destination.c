@@ -32,7 +32,9 @@ static int create_in_dir(struct destination *destination)
 {
 	int fd;
 
-	destination->mark = repair_mark_create(destination->dir);
+	if (output_check_space(destination->dir, destination->path))
+		return -1;
+	destination->mark = repair_mark_create(destination->dir, OP_RECORDING_FILE);
 	fd = destination->mark < 0 ? -1 : create_file(destination->dir, OP_RECORDING_FILE, 0600);
 	/* A dump must survive a power cut, so sync the file's directory entry as well. */
 	if (fd >= 0 && sync_file(destination->dir))
@@ -81,7 +83,19 @@ static int open_special_file(const char *name, const struct stat *named)
 	return fail("%s was replaced while it was opened; choose another name", name);
 }
 
-static int create_named_file(const char *name)
+bool destination_repair_file(const char *name)
+{
+	int dir = open_parent(name);
+	bool was_unfinished = dir >= 0 && repair_recording(dir, base_name(name));
+
+	close_fd(&dir);
+	if (was_unfinished)
+		warn_user("the recorder of %s was killed, lost power or could not write; its recording is repaired and kept",
+			  name);
+	return was_unfinished;
+}
+
+static int create_named_file(struct destination *destination, const char *name)
 {
 	char old[PATH_MAX + 8];
 	struct stat status;
@@ -90,13 +104,21 @@ static int create_named_file(const char *name)
 
 	if (exists && !S_ISREG(status.st_mode))
 		return open_special_file(name, &status);
+	destination_repair_file(name);
+	destination->dir = open_parent(name);
+	if (output_check_space(destination->dir, name))
+		return -1;
 	snprintf(old, sizeof(old), "%s.old", name);
 	if (exists && rename(name, old))
 		return fail_to_create(old);
 	fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (fd < 0)
 		return fail_to_create(name);
-	sync_name(name);
+	destination->mark = repair_mark_create(destination->dir, base_name(name));
+	if (destination->mark < 0)
+		warn_user("cannot mark %s as unfinished: %s; after a crash it will not be repaired", name,
+			  strerror(errno));
+	sync_file(destination->dir);
 	return fd;
 }
 
@@ -106,7 +128,8 @@ int destination_begin_file(struct destination *destination, const struct setting
 	bool is_stdout = !strcmp(name, "-");
 
 	copy_text(destination->path, sizeof(destination->path), is_stdout ? "standard output" : name);
-	return begin_output(destination, settings, is_stdout ? STDOUT_FILENO : create_named_file(name));
+	return begin_output(destination, settings,
+			    is_stdout ? STDOUT_FILENO : create_named_file(destination, name));
 }
 
 void destination_sync(struct destination *destination)
@@ -118,12 +141,14 @@ void destination_sync(struct destination *destination)
 
 void destination_end(struct destination *destination, bool is_whole)
 {
+	const char *name = base_name(destination->path);
+
 	if (destination->output.fd != STDOUT_FILENO)
 		close_fd(&destination->output.fd);
 	if (destination->mark >= 0 && is_whole)
-		repair_mark_remove(destination->dir);
+		repair_mark_remove(destination->dir, name);
 	close_fd(&destination->mark);
 	if (destination->dir >= 0 && !is_whole)
-		repair_recording(destination->dir);
+		repair_recording(destination->dir, name);
 	close_fd(&destination->dir);
 }

@@ -11,7 +11,7 @@
 struct destination {
 	struct output output;
 	char path[PATH_MAX + 32];
-	int dir, mark;	/* see repair.h for the mark; both -1 without a session directory */
+	int dir, mark;	/* see repair.h for the mark; both -1 for a pipe or a device */
 };
 
 #define DESTINATION_INIT	{ .output.fd = -1, .dir = -1, .mark = -1 }
@@ -21,6 +21,8 @@ int destination_begin_in_session(struct destination *destination, const struct s
 /* The name "-" means standard output. */
 int destination_begin_file(struct destination *destination, const struct settings *settings,
 			   const char *name);
+/* If the file @name was left unfinished, repairs it, warns and returns true. */
+bool destination_repair_file(const char *name);
 /* Syncs everything that has been written to the disk. */
 void destination_sync(struct destination *destination);
 /*

@@ -8,6 +8,7 @@
 #include "driver/uapi/abi.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
+#include "tools/device/os/space.h"
 #include "tools/device/output/kallsyms_copy.h"
 
 #define READS_PER_STEP	8
@@ -67,6 +68,9 @@ void kallsyms_step(void)
 
 	if (source < 0 && kallsyms_is_refreshing())
 		begin_copy();
+	if (source >= 0 &&
+	    !space_allows_symbols(draft, lseek(draft, 0, SEEK_CUR), READS_PER_STEP * sizeof(block)))
+		end_copy(false);
 	for (int i = 0; i < READS_PER_STEP && source >= 0; i++) {
 		ssize_t got = read(source, block, sizeof(block));
 
@@ -102,13 +106,16 @@ static void warn_if_addresses_are_hidden(void)
 
 void kallsyms_begin(int new_dir)
 {
+	off_t size = lseek(last_copy, 0, SEEK_END);
+
 	dir = new_dir;
 	warn_if_addresses_are_hidden();
 	if (last_copy < 0) {
 		kallsyms_refresh();
 		while (kallsyms_is_refreshing())
 			kallsyms_step();
-	} else if (publish_copy(dir, OP_KALLSYMS_FILE, last_copy, lseek(last_copy, 0, SEEK_END))) {
+	} else if (!space_allows_symbols(dir, 0, size) ||
+		   publish_copy(dir, OP_KALLSYMS_FILE, last_copy, size)) {
 		warn_uncopied();
 	}
 }

@@ -12,6 +12,7 @@
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/os/proc_maps.h"
+#include "tools/device/os/space.h"
 #include "tools/device/os/text.h"
 #include "tools/device/os/wall_clock.h"
 #include "tools/device/output/symbol_files.h"
@@ -44,7 +45,7 @@ void symbol_files_begin(int new_dir)
 	dir = new_dir;
 	began = now_ns() - FILE_TIME_SLACK;
 	memset(&copied, 0, sizeof(copied));
-	if (vdso && publish_file(dir, OP_VDSO_FILE, vdso, size))
+	if (vdso && (!space_allows_symbols(dir, 0, size) || publish_file(dir, OP_VDSO_FILE, vdso, size)))
 		warn_uncopied("the vdso");
 }
 
@@ -75,7 +76,8 @@ static void copy_jit_map(const char *name, int fd, const struct stat *map)
 			warn_user("/tmp/%s is not saved: a recording takes %d JIT maps and %d MiB of them at most",
 				  name, MAX_JIT_MAPS, MAX_JIT_MIB);
 		copied.has_warned = true;
-	} else if (!publish_copy(dir, name, fd, map->st_size)) {
+	} else if (space_allows_symbols(dir, copied.bytes, map->st_size) &&
+		   !publish_copy(dir, name, fd, map->st_size)) {
 		copied.maps += is_new;
 		copied.bytes = bytes;
 	} else if (errno != ENOENT) {

@@ -25,6 +25,8 @@
 #define SETTLE_MS	100
 /* If mappings are read from /proc, fetch samples this often, while their process still lives. */
 #define HURRY_MS	100
+/* After a signal to end, give up on an output that takes nothing for this long. */
+#define STALL_SECONDS	5
 
 static struct {
 	struct recorder_options options;
@@ -42,6 +44,7 @@ static int save_unread(char *block, size_t size, ssize_t got)
 {
 	const char *path = recorder.options.settings->session_dir;
 	struct session session;
+	uint64_t saved = 0;
 	int dir, fd;
 	bool is_saved;
 
@@ -52,8 +55,11 @@ static int save_unread(char *block, size_t size, ssize_t got)
 	if (dir < 0)
 		return -1;
 	fd = create_file(dir, OP_RECORDING_FILE, 0600);
-	while (fd >= 0 && got > 0 && write_fully(fd, block, got) == (size_t)got)
+	while (fd >= 0 && got > 0 && space_allows(fd, saved, got) &&
+	       write_fully(fd, block, got) == (size_t)got) {
+		saved += got;
 		got = read(recorder.buffer, block, size);
+	}
 	is_saved = (!got || (got < 0 && errno == EAGAIN)) && !sync_file(fd) && !sync_file(dir);
 	close_fd(&fd);
 	close_fd(&dir);
@@ -65,6 +71,19 @@ static int save_unread(char *block, size_t size, ssize_t got)
 	return fs_write("restart", "1");
 }
 
+/*
+ * Called while a write to the output is blocked. After a signal to end, that happens every second.
+ * A slow reader still gets the remaining samples, but no new ones are taken meanwhile.
+ */
+static bool gives_up_writing(unsigned int idle_seconds)
+{
+	if (!signals_request_end())
+		return false;
+	if (fs_is_sampling() && fs_stop())
+		recorder.broken = true;
+	return idle_seconds >= STALL_SECONDS || signals_insist();
+}
+
 int recorder_open(const struct recorder_options *options)
 {
 	char block[4096];
@@ -72,6 +91,7 @@ int recorder_open(const struct recorder_options *options)
 
 	recorder.options = *options;
 	wall_clock_watch();
+	output_set_stall_check(gives_up_writing);
 	if (pipeline_open(&recorder.destination.output, options->settings, options->command_line,
 			  options->pid))
 		return -1;
@@ -97,7 +117,7 @@ static enum recorder_state state(void)
 {
 	enum output_state output = recorder.destination.output.state;
 
-	if (recorder.broken || output == OUTPUT_FAILED)
+	if (recorder.broken || output == OUTPUT_FAILED || output == OUTPUT_OUT_OF_SPACE)
 		return RECORDER_FAILED;
 	return output == OUTPUT_AT_LIMIT ? RECORDER_AT_LIMIT : RECORDER_RUNNING;
 }
@@ -139,8 +159,10 @@ static void write_through(void)
 
 static void end_recording(void)
 {
+	bool is_whole = !recorder.broken && recorder.destination.output.state != OUTPUT_FAILED;
+
 	kallsyms_end();
-	destination_end(&recorder.destination, state() != RECORDER_FAILED);
+	destination_end(&recorder.destination, is_whole);
 }
 
 static void begin_anew(void)
@@ -257,6 +279,7 @@ void recorder_cancel(void)
 {
 	fs_stop();
 	fs_discard_unread(recorder.buffer);
+	end_recording();
 }
 
 enum recorder_state recorder_finish(unsigned int patience_ms)

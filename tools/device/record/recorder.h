@@ -21,7 +21,7 @@ struct recorder_options {
 enum recorder_state {
 	RECORDER_RUNNING,
 	RECORDER_AT_LIMIT,
-	RECORDER_FAILED,
+	RECORDER_FAILED,	/* or out of space; the cause has been printed */
 };
 
 /* Opens the module's buffer. Samples that an earlier run left there go to samples/unread. */

@@ -14,25 +14,51 @@
 
 #define NEW_RECORDING	"a new recording begins"
 #define TAIL_SIZE	16384
+#define MAX_SIZE	(4 * (off_t)TAIL_SIZE)
 #define SPARE_ROOM	4096
 #define SECONDS_PER_DAY	86400
 
+/* Lets a full disk still be logged. Not every file system supports this, so ignore errors. */
+static void preallocate(void)
+{
+	fallocate(STDERR_FILENO, FALLOC_FL_KEEP_SIZE, lseek(STDERR_FILENO, 0, SEEK_END), SPARE_ROOM);
+}
+
 int log_open(const struct session *session)
 {
-	int fd = open_plain_file(session->samples, SESSION_LOG, O_WRONLY | O_APPEND | O_CREAT);
+	int fd = open_plain_file(session->samples, SESSION_LOG, O_RDWR | O_APPEND | O_CREAT);
 
 	if (fd < 0)
 		return fail("cannot write %s/" SESSION_SAMPLES "/" SESSION_LOG ": %s", session->path,
 			    errno == ELOOP ? "it is a link or a special file; remove it" :
 					     strerror(errno));
-	/*
-	 * Preallocate some space, so that a full disk can still be logged. Not every file
-	 * system supports this, so ignore errors.
-	 */
-	fallocate(fd, FALLOC_FL_KEEP_SIZE, lseek(fd, 0, SEEK_END), SPARE_ROOM);
 	dup2(fd, STDERR_FILENO);
 	close_fd(&fd);
+	preallocate();
 	return 0;
+}
+
+static void keep_tail(off_t size)
+{
+	char tail[TAIL_SIZE];
+	const char *line_end;
+
+	if (pread(STDERR_FILENO, tail, TAIL_SIZE, size - TAIL_SIZE) != TAIL_SIZE ||
+	    ftruncate(STDERR_FILENO, 0))
+		return;
+	log_remark("older lines were dropped, to keep the log short");
+	line_end = memchr(tail, '\n', TAIL_SIZE);
+	if (line_end)
+		write_fully(STDERR_FILENO, line_end + 1, tail + TAIL_SIZE - line_end - 1);
+	preallocate();
+}
+
+void log_trim(void)
+{
+	off_t size = lseek(STDERR_FILENO, 0, SEEK_END);
+
+	if (size > MAX_SIZE)
+		keep_tail(size);
 }
 
 static int days_in_month(int year, int month)

@@ -12,6 +12,8 @@
 
 /* Makes the session's log this process's standard error. */
 int log_open(const struct session *session);
+/* If the log has grown too long, drops all but its latest lines. */
+void log_trim(void);
 void log_remark(const char *format, ...) PRINTF_LIKE(1);
 void log_new_recording(void);
 /* Prints the warnings and errors of the latest recording. Returns -1 if there was an error. */

@@ -2,7 +2,9 @@
 /* Marks a recording as unfinished while it is written, and repairs one that was left so. */
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,6 +23,17 @@
 	"The recording ends early: its recorder was killed, lost power or could not write. " \
 	"Samples after the last dump may be missing."
 
+/* A name that does not fit is left too long, so that the file system refuses it. */
+static const char *mark_name(const char *name)
+{
+	static char mark[NAME_MAX + 2];
+
+	if (!strcmp(name, OP_RECORDING_FILE))
+		return MARK_FILE;
+	snprintf(mark, sizeof(mark), ".%s" MARK_FILE, name);
+	return mark;
+}
+
 static int lock(int mark)
 {
 	return fcntl(mark, F_SETLK, &(struct flock){ .l_type = F_WRLCK, .l_whence = SEEK_SET });
@@ -34,9 +47,9 @@ static int write_size(int mark, uint64_t size)
 	return pwrite(mark, text, MARK_DIGITS, 0) == MARK_DIGITS ? 0 : -1;
 }
 
-int repair_mark_create(int dir)
+int repair_mark_create(int dir, const char *name)
 {
-	int mark = create_file(dir, MARK_FILE, 0600);
+	int mark = create_file(dir, mark_name(name), 0600);
 
 	if (mark >= 0 && (lock(mark) || write_size(mark, FIRST_RECORD)))
 		close_fd(&mark);
@@ -50,9 +63,9 @@ void repair_mark_advance(int mark, uint64_t synced_size)
 		sync_file(mark);
 }
 
-void repair_mark_remove(int dir)
+void repair_mark_remove(int dir, const char *name)
 {
-	unlinkat(dir, MARK_FILE, 0);
+	unlinkat(dir, mark_name(name), 0);
 	sync_file(dir);
 }
 
@@ -116,25 +129,36 @@ static void note_early_end(int fd, off_t end)
 
 	make_note(&note, OP_NOTE_WARNING, EARLY_END);
 	if (lseek(fd, end, SEEK_SET) == end)
-		record_write(fd, &note, note.header.size, &is_torn);
+		record_write(fd, &note, note.header.size, NULL, &is_torn);
 	sync_file(fd);
+}
+
+/* Since the crash, the name may have been given to a file that is no stream of ours. */
+static bool is_stream(int fd)
+{
+	struct op_stream_header header;
+
+	return pread(fd, &header, sizeof(header), 0) == sizeof(header) &&
+	       header.magic == OP_STREAM_MAGIC && header.size == sizeof(header);
 }
 
 /* Truncates the file after its last intact record. Returns the new size, or -1. */
 static off_t truncate_tail(int fd, int mark)
 {
-	struct stat status;
+	struct stat status, marked;
 	off_t end;
 
-	if (fstat(fd, &status) || status.st_size < FIRST_RECORD)
+	/* In a shared directory such as /tmp, another user could have made the mark. */
+	if (fstat(fd, &status) || fstat(mark, &marked) || marked.st_uid != status.st_uid ||
+	    !is_stream(fd))
 		return -1;
 	end = find_end(fd, read_size(mark, status.st_size));
 	return end < 0 || ftruncate(fd, end) || sync_file(fd) ? -1 : end;
 }
 
-bool repair_recording(int dir)
+bool repair_recording(int dir, const char *name)
 {
-	int mark = open_plain_file(dir, MARK_FILE, O_RDWR);
+	int mark = open_plain_file(dir, mark_name(name), O_RDWR);
 	off_t end;
 	int fd;
 
@@ -142,18 +166,18 @@ bool repair_recording(int dir)
 	 * A locked mark belongs to a live recorder. One that finishes unlinks the mark before
 	 * it unlocks it, so check that the name still exists once we have the lock.
 	 */
-	if (mark < 0 || lock(mark) || !name_refers_to(dir, MARK_FILE, mark)) {
+	if (mark < 0 || lock(mark) || !name_refers_to(dir, mark_name(name), mark)) {
 		close_fd(&mark);
 		return false;
 	}
-	fd = open_plain_file(dir, OP_RECORDING_FILE, O_RDWR);
+	fd = open_plain_file(dir, name, O_RDWR);
 	end = fd < 0 ? -1 : truncate_tail(fd, mark);
 	/* Remove the mark first: on a full disk, that frees the block that the note needs. */
 	if (end >= 0)
-		repair_mark_remove(dir);
+		repair_mark_remove(dir, name);
 	close_fd(&mark);
 	if (end >= 0)
 		note_early_end(fd, end);
 	close_fd(&fd);
-	return true;
+	return end >= 0;
 }

@@ -10,14 +10,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Creates the mark. Returns a descriptor that keeps it locked while open, or -1 with errno set. */
-int repair_mark_create(int dir);
-void repair_mark_advance(int mark, uint64_t synced_size);
-void repair_mark_remove(int dir);
 /*
- * If the recording in @dir was left unfinished, truncates any damaged tail, appends a note that
- * the recording ends early, and returns true.
+ * The recording is the file @name in @dir. Its mark is ".NAME.unfinished", but that of a perf.data
+ * is plain ".unfinished".
  */
-bool repair_recording(int dir);
+
+/* Creates the mark. Returns a descriptor that keeps it locked while open, or -1 with errno set. */
+int repair_mark_create(int dir, const char *name);
+void repair_mark_advance(int mark, uint64_t synced_size);
+void repair_mark_remove(int dir, const char *name);
+/*
+ * If the recording was left unfinished, truncates any damaged tail, appends a note that the
+ * recording ends early, and returns true.
+ */
+bool repair_recording(int dir, const char *name);
 
 #endif /* OPROFILE_DEVICE_REPAIR_H */

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "driver/uapi/abi.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/session/repair.h"
@@ -107,7 +108,7 @@ static void move_back(int dir)
 bool session_repair(const struct session *session)
 {
 	int dir = open_dir(session->samples, SESSION_CURRENT);
-	bool was_unfinished = dir >= 0 && repair_recording(dir);
+	bool was_unfinished = dir >= 0 && repair_recording(dir, OP_RECORDING_FILE);
 
 	close_fd(&dir);
 	if (was_unfinished)

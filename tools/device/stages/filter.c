@@ -3,8 +3,8 @@
  * Two stages that drop the samples of unwanted processes: one for operf's command or --pid, and
  * one for --image. Forks, execs and mappings change whether a process is wanted. Records do not
  * arrive in time order, so recent changes are kept in a list, and each sample is looked up
- * there by its time. Older changes are folded into one bit for each pid, which bounds the
- * memory.
+ * there by its time. Older changes are folded into one bit for each pid, so the list holds no
+ * more than the module delivers in a few rounds.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@
 #include "tools/device/stages/filter.h"
 
 #define PID_LIMIT	(4U << 20)	/* the kernel's PID_MAX_LIMIT */
-#define MAX_CHANGES	4096
+#define MIN_CAPACITY	256
 /* A change can arrive one round late, and the samples that it affects one round after that. */
 #define ROUNDS_KEPT	3
 
@@ -26,14 +26,15 @@ struct change {
 	uint64_t time;
 	uint32_t pid, parent;
 	uint8_t kind, age;
+	bool is_settled;	/* whether @kept has been worked out */
 	bool kept;
 };
 
 struct filter {
 	const char *images;
-	size_t count;
-	bool sorted;
-	struct change changes[MAX_CHANGES];
+	struct change *changes;
+	size_t count, capacity;
+	bool sorted, has_warned;
 	uint8_t kept[PID_LIMIT / 8];
 };
 
@@ -64,6 +65,12 @@ struct filter *filter_by_images(const char *images)
 	return filter;
 }
 
+void filter_free(struct filter *filter)
+{
+	free(filter->changes);
+	free(filter);
+}
+
 static int compare_changes(const void *a, const void *b)
 {
 	const struct change *first = a, *second = b;
@@ -75,14 +82,20 @@ static int compare_changes(const void *a, const void *b)
 	return first->kind - second->kind;
 }
 
+/* A change that came late can alter the result of any fork, so those are worked out anew. */
 static void sort_changes(struct filter *filter)
 {
-	if (!filter->sorted)
-		qsort(filter->changes, filter->count, sizeof(struct change), compare_changes);
+	if (filter->sorted || !filter->count)
+		return;
+	qsort(filter->changes, filter->count, sizeof(struct change), compare_changes);
+	for (struct change *change = filter->changes; change < filter->changes + filter->count; change++) {
+		change->is_settled = change->kind != CHANGE_FORK || !change->time;
+		change->kept = change->kind == CHANGE_KEEP;
+	}
 	filter->sorted = true;
 }
 
-static const struct change *last_change(const struct filter *filter, uint32_t pid, uint64_t time)
+static struct change *last_change(const struct filter *filter, uint32_t pid, uint64_t time)
 {
 	size_t low = 0, high = filter->count;
 
@@ -98,44 +111,78 @@ static const struct change *last_change(const struct filter *filter, uint32_t pi
 	return low && filter->changes[low - 1].pid == pid ? &filter->changes[low - 1] : NULL;
 }
 
-bool filter_keeps(struct filter *filter, uint32_t pid, uint64_t time)
+static bool is_in_bitmap(const struct filter *filter, uint32_t pid)
 {
-	const struct change *change;
-
-	sort_changes(filter);
-	while ((change = last_change(filter, pid, time))) {
-		if (change->kind != CHANGE_FORK || !change->time)
-			return change->kind == CHANGE_KEEP;
-		pid = change->parent;
-		time = change->time - 1;
-	}
 	return filter->kept[pid % PID_LIMIT / 8] >> pid % 8 & 1;
 }
 
-/* Ages every change by one round, and moves those that reach @age from the list to the bitmap. */
-static void fold_changes(struct filter *filter, unsigned int age)
+/*
+ * A child is kept if its parent was when it forked. Every fork on the way up gets the result too,
+ * or a long line of descendants would take quadratic time.
+ */
+static bool settle(const struct filter *filter, struct change *first)
 {
-	struct change *change, *end = filter->changes + filter->count;
+	struct change *change;
+	uint32_t ancestor = 0;
+	bool kept;
+
+	for (change = first; change && !change->is_settled;) {
+		ancestor = change->parent;
+		change = last_change(filter, ancestor, change->time - 1);
+	}
+	kept = change ? change->kept : is_in_bitmap(filter, ancestor);
+	for (change = first; change && !change->is_settled;) {
+		change->kept = kept;
+		change->is_settled = true;
+		change = last_change(filter, change->parent, change->time - 1);
+	}
+	return kept;
+}
+
+bool filter_keeps(struct filter *filter, uint32_t pid, uint64_t time)
+{
+	struct change *change;
 
 	sort_changes(filter);
-	for (change = filter->changes; change < end; change++)
-		if (++change->age >= age)
-			change->kept = filter_keeps(filter, change->pid, change->time);
+	change = last_change(filter, pid, time);
+	if (!change)
+		return is_in_bitmap(filter, pid);
+	return change->is_settled ? change->kept : settle(filter, change);
+}
+
+/* Ages every change by one round, and moves the oldest from the list to the bitmap. */
+static void fold_changes(struct filter *filter)
+{
+	size_t count = filter->count;
+
+	sort_changes(filter);
+	for (size_t i = 0; i < count; i++)
+		settle(filter, &filter->changes[i]);
 	filter->count = 0;
-	for (change = filter->changes; change < end; change++) {
-		if (change->age >= age)
+	for (size_t i = 0; i < count; i++) {
+		struct change *change = &filter->changes[i];
+
+		if (++change->age >= ROUNDS_KEPT)
 			set_kept(filter, change->pid, change->kept);
 		else
 			filter->changes[filter->count++] = *change;
 	}
 }
 
-static void add_change(struct filter *filter, struct change change)
+static bool add_change(struct filter *filter, struct change change)
 {
-	for (unsigned int age = ROUNDS_KEPT; filter->count == MAX_CHANGES; age--)
-		fold_changes(filter, age);
+	if (filter->count == filter->capacity) {
+		size_t capacity = filter->capacity ? 2 * filter->capacity : MIN_CAPACITY;
+		struct change *grown = realloc(filter->changes, capacity * sizeof(*grown));
+
+		if (!grown)
+			return false;
+		filter->changes = grown;
+		filter->capacity = capacity;
+	}
 	filter->changes[filter->count++] = change;
 	filter->sorted = false;
+	return true;
 }
 
 static bool is_listed(const char *list, const char *path)
@@ -152,7 +199,7 @@ static bool is_listed(const char *list, const char *path)
 	return false;
 }
 
-void filter_observe(struct filter *filter, const struct perf_event_header *record)
+bool filter_observe(struct filter *filter, const struct perf_event_header *record)
 {
 	const struct op_mmap2_record *map = (const void *)record;
 	const struct op_comm_record *comm = (const void *)record;
@@ -160,26 +207,26 @@ void filter_observe(struct filter *filter, const struct perf_event_header *recor
 
 	switch (record->type) {
 	case OP_RECORD_FINISHED_ROUND:
-		fold_changes(filter, ROUNDS_KEPT);
+		fold_changes(filter);
 		break;
 	case PERF_RECORD_FORK:
 		/* A new thread changes nothing. */
 		if (task->pid == task->tid && task->pid != task->ppid)
-			add_change(filter, (struct change){
+			return add_change(filter, (struct change){
 				.time = task->time, .pid = task->pid, .parent = task->ppid,
 				.kind = CHANGE_FORK,
 			});
 		break;
 	case PERF_RECORD_COMM:
 		if (filter->images && record->misc & PERF_RECORD_MISC_COMM_EXEC)
-			add_change(filter, (struct change){
+			return add_change(filter, (struct change){
 				.time = record_sample_id(record)->time, .pid = comm->pid,
 				.kind = CHANGE_DROP,
 			});
 		break;
 	case PERF_RECORD_MMAP2:
 		if (filter->images && is_listed(filter->images, map->name))
-			add_change(filter, (struct change){
+			return add_change(filter, (struct change){
 				.time = record_sample_id(record)->time, .pid = map->pid,
 				.kind = CHANGE_KEEP,
 			});
@@ -187,14 +234,17 @@ void filter_observe(struct filter *filter, const struct perf_event_header *recor
 	default:
 		break;
 	}
+	return true;
 }
 
 static struct filter *process_filter;
 
 void filter_adopt_if_descendant(const struct stage_context *context, uint32_t pid)
 {
-	if (process_filter && process_descends_from((pid_t)pid, context->pid))
-		set_kept(process_filter, pid, true);
+	if (!process_filter || !process_descends_from((pid_t)pid, context->pid))
+		return;
+	set_kept(process_filter, pid, true);
+	process_filter->sorted = false;
 }
 
 static int open_with(struct stage *stage, struct filter *filter)
@@ -204,9 +254,38 @@ static int open_with(struct stage *stage, struct filter *filter)
 	return filter ? 0 : fail("out of memory");
 }
 
+static void begin(struct stage *stage)
+{
+	struct filter *filter = stage->data;
+
+	filter->has_warned = false;
+}
+
+/* Without its fork or mapping, a wanted process cannot be told from a stranger. */
+static void warn_of_lost_changes(struct stage *stage)
+{
+	static const char text[] =
+		"A process whose fork or mapping record was lost may lack all its samples, because only some processes were kept.";
+	struct filter *filter = stage->data;
+	union record_buffer note;
+
+	filter->has_warned = true;
+	warn_user("%s", text);
+	make_note(&note, OP_NOTE_WARNING, text);
+	stage_pass_record(stage, &note.header);
+}
+
 static void take_record(struct stage *stage, struct perf_event_header *record)
 {
-	filter_observe(stage->data, record);
+	struct output *output = stage->context->output;
+	struct filter *filter = stage->data;
+
+	if (!filter_observe(filter, record) && output->state == OUTPUT_OPEN) {
+		fail("there is no memory to follow more processes, so the recording ends here");
+		output->state = OUTPUT_FAILED;
+	}
+	if (record->type == PERF_RECORD_LOST && !filter->has_warned)
+		warn_of_lost_changes(stage);
 	stage_pass_record(stage, record);
 }
 
@@ -230,6 +309,7 @@ static int open_process_filter(struct stage *stage)
 const struct stage_ops process_filter_stage = {
 	.is_needed = has_pid,
 	.open = open_process_filter,
+	.begin = begin,
 	.take_record = take_record,
 	.take_sample = take_sample,
 };
@@ -247,6 +327,7 @@ static int open_image_filter(struct stage *stage)
 const struct stage_ops image_filter_stage = {
 	.is_needed = has_images,
 	.open = open_image_filter,
+	.begin = begin,
 	.take_record = take_record,
 	.take_sample = take_sample,
 };

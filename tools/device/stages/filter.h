@@ -14,8 +14,9 @@ struct filter;
 struct filter *filter_by_process(uint32_t pid);
 /* Keeps a process while it has one of @images mapped. The paths are separated by commas. */
 struct filter *filter_by_images(const char *images);
-/* Call for every record but samples. */
-void filter_observe(struct filter *filter, const struct perf_event_header *record);
+void filter_free(struct filter *filter);
+/* Call for every record but samples. Returns false if memory runs out. */
+bool filter_observe(struct filter *filter, const struct perf_event_header *record);
 /*
  * Where the module cannot report forks: tells the process filter, if there is one, to keep @pid
  * if /proc shows that it descends from the profiled process.
