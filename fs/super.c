@@ -102,6 +102,7 @@ static bool add_stats(struct dentry *root)
 {
 	const struct entry files[] = {
 		STAT("event_lost_overflow", OP_ALL_CPUS, OP_STAT_SIDEBAND_LOST),
+		STAT("event_lost_missed", OP_ALL_CPUS, OP_STAT_SIDEBAND_MISSED),
 		/* Always 0, and kept for legacy tools: the host matches addresses with mappings. */
 		CONSTANT("sample_lost_no_mm", NULL),
 		CONSTANT("sample_lost_no_mapping", NULL),

@@ -81,7 +81,9 @@ void op_channels_zero_stats(void)
 	for_each_possible_cpu(cpu) {
 		channel = per_cpu_ptr(&op_channels, cpu);
 		memset(channel->stats, 0, sizeof(channel->stats));
-		channel->stats[OP_STAT_SIDEBAND_LOST] =
+		channel->stats[OP_STAT_SIDEBAND_MISSED] =
+			channel->sideband_misses.counted - channel->sideband_misses.reported;
+		channel->stats[OP_STAT_SIDEBAND_LOST] = channel->stats[OP_STAT_SIDEBAND_MISSED] +
 			channel->sideband_loss.counted - channel->sideband_loss.reported;
 	}
 }

@@ -33,6 +33,7 @@ enum op_stat {
 	OP_STAT_CHAIN_CUT,
 	OP_STAT_INVALID_IP,
 	OP_STAT_SIDEBAND_LOST,
+	OP_STAT_SIDEBAND_MISSED,
 	OP_NR_STATS
 };
 
@@ -46,7 +47,8 @@ struct op_channel {
 	u64 stats[OP_NR_STATS];
 	bool clock_is_off_limits;	/* see op_sideband_clock() */
 	bool heard[OP_MAX_SLOTS];	/* the event fired since the watchdog's last check */
-	struct op_loss sideband_loss;
+	struct op_loss sideband_loss;	/* to a full ring */
+	struct op_loss sideband_misses;	/* for any other cause */
 	struct op_loss sample_loss[OP_MAX_SLOTS];
 };
 

@@ -104,9 +104,10 @@ void op_encode_lost_samples(struct op_lost_samples_record *record,
 	record->lost = lost;
 }
 
-void op_encode_lost(struct op_lost_record *record, const struct op_origin *origin, u64 lost)
+void op_encode_lost(struct op_lost_record *record, const struct op_origin *origin, u16 misc,
+		    u64 lost)
 {
-	frame(record, PERF_RECORD_LOST, 0, sizeof(*record), origin, 0);
+	frame(record, PERF_RECORD_LOST, misc, sizeof(*record), origin, 0);
 	record->lost = lost;
 }
 

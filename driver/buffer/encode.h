@@ -39,7 +39,8 @@ void op_encode_task(struct op_task_record *record, u32 type,
 		    const struct op_origin *origin, u32 ppid, u32 ptid);
 void op_encode_lost_samples(struct op_lost_samples_record *record,
 			    const struct op_origin *origin, u64 id, u64 lost);
-void op_encode_lost(struct op_lost_record *record, const struct op_origin *origin, u64 lost);
+void op_encode_lost(struct op_lost_record *record, const struct op_origin *origin, u16 misc,
+		    u64 lost);
 void op_encode_throttle(struct op_throttle_record *record, u32 type,
 			const struct op_origin *origin, u64 id);
 

@@ -118,7 +118,11 @@ static void queue_losses(int cpu)
 	}
 	lost = take_loss(&channel->sideband_loss);
 	if (lost)
-		op_encode_lost(op_queue_record(sizeof(struct op_lost_record)), &origin, lost);
+		op_encode_lost(op_queue_record(sizeof(struct op_lost_record)), &origin, 0, lost);
+	lost = take_loss(&channel->sideband_misses);
+	if (lost)
+		op_encode_lost(op_queue_record(sizeof(struct op_lost_record)), &origin,
+			       OP_MISC_LOST_MISSED, lost);
 }
 
 /*

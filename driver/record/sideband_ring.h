@@ -13,6 +13,7 @@
 #include "driver/buffer/stream.h"
 #include "driver/trace/context.h"
 
+void op_sideband_overflow(void);
 void op_sideband_lose(unsigned long records);
 void op_sideband_mapping(const struct op_origin *origin, const struct op_mapping *mapping);
 
@@ -22,8 +23,10 @@ static inline void *op_sideband_reserve(size_t size)
 	struct op_ring *ring = __this_cpu_read(op_channels.rings[OP_SIDEBAND_RING]);
 	void *to = ring ? op_ring_reserve(ring, size) : NULL;
 
-	if (!to)
+	if (!ring)
 		op_sideband_lose(1);
+	else if (!to)
+		op_sideband_overflow();
 	return to;
 }
 

@@ -215,6 +215,9 @@ struct op_lost_samples_record {
 	struct op_sample_id sample_id;
 };
 
+/* In a LOST record's misc: the records never reached a ring, so a larger one would not help. */
+#define OP_MISC_LOST_MISSED	0x0100
+
 /* PERF_RECORD_LOST, which counts lost side-band records, never samples. */
 struct op_lost_record {
 	struct perf_event_header header;

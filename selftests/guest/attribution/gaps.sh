@@ -51,10 +51,18 @@ test_record_missed_probes() {
 	wait "$reader"
 }
 
+test_missed_probes_get_no_advice_about_buffers() {
+	operf -o "$OUT/advice.data" insmod "$HERE/nested_probe.ko" hits=7 2>log
+	rmmod nested_probe
+	expect_match "$(cat log)" '7 process and mapping records were missed'
+	expect_eq "$(grep -c buffer-size log) $(cat $FS/stats/event_lost_missed)" "0 7"
+}
+
 test_record_one_file_under_changing_names() {
 	mount_fs
 	record renamed "$HERE/map_and_rename"
 }
 
 run_tests test_record_an_exec_between_two_runs test_record_missed_probes \
+	test_missed_probes_get_no_advice_about_buffers \
 	test_record_one_file_under_changing_names

@@ -21,6 +21,11 @@ def test_missed_probes_are_in_the_stream_before_the_stop(guest):
     assert guest.recording("missed").stream.lost_sideband == 7
 
 
+def test_a_report_advises_no_larger_buffer_for_missed_probes(guest):
+    text = guest.recording("advice").opreport_text()
+    assert "Missed records: 7" in text and "buffer_size" not in text
+
+
 def test_each_mapping_has_the_path_of_its_moment(guest):
     names = [mapping.name for mapping in guest.recording("renamed").stream.maps
              if "/first" in mapping.name or "/second" in mapping.name]

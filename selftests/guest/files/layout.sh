@@ -76,7 +76,7 @@ test_statistics_for_every_possible_cpu() {
 			expect_file "stats/cpu$cpu/$file" 0
 		done
 	done
-	for file in event_lost_overflow sample_lost_no_mm sample_lost_no_mapping \
+	for file in event_lost_overflow event_lost_missed sample_lost_no_mm sample_lost_no_mapping \
 		bt_lost_no_mapping; do
 		expect_file stats/$file 0
 	done

@@ -101,7 +101,7 @@ TEST(notes)
 TEST(records_of_one_size)
 {
 	EXPECT_ENCODED(op_task_record, op_encode_task(record, PERF_RECORD_FORK, &origin, 5, 6));
-	EXPECT_ENCODED(op_lost_record, op_encode_lost(record, &origin, 7));
+	EXPECT_ENCODED(op_lost_record, op_encode_lost(record, &origin, 0, 7));
 	EXPECT_ENCODED(op_lost_samples_record, op_encode_lost_samples(record, &origin, 1, 7));
 	EXPECT_ENCODED(op_throttle_record,
 		       op_encode_throttle(record, PERF_RECORD_THROTTLE, &origin, 1));

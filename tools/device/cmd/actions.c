@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "tools/device/cmd/actions.h"
+#include "tools/device/cmd/lost_records.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/session/daemon_control.h"
@@ -77,9 +78,7 @@ static void show_losses(void)
 	if (stats.lost)
 		warn_user("%" PRIu64 " of %" PRIu64 " samples were lost; raise the count or --cpu-buffer-size",
 			  stats.lost, stats.received);
-	if (stats.sideband_lost)
-		warn_user("%" PRIu64 " process and mapping records were lost; raise --buffer-size",
-			  stats.sideband_lost);
+	warn_of_lost_records(stats.sideband_lost, stats.sideband_missed);
 }
 
 int action_dump(const char *session_dir)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "tools/device/cmd/commands.h"
+#include "tools/device/cmd/lost_records.h"
 #include "tools/device/module/setup.h"
 #include "tools/device/os/child.h"
 #include "tools/device/os/message.h"
@@ -214,9 +215,7 @@ static void summarise(void)
 	       (recorder_output()->size + 1023) / 1024, recorder_output()->name);
 	if (totals->lost)
 		warn_user("samples were lost; raise the event's count or --cpu-buffer-size");
-	if (totals->sideband_lost)
-		warn_user("%" PRIu64 " process and mapping records were lost; raise --buffer-size",
-			  totals->sideband_lost);
+	warn_of_lost_records(totals->sideband_lost, totals->sideband_missed);
 	if (totals->throttles)
 		warn_user("sampling was throttled %" PRIu64 " times; raise the event's count",
 			  totals->throttles);

@@ -166,7 +166,10 @@ void fs_read_stats(struct fs_stats *stats)
 	DIR *list = list_dir(AT_FDCWD, path_of("stats"));
 	const struct dirent *entry;
 
-	*stats = (struct fs_stats){ .sideband_lost = fs_number("stats/event_lost_overflow") };
+	*stats = (struct fs_stats){
+		.sideband_lost = fs_number("stats/event_lost_overflow"),
+		.sideband_missed = fs_number("stats/event_lost_missed"),
+	};
 	if (!list)
 		return;
 	while ((entry = readdir(list))) {

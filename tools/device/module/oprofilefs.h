@@ -14,7 +14,7 @@
 
 /* Each is the sum over all CPUs. */
 struct fs_stats {
-	uint64_t received, lost, filtered, throttled, chains_cut, sideband_lost;
+	uint64_t received, lost, filtered, throttled, chains_cut, sideband_lost, sideband_missed;
 };
 
 /* The file "state". The pointers lead into @text. */

@@ -12,6 +12,8 @@ static void take_record(struct stage *stage, struct perf_event_header *record)
 		totals->sideband_lost += ((const struct op_lost_record *)record)->lost;
 	else if (record->type == PERF_RECORD_THROTTLE)
 		totals->throttles++;
+	if (record->type == PERF_RECORD_LOST && record->misc & OP_MISC_LOST_MISSED)
+		totals->sideband_missed += ((const struct op_lost_record *)record)->lost;
 	stage_pass_record(stage, record);
 }
 

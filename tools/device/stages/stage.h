@@ -24,6 +24,7 @@ struct stage;
 /* What has happened in the current recording. */
 struct recording_totals {
 	uint64_t samples, lost, sideband_lost, throttles;
+	uint64_t sideband_missed;	/* the part of sideband_lost that found no ring full */
 };
 
 /* What all stages share. */

@@ -216,10 +216,12 @@ void op_metadata_finish(struct op_recording *recording)
 	} counts[] = {
 		{ recording->lost_samples, OP_NOTICE_RUN, "Lost samples",
 		  "Use larger buffers or a larger count." },
-		{ recording->lost_records, OP_NOTICE_RUN, "Lost records",
+		{ recording->lost_records - recording->missed_records, OP_NOTICE_RUN, "Lost records",
 		  recording->backend ?
 		  "They told of mappings and tasks, so some samples may be misnamed; raise buffer_size." :
 		  "They may have been samples or mappings; use larger buffers." },
+		{ recording->missed_records, OP_NOTICE_RUN, "Missed records",
+		  "No buffer was full: the module missed these mappings or tasks, as when the kernel skips a probe. Some samples may be misnamed." },
 		{ recording->throttles, OP_NOTICE_RUN, "Times throttled",
 		  "No samples were taken meanwhile; use a larger count." },
 		{ recording->unknown_records, OP_NOTICE_INPUT, "unknown records skipped",

@@ -316,6 +316,13 @@ static void count_sample(struct op_recording *recording, const struct op_record 
 	op_left_out_fields(recording, record);
 }
 
+static void count_lost_records(struct op_recording *recording, const struct op_record *record)
+{
+	recording->lost_records = op_add_capped(recording->lost_records, record->lost);
+	if (record->misc & OP_MISC_LOST_MISSED)
+		recording->missed_records = op_add_capped(recording->missed_records, record->lost);
+}
+
 static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
 		   struct op_record *record)
 {
@@ -333,7 +340,7 @@ static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
 	else if (record->type == PERF_RECORD_LOST_SAMPLES && !(record->misc & MISC_FILTERED))
 		recording->lost_samples = op_add_capped(recording->lost_samples, record->lost);
 	else if (record->type == PERF_RECORD_LOST)
-		recording->lost_records = op_add_capped(recording->lost_records, record->lost);
+		count_lost_records(recording, record);
 	else if (record->type == PERF_RECORD_THROTTLE)
 		recording->throttles++;
 	return 1;

@@ -94,6 +94,7 @@ struct op_recording {
 
 	uint64_t lost_samples;
 	uint64_t lost_records;		/* if the module recorded, never samples */
+	uint64_t missed_records;	/* those of lost_records that found no ring full */
 	uint64_t throttles;
 	uint64_t unknown_records;
 	uint64_t orphan_samples;	/* their event was never described */
