@@ -44,6 +44,15 @@ def decodes(path):
     return items(path, 7)[1:] == looping(1).expected
 
 
+@pytest.mark.parametrize("model, warns", [(0x8f, False), (0xff, True)])
+def test_a_cpu_newer_than_libipt_is_decoded_with_a_warning(bundle, model, warns):
+    change(bundle, "cpuInfo",
+           {"vendor": "GenuineIntel", "family": 6, "model": model, "stepping": 1})
+    assert decodes(bundle.path)
+    warnings = optrace("dump", "info", "--input", bundle.path).stderr
+    assert (f"model {model}, so the trace is decoded without" in warnings) == warns
+
+
 @pytest.mark.parametrize("path, value, words", [
     ("type", "etm", 'expected "intel-pt"'),
     ("cpuInfo.family", ABSENT, "missing value"),

@@ -47,7 +47,14 @@ static void read_cpu_info(struct op_pt_bundle *bundle, const struct op_node *inf
 	cpu->family = number_of(info, "family", UINT16_MAX);
 	cpu->model = number_of(info, "model", UINT8_MAX);
 	cpu->stepping = number_of(info, "stepping", UINT8_MAX);
-	if (cpu->is_intel && !op_pt_apply_errata(bundle))
+	if (!cpu->is_intel || op_pt_apply_errata(bundle))
+		return;
+	/* Intel's CPUs with PT are of these families, so this one is just newer than libipt. */
+	if (cpu->family == 6 || cpu->family == 18 || cpu->family == 19)
+		op_notify(bundle->recording, OP_NOTICE_INPUT,
+			  "libipt does not know the CPU of family %u and model %u, so the trace is decoded without workarounds for its errata",
+			  cpu->family, cpu->model);
+	else
 		op_node_fail(info,
 			     "unknown cpu, of family %u and model %u; with the vendor \"unknown\", no errata are applied",
 			     cpu->family, cpu->model);

@@ -35,7 +35,11 @@ bool op_pt_apply_errata(struct op_pt_bundle *bundle)
 	struct pt_config *config = bundle->config;
 
 	config->cpu = (struct pt_cpu){ pcv_intel, model->family, model->model, model->stepping };
-	return pt_cpu_errata(&config->errata, &config->cpu) >= 0;
+	if (pt_cpu_errata(&config->errata, &config->cpu) >= 0)
+		return true;
+	config->cpu = (struct pt_cpu){};
+	config->errata = (struct pt_errata){};
+	return false;
 }
 
 struct pt_config op_pt_config(const struct op_pt_bundle *bundle, const struct op_pt_trace *trace,
