@@ -106,7 +106,7 @@ class BootJob:
                 [str(SELFTESTS / "vm/run"), "--target", self.target.name,
                  *shlex.split(self.options), "--dir", str(self.share),
                  "--timeout", str(timeout), "--", "sh", "./boot.sh"],
-                stdin=subprocess.DEVNULL, stdout=ktap, stderr=log)
+                cwd=SELFTESTS.parent, stdin=subprocess.DEVNULL, stdout=ktap, stderr=log)
         output, errors = (path.read_text(errors="replace") for path in paths)
         return status, output, errors
 

@@ -54,6 +54,8 @@ def make_parser() -> argparse.ArgumentParser:
         help="leave the PMU to the kernel's own driver and watchdog")
     add("--qemu", action="append", default=[], type=shlex.split, metavar="ARGS",
         help="more QEMU arguments")
+    add("--dts", type=Path, metavar="FILE",
+        help="ARM: device tree source to add to the board's, which can change its PMU node")
     add("--timeout", type=float, default=600, metavar="SECONDS",
         help="from boot to the end of COMMAND (default: 600)")
     add("--print", choices=FACTS, metavar="KEY", dest="fact",
@@ -83,6 +85,8 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
         parser.error(f"{options.target} takes from {least} to {most} MiB of memory")
     if options.dir and not options.dir.is_dir():
         parser.error(f"--dir: {options.dir} is not a directory")
+    if options.dts and not TARGETS[options.target].pmu_interrupt:
+        parser.error(f"--dts: {options.target} has no PMU node to change")
     return options, command
 
 
@@ -103,7 +107,8 @@ def main() -> int:
             print(FACTS[options.fact](target))
             return 0
         machine = Machine(target, options.cpus, options.icount, options.append,
-                          [word for words in options.qemu for word in words])
+                          [word for words in options.qemu for word in words],
+                          options.dts.read_text() if options.dts else "")
         return guest_run.run(machine, command, options.dir and options.dir.resolve(),
                              options.with_perf, options.timeout)
     except (HarnessError, OSError) as error:

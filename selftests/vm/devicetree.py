@@ -49,7 +49,7 @@ def pmu_of_kind(core: str, cores: list[str]) -> str:
                     f"interrupt-affinity = <{affinity}>;")
 
 
-def amend(dtb: Path, target: Target) -> None:
+def amend(dtb: Path, target: Target, more_source: str = "") -> None:
     source = call("dtc", "-q", "-I", "dtb", "-O", "dts", dtb)
     found = re.findall(r'cpu@(\d+) {[^}]*?compatible = "([^"]+)"', source)
     cores = [core for _, core in sorted(found)]
@@ -58,4 +58,5 @@ def amend(dtb: Path, target: Target) -> None:
         additions.append(IDLE_STATE)
         additions += [f'&{{/cpus/cpu@{cpu}}} {{ enable-method = "psci"; '
                       'cpu-idle-states = <&deep>; };' for cpu in range(len(cores))]
+    additions.append(more_source)
     call("dtc", "-q", "-I", "dts", "-O", "dtb", "-o", dtb, stdin=source + "\n".join(additions))

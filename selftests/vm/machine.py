@@ -29,6 +29,7 @@ class Machine:
     icount: int | None = None
     kernel_args: list[str] = field(default_factory=list)
     qemu_args: list[str] = field(default_factory=list)
+    device_tree_source: str = ""
 
     def command(self, ram: int, scratch: Path, console: Path) -> list[str]:
         """Build what is stale, and return the command. ram is the descriptor of the RAM's file."""
@@ -53,7 +54,7 @@ class Machine:
             put(stock.find(self.target.kernel, f"usr/lib/linux-image-*/{name}"), dtb)
         else:
             call(*self._hardware(), "-machine", f"dumpdtb={dtb}")
-        devicetree.amend(dtb, self.target)
+        devicetree.amend(dtb, self.target, self.device_tree_source)
         return dtb
 
     def _hardware(self) -> list[str]:
