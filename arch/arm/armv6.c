@@ -47,7 +47,7 @@ static __always_inline void armv6_write(unsigned int counter, u32 value)
 static irqreturn_t armv6_interrupt(int irq, void *unused)
 {
 	const struct op_arm_cpu *cpu = this_cpu_ptr(&op_arm_state);
-	u32 control = read_pmu(PMNC), overflows;
+	u32 control = read_pmu(PMNC), overflows, late;
 	const struct op_event *event;
 	unsigned int counter;
 
@@ -61,8 +61,8 @@ static irqreturn_t armv6_interrupt(int irq, void *unused)
 		counter = __fls(overflows);
 		overflows &= ~BIT(counter);
 		event = cpu->events[counter];
-		armv6_write(counter, op_next_count(armv6_read(counter), event->period));
-		op_sample(event, get_irq_regs(), 0);
+		armv6_write(counter, op_arm_next_count(event, armv6_read(counter), &late));
+		op_sample(event, get_irq_regs(), late);
 	} while (overflows);
 	return IRQ_HANDLED;
 }
@@ -108,7 +108,7 @@ static unsigned int armv6_nr_event_counters(void)
 const struct op_arm_pmu op_armv6_pmu = {
 	.cycle_counter		= CYCLE_COUNTER,
 	.min_slots		= 3,
-	.kernel_initcall	= "armv6_pmu_driver_init",
+	.kernel_initcalls	= "armv6_pmu_driver_init",
 	.nr_event_counters	= armv6_nr_event_counters,
 	.program		= armv6_program,
 	.enable			= armv6_enable,

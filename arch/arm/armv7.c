@@ -11,6 +11,8 @@
 #define PMCNTENCLR	"c9, c12, 2"
 #define PMOVSR		"c9, c12, 3"
 #define PMSELR		"c9, c12, 5"
+#define PMCEID0		"c9, c12, 6"
+#define PMCEID1		"c9, c12, 7"
 #define PMCCNTR		"c9, c13, 0"
 #define PMXEVTYPER	"c9, c13, 1"
 #define PMXEVCNTR	"c9, c13, 2"
@@ -28,7 +30,6 @@
 #define SDER_COUNT_IN_USER	BIT(1)
 
 #define CYCLE_COUNTER		31
-#define CYCLES_EVENT		0x11
 
 static __always_inline void select_counter(unsigned int counter)
 {
@@ -54,21 +55,25 @@ static void armv7_write(unsigned int counter, u32 value)
 	write_pmu(PMXEVCNTR, value);
 }
 
-static __always_inline void rearm(unsigned int counter, u32 period)
+/* Returns the weight for op_sample(). */
+static __always_inline u32 rearm(unsigned int counter, const struct op_event *event)
 {
+	u32 late;
+
 	if (counter == CYCLE_COUNTER) {
-		write_pmu(PMCCNTR, op_next_count(read_pmu(PMCCNTR), period));
-		return;
+		write_pmu(PMCCNTR, op_arm_next_count(event, read_pmu(PMCCNTR), &late));
+		return late;
 	}
 	select_counter(counter);
-	write_pmu(PMXEVCNTR, op_next_count(read_pmu(PMXEVCNTR), period));
+	write_pmu(PMXEVCNTR, op_arm_next_count(event, read_pmu(PMXEVCNTR), &late));
+	return late;
 }
 
 /* The overflow handler, in hard interrupt context. */
 static irqreturn_t armv7_interrupt(int irq, void *unused)
 {
 	const struct op_arm_cpu *cpu = this_cpu_ptr(&op_arm_state);
-	u32 overflows = read_pmu(PMOVSR);
+	u32 overflows = read_pmu(PMOVSR), late;
 	const struct op_event *event;
 	unsigned int counter;
 
@@ -81,8 +86,8 @@ static irqreturn_t armv7_interrupt(int irq, void *unused)
 		counter = __fls(overflows);
 		overflows &= ~BIT(counter);
 		event = cpu->events[counter];
-		rearm(counter, event->period);
-		op_sample(event, get_irq_regs(), 0);
+		late = rearm(counter, event);
+		op_sample(event, get_irq_regs(), late);
 	} while (overflows);
 	return IRQ_HANDLED;
 }
@@ -90,7 +95,7 @@ static irqreturn_t armv7_interrupt(int irq, void *unused)
 static u32 event_type(const struct op_event *event, unsigned int counter)
 {
 	u8 unwanted = op_arm_has_mode_filter() ? op_hardware_filter(event) : 0;
-	u32 type = event->code == ARM_CYCLES_CODE ? CYCLES_EVENT : event->code;
+	u32 type = event->code == ARM_CYCLES_CODE ? ARMV7_CYCLES_EVENT : event->code;
 
 	return (counter == CYCLE_COUNTER ? 0 : type) |
 	       (unwanted & PERF_RECORD_MISC_KERNEL ? TYPE_NOT_KERNEL : 0) |
@@ -144,10 +149,15 @@ static unsigned int armv7_nr_event_counters(void)
 	return PMCR_COUNTERS(read_pmu(PMCR));
 }
 
+u64 op_armv7_common_events(void)
+{
+	return read_pmu(PMCEID0) | (u64)read_pmu(PMCEID1) << 32;
+}
+
 const struct op_arm_pmu op_armv7_pmu = {
 	.cycle_counter		= CYCLE_COUNTER,
 	.min_slots		= 5,
-	.kernel_initcall	= "armv7_pmu_driver_init",
+	.kernel_initcalls	= "armv7_pmu_driver_init,armv8_pmu_driver_init",
 	.nr_event_counters	= armv7_nr_event_counters,
 	.program		= armv7_program,
 	.enable			= armv7_enable,

@@ -9,6 +9,7 @@
 
 /* The PMU version in ID_DFR0.PerfMon. Some cores with version 1 report 0; 0xf means no PMU. */
 #define PERFMON_VERSION(dfr0)	(((dfr0) >> 24) & 0xf)
+#define PERFMON_ARMV8		3
 #define PERFMON_NONE		0xf
 
 #define LAST_V7_COMMON_CODE		0x1d
@@ -70,6 +71,16 @@ static void survey_this_cpu(void *unused)
 	op_arch.native = &op_arm_backend;
 }
 
+static bool has_common_event(const struct op_arm_core *core, unsigned int code)
+{
+	if (core->pmu != &op_armv7_pmu)
+		return true;
+	if (core != &generic_core)
+		return code <= LAST_V7_COMMON_CODE && !(core->lacking & BIT(code));
+	/* Version 2 has PMCEID too, but under QEMU's ARMv7 CPUs reading it would oops. */
+	return perfmon_version() < PERFMON_ARMV8 || op_armv7_common_events() & BIT_ULL(code);
+}
+
 bool op_arch_counts_here(const struct op_event *event)
 {
 	const struct op_arm_core *core = this_core();
@@ -77,8 +88,7 @@ bool op_arch_counts_here(const struct op_event *event)
 	if (!core || event->code == ARM_CYCLES_CODE)
 		return true;
 	if (event->code < FIRST_CORE_SPECIFIC_CODE)
-		return event->code <= LAST_V7_COMMON_CODE || core->pmu != &op_armv7_pmu ||
-		       core == &generic_core;
+		return has_common_event(core, event->code);
 	return read_cpuid_part() == named_part &&
 	       (!core->last_code || event->code <= core->last_code);
 }
@@ -86,6 +96,11 @@ bool op_arch_counts_here(const struct op_event *event)
 u64 op_arch_raw_config(const struct op_event *event)
 {
 	return event->code;
+}
+
+int op_arch_generic_config(const struct op_event *event)
+{
+	return -1;
 }
 
 unsigned long op_arch_first_argument(struct pt_regs *regs)
@@ -119,6 +134,10 @@ int op_arch_init(void)
 		smp_call_function_single(cpu, survey_this_cpu, NULL, true);
 	cpus_read_unlock();
 	op_arch.min_slots = (op_arm_pmu ?: generic_core.pmu)->min_slots;
+	/* Unless non-invasive debug is permitted, only ARMv7's cycle counter counts. */
+	if (op_arm_pmu == &op_armv7_pmu)
+		op_arch.probe_code = op_arm_any_counter_counts_cycles() ? ARMV7_CYCLES_EVENT :
+									  ARMV7_INSTRUCTIONS_EVENT;
 	return op_arm_irq_init();
 }
 

@@ -41,6 +41,34 @@ static int cpu_of_line(struct device_node *node, int line)
 	return cpu;
 }
 
+static void give_to_all_cpus(int irq)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		per_cpu(cpu_irq, cpu) = irq;
+	if (!irq_is_percpu_devid(irq) && num_possible_cpus() > 1)
+		shared_irq = irq;
+}
+
+/*
+ * A device tree may tie its only line to the first CPU although there are more, as i.MX7D's
+ * does. Try it as a shared line: the self-test shows whether the other cores raise it.
+ */
+static void share_only_line(void)
+{
+	int cpu, irq, only = 0;
+
+	for_each_possible_cpu(cpu) {
+		irq = per_cpu(cpu_irq, cpu);
+		if (irq && only && irq != only)
+			return;
+		only = only ?: irq;
+	}
+	if (only)
+		give_to_all_cpus(only);
+}
+
 static int pmu_probe(struct platform_device *device)
 {
 	struct device_node *node = device->dev.of_node;
@@ -53,10 +81,7 @@ static int pmu_probe(struct platform_device *device)
 		if (irq <= 0)
 			continue;
 		if (irq_is_percpu_devid(irq) || (lines == 1 && !has_affinity(node))) {
-			for_each_possible_cpu(cpu)
-				per_cpu(cpu_irq, cpu) = irq;
-			if (!irq_is_percpu_devid(irq) && num_possible_cpus() > 1)
-				shared_irq = irq;
+			give_to_all_cpus(irq);
 			continue;
 		}
 		cpu = cpu_of_line(node, line);
@@ -131,7 +156,8 @@ int op_arm_irq_claim(struct op_run *run, irq_handler_t handler)
 
 	if (!bound)
 		return op_refuse(run, -ENXIO,
-				 "the device tree has no PMU node, so the interrupt is unknown");
+				 "the device tree has no PMU node that the module knows, so the interrupt is unknown");
+	share_only_line();
 	for_each_possible_cpu(cpu) {
 		irq = per_cpu(cpu_irq, cpu);
 		if (!irq || !is_first_on_its_line(cpu))

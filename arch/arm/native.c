@@ -174,7 +174,7 @@ static int arm_claim(struct op_run *run)
 	if (taken)
 		return op_refuse(run, -EBUSY,
 				 "the kernel's own driver holds the PMU; booting with initcall_blacklist=%s frees it",
-				 op_arm_pmu->kernel_initcall);
+				 op_arm_pmu->kernel_initcalls);
 	err = assign_counters(run);
 	if (!err && !run->polled)
 		err = op_arm_irq_claim(run, op_arm_pmu->interrupt);

@@ -43,7 +43,7 @@ DECLARE_PER_CPU(struct op_arm_cpu, op_arm_state);
 struct op_arm_pmu {
 	unsigned int cycle_counter;
 	unsigned int min_slots;		/* that the file system shows */
-	const char *kernel_initcall;	/* of the kernel's own driver for these registers */
+	const char *kernel_initcalls;	/* of the kernel's own drivers for these registers */
 	unsigned int (*nr_event_counters)(void);
 
 	/* Programs every register from @cpu, with the counters still off. */
@@ -63,6 +63,23 @@ struct op_arm_pmu {
 
 extern const struct op_arm_pmu *op_arm_pmu;
 extern const struct op_backend op_arm_backend;
+
+/*
+ * Returns the value to load into a counter that has counted @delay events since it
+ * overflowed, and sets @late for op_sample(). Overflows stay whole periods apart, so the
+ * samples' weights add up to the true count however long interrupts were off.
+ */
+static __always_inline u32 op_arm_next_count(const struct op_event *event, u32 delay, u32 *late)
+{
+	*late = 0;
+	if (likely(delay <= event->max_delay))
+		return delay - event->period;
+	/* A counter that looks armed has a stale overflow flag, and tells no delay. */
+	if (delay > S32_MAX)
+		return -event->period;
+	*late = op_late_periods(event, delay);
+	return delay % event->period - event->period;
+}
 
 /* identify.c */
 bool op_arm_has_mode_filter(void);

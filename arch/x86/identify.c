@@ -25,6 +25,11 @@ u64 op_arch_raw_config(const struct op_event *event)
 	return (code & 0xff) | (u64)(code >> 8) << 32 | event->unit_mask << 8 | event->extra;
 }
 
+int op_arch_generic_config(const struct op_event *event)
+{
+	return op_x86_pmu.generic_config ? op_x86_pmu.generic_config(event) : -1;
+}
+
 unsigned long op_arch_first_argument(struct pt_regs *regs)
 {
 	return regs_get_kernel_argument(regs, 0);

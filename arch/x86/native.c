@@ -10,7 +10,7 @@
 #include <asm/nmi.h>
 #include <asm/perf_event.h>
 
-#include "arch/x86/pmu.h"
+#include "arch/x86/vendors.h"
 #include "driver/kernel/compat.h"
 #include "driver/run/arch.h"
 #include "driver/sample/sample.h"
@@ -99,25 +99,34 @@ static __always_inline void write_lvt(u32 value)
 	trace_pmu_write("LVTPC", -1, value, _THIS_IP_);
 }
 
-/* NMI context. Rearms the counters that have overflowed, and returns their bits. */
+/*
+ * Returns the value to load into a counter that has counted @count events since it
+ * overflowed. The next overflow then comes one period after the last, so interrupt
+ * latency does not reduce the number of samples. If that moment is past or very close, it
+ * comes one period from now instead.
+ */
+static __always_inline long next_count(unsigned long count, u32 period)
+{
+	return (count < period - period / 8 ? count : 0) - period;
+}
+
+/*
+ * NMI context. Rearms the counters that have overflowed, and returns their bits. It judges
+ * by their values and not by the global status: while Intel PT is in use, perf's handler
+ * runs before ours and clears every flag.
+ */
 static __always_inline u64 take_overflows(const struct x86_cpu *cpu)
 {
-	u64 flagged = cpu->used, overflows = 0, count;
 	const struct counter *counter;
+	u64 overflows = 0, count;
 
-	if (op_x86_pmu.global_status) {
-		flagged &= read_global_status();
-		if (!flagged)
-			return 0;
-		clear_global_status(flagged);
-	}
+	if (op_x86_pmu.global_clear)
+		clear_global_status(cpu->used);
 	for_each_counter(counter, cpu) {
-		if (!(flagged & counter->bit))
-			continue;
 		count = read_count(counter);
 		if (!has_overflowed(counter, count))
 			continue;
-		write_count(counter, op_next_count(count, counter->event->period));
+		write_count(counter, next_count(count, counter->event->period));
 		overflows |= counter->bit;
 	}
 	return overflows;
@@ -137,7 +146,10 @@ static __always_inline u64 look_again(struct x86_cpu *cpu)
 {
 	u64 overflows = 0;
 
-	if (cpu->interrupting && (op_x86_pmu.masks_on_delivery || op_x86_pmu.global_status))
+	if (!cpu->interrupting)
+		return 0;
+	if (op_x86_pmu.global_status ? read_global_status() & cpu->used :
+				       op_x86_pmu.masks_on_delivery)
 		overflows = take_overflows(cpu);
 	if (unlikely(overflows))
 		expect_late_nmi(cpu);
@@ -159,8 +171,8 @@ static int claim_late_nmi(struct x86_cpu *cpu)
 /*
  * Runs for every NMI, with the counters still counting. Intel masks the counter interrupt
  * when it delivers one, and drops any that come while it is masked. So the counters must
- * be checked once more after unmasking. AMD does not mask, so there each overflow raises
- * its own NMI.
+ * be checked once more after unmasking. AMD's hardware does not mask, so there each
+ * overflow raises its own NMI.
  */
 static int x86_nmi(unsigned int type, struct pt_regs *regs)
 {
@@ -241,7 +253,7 @@ static void x86_start(const struct op_run *run)
 	if (!run->polled) {
 		for_each_counter(counter, cpu)
 			if (has_overflowed(counter, read_count(counter)))
-				write_count(counter, op_next_count(0, counter->event->period));
+				write_count(counter, next_count(0, counter->event->period));
 		write_lvt(APIC_DM_NMI);
 		WRITE_ONCE(cpu->interrupting, true);
 	}
@@ -272,12 +284,26 @@ static bool is_enabled(const struct counter *counter)
 	return read_select(counter->number) & ARCH_PERFMON_EVENTSEL_ENABLE;
 }
 
+/*
+ * Some KVM hosts mask LVTPC on delivery in AMD guests too, and the first NMI is then the
+ * last. Unmasking costs an exit to the hypervisor, so begin only when it proves necessary.
+ */
+static void notice_masking(const struct op_run *run)
+{
+	if (!op_x86_is_amd() || !this_cpu_read(x86_cpus.interrupting) ||
+	    !(apic->read(APIC_LVTPC) & APIC_LVT_MASKED))
+		return;
+	WRITE_ONCE(op_x86_pmu.masks_on_delivery, true);
+	x86_start(run);
+}
+
 static unsigned long x86_overdue(const struct op_run *run)
 {
 	const struct x86_cpu *cpu = this_cpu_ptr(&x86_cpus);
 	const struct counter *counter;
 	unsigned long overdue = 0;
 
+	notice_masking(run);
 	for_each_counter(counter, cpu)
 		if (!is_enabled(counter) ||
 		    (!run->polled && has_overflowed(counter, read_count(counter))))
@@ -318,6 +344,29 @@ static bool save_registers(struct x86_cpu *cpu)
 	return !enabled;
 }
 
+/*
+ * On Nehalem and Westmere, a counter may miscount a newly programmed event unless these
+ * events have first run on all four counters (errata AAK100, AAP53 and BD53).
+ */
+static void run_dummy_events(const struct x86_cpu *cpu)
+{
+	static const u8 codes[] = { 0xb5, 0xd2, 0xb1, 0xb1 };
+	unsigned int n;
+
+	write_global_control(0);
+	for (n = 0; n < ARRAY_SIZE(codes); n++) {
+		write_select(n, codes[n] | ARCH_PERFMON_EVENTSEL_ENABLE |
+				ARCH_PERFMON_EVENTSEL_OS | ARCH_PERFMON_EVENTSEL_USR);
+		write_pmu("CTR", n, op_x86_counter_msr(n), 0);
+	}
+	write_global_control(GENMASK(ARRAY_SIZE(codes) - 1, 0));
+	write_global_control(0);
+	for (n = 0; n < ARRAY_SIZE(codes); n++) {
+		write_select(n, cpu->saved_selects[n]);
+		write_pmu("CTR", n, op_x86_counter_msr(n), 0);
+	}
+}
+
 static void add_counter(struct x86_cpu *cpu, const struct op_event *event)
 {
 	struct counter *counter = cpu->end++;
@@ -343,6 +392,8 @@ static int x86_attach(struct op_run *run, unsigned long *events)
 	if (!save_registers(cpu))
 		return op_refuse(run, -EBUSY, "firmware is using the counters of CPU %d",
 				 smp_processor_id());
+	if (op_x86_pmu.needs_dummy_events)
+		run_dummy_events(cpu);
 	cpu->end = cpu->counters;
 	cpu->used = 0;
 	op_for_each_event(event, run)

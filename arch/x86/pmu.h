@@ -22,15 +22,21 @@ struct op_x86_pmu {
 	u32 first_select, first_counter, stride;
 	u32 global_control, global_status, global_clear;	/* 0 where there are none */
 
-	/* Delivering the NMI masks LVTPC, so the handler must unmask it. */
+	/*
+	 * Delivering the NMI masks LVTPC, so the handler must unmask it. On AMD this is set
+	 * only once a hypervisor has been seen to do so.
+	 */
 	bool masks_on_delivery;
 	bool late_nmis;		/* any overflow may be followed by an extra NMI */
+	bool needs_dummy_events;	/* see run_dummy_events() */
 
 	/* Why the registers must be left to perf, or NULL. */
 	const char *unsafe;
 	/* Returns a bit for each counter that can count the event, or 0 to leave it to perf. */
 	u64 (*counters_for)(const struct op_event *event);
 	bool (*counts_here)(const struct op_event *event);
+	/* Optional; see op_arch_generic_config(). */
+	int (*generic_config)(const struct op_event *event);
 };
 
 extern struct op_x86_pmu op_x86_pmu;

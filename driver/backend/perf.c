@@ -13,7 +13,8 @@
 
 struct counter {
 	struct perf_event *perf;
-	u64 last_count;
+	u64 last_count;		/* at the last poll */
+	u64 due;		/* the count at which the next overflow comes */
 };
 
 struct cpu_counters {
@@ -36,6 +37,44 @@ static struct perf_event *active_perf(const struct op_event *event)
 	return perf && perf->state == PERF_EVENT_STATE_ACTIVE ? perf : NULL;
 }
 
+static void note_next_overflow(struct counter *counter, struct perf_event *perf)
+{
+	counter->due = local64_read(&perf->count) + local64_read(&perf->hw.period_left);
+}
+
+static bool is_stopped(const struct perf_event *perf)
+{
+	return perf->hw.state & PERF_HES_STOPPED;
+}
+
+/*
+ * When whole periods have passed, perf starts the next from zero. Credit it with the
+ * @counted events that belong to it, or the code that follows would get too few samples.
+ */
+static noinline void shorten_period(struct perf_event *perf, u32 counted)
+{
+	s64 left;
+
+	if (is_stopped(perf) || perf->hw.interrupts == THROTTLED_BY_PERF)
+		return;
+	perf->pmu->stop(perf, PERF_EF_UPDATE);
+	left = local64_read(&perf->hw.period_left) - counted;
+	local64_set(&perf->hw.period_left, max_t(s64, left, 1));
+	perf->pmu->start(perf, PERF_EF_RELOAD);
+}
+
+/* For an overflow that perf has just read and rearmed, returns op_sample()'s weight. */
+static u32 late_periods(const struct op_event *event, struct perf_event *perf)
+{
+	struct counter *counter = counter_of(event);
+	u32 delay = clamp_t(s64, local64_read(&perf->count) - counter->due, 0, U32_MAX);
+
+	if (unlikely(delay >= event->period))
+		shorten_period(perf, delay % event->period);
+	note_next_overflow(counter, perf);
+	return op_late_periods(event, delay);
+}
+
 /* The overflow interrupt, an NMI on x86. */
 static void perf_overflow(struct perf_event *perf, struct perf_sample_data *data,
 			  struct pt_regs *regs)
@@ -51,14 +90,9 @@ static void perf_overflow(struct perf_event *perf, struct perf_sample_data *data
 			perf->pmu->stop(perf, PERF_EF_UPDATE);
 		return;
 	}
-	op_sample(event, regs, 0);
+	op_sample(event, regs, in_nmi() ? 0 : late_periods(event, perf));
 	if (unlikely(perf->hw.interrupts == THROTTLED_BY_PERF))
 		op_throttle_report_external(event);
-}
-
-static bool is_stopped(const struct perf_event *perf)
-{
-	return perf->hw.state & PERF_HES_STOPPED;
 }
 
 /*
@@ -86,9 +120,12 @@ static void perf_start(const struct op_run *run)
 	__this_cpu_write(cpu_counters.running, true);
 	op_for_each_event(event, run) {
 		perf = active_perf(event);
+		if (!perf)
+			continue;
 		/* perf restarts a counter that it throttled, and warns if one starts twice. */
-		if (perf && is_stopped(perf) && perf->hw.interrupts != THROTTLED_BY_PERF)
+		if (is_stopped(perf) && perf->hw.interrupts != THROTTLED_BY_PERF)
 			set_counting(perf, true);
+		note_next_overflow(counter_of(event), perf);
 	}
 }
 
@@ -150,12 +187,27 @@ static u32 perf_read(const struct op_event *event)
 	return min_t(u64, counter->last_count - before, U32_MAX);
 }
 
+/*
+ * On a hybrid x86 CPU, raw events reach only the big cores. So use perf's generic number
+ * for an event that has one.
+ */
+static void describe(struct perf_event_attr *attr, const struct op_event *event, u8 unwanted_modes)
+{
+	int generic = op_arch_generic_config(event);
+
+	op_attr_set_event(attr, event, unwanted_modes);
+	if (generic >= 0) {
+		attr->type = PERF_TYPE_HARDWARE;
+		attr->config = generic;
+	}
+}
+
 static struct perf_event *create(const struct op_event *event, int cpu)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr), .pinned = 1 };
 	struct perf_event *perf;
 
-	op_attr_set_event(&attr, event, op_hardware_filter(event));
+	describe(&attr, event, op_hardware_filter(event));
 	if (!event->run->polled)
 		attr.sample_period = event->period;
 	perf = perf_event_create_kernel_counter(&attr, cpu, NULL, perf_overflow, (void *)event);
@@ -163,7 +215,7 @@ static struct perf_event *create(const struct op_event *event, int cpu)
 		return perf;
 
 	/* Some PMUs cannot filter by CPU mode. Retry without, since op_sample() filters too. */
-	op_attr_set_event(&attr, event, 0);
+	describe(&attr, event, 0);
 	return perf_event_create_kernel_counter(&attr, cpu, NULL, perf_overflow, (void *)event);
 }
 
@@ -268,7 +320,7 @@ static int perf_claim(struct op_run *run)
 
 	op_for_each_event(event, run) {
 		attr = (struct perf_event_attr){};
-		op_attr_set_event(&attr, event, 0);
+		describe(&attr, event, 0);
 		err = offered(&attr);
 		if (is_unsupported(err) && event->kind == OP_KIND_CYCLES)
 			return op_refuse(run, -ENODEV, "the kernel has no driver for the counters");

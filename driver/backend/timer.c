@@ -27,11 +27,16 @@ static struct clock *clock_of(const struct op_event *event)
 static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 {
 	struct clock *clock = container_of(timer, struct clock, timer);
+	const struct op_event *event = clock->event;
+	u64 delay = ktime_get() - hrtimer_get_expires(timer);
 
-	op_sample(clock->event, get_irq_regs(), 0);
+	op_sample(event, get_irq_regs(), op_late_periods(event, min_t(u64, delay, U32_MAX)));
 	if (unlikely(!clock->running))
 		return HRTIMER_NORESTART;
-	hrtimer_forward_now(timer, clock->event->period);
+	if (likely(delay <= event->max_delay))
+		hrtimer_add_expires_ns(timer, event->period);
+	else
+		hrtimer_forward_now(timer, event->period);
 	return HRTIMER_RESTART;
 }
 

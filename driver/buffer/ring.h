@@ -46,6 +46,12 @@ const char *op_ring_peek(const struct op_ring *ring, unsigned long end,
 			 size_t wanted, size_t *length);
 void op_ring_consume(struct op_ring *ring, size_t length);
 
+/* For the producer. */
+static __always_inline bool op_ring_has_room(const struct op_ring *ring, unsigned int length)
+{
+	return ring->head + length - READ_ONCE(ring->tail) <= ring->size;	/* A */
+}
+
 /*
  * For the producer. Returns room for @length bytes, at most max_record, or NULL if the
  * ring is full. A shorter record may then be committed.
@@ -54,7 +60,7 @@ static __always_inline void *op_ring_reserve(struct op_ring *ring, unsigned int 
 {
 	unsigned long head = ring->head;
 
-	if (unlikely(head + length - READ_ONCE(ring->tail) > ring->size))	/* A */
+	if (unlikely(!op_ring_has_room(ring, length)))
 		return NULL;
 	return ring->data + (head & (ring->size - 1));
 }

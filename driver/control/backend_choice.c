@@ -23,7 +23,8 @@ static struct candidate {
 	enum op_choice choice;
 	enum provider provider;
 	const char *title, *reason;
-	bool passed_selftest;
+	bool passed_selftest, passed_probe;
+	bool skips_cpus;	/* it has no counters on some CPUs */
 	u32 interrupt_ns;
 } candidates[] = {
 	{ OP_NATIVE, OWN_COUNTERS, "The native back end",
@@ -61,22 +62,32 @@ static int set_backend(struct op_run *run, const struct candidate *candidate)
 	return 0;
 }
 
-/* Tries the back end on every CPU with a short run on cycles. A pass is remembered. */
-static int run_selftest(struct op_run *run, struct candidate *candidate)
+/* Makes a short run of the event @code on every CPU, and returns it. The caller frees it. */
+static struct op_run *try_event(const struct op_run *run, unsigned int code, int *err)
 {
 	struct op_run *selftest = kzalloc(sizeof(*selftest), OP_GFP);
-	int err;
 
 	if (!selftest)
-		return op_refuse(run, -ENOMEM, "there is no memory");
-	op_selftest_make_run(selftest, run);
-	err = selftest->backend->claim(selftest);
-	if (!err) {
-		err = op_cpus_attach(selftest);
-		if (!err)
+		return NULL;
+	op_selftest_make_run(selftest, run, code);
+	*err = selftest->backend->claim(selftest);
+	if (!*err) {
+		*err = op_cpus_attach(selftest);
+		if (!*err)
 			op_cpus_detach();
 		selftest->backend->release(selftest);
 	}
+	return selftest;
+}
+
+/* Tries the back end with cycles. A pass is remembered. */
+static int run_selftest(struct op_run *run, struct candidate *candidate)
+{
+	int err;
+	struct op_run *selftest = try_event(run, op_arch.cycles_code, &err);
+
+	if (!selftest)
+		return op_refuse(run, -ENOMEM, "there is no memory");
 	/*
 	 * -EINVAL would blame the user's events and end the search, but the self-test
 	 * uses its own.
@@ -84,19 +95,57 @@ static int run_selftest(struct op_run *run, struct candidate *candidate)
 	if (err)
 		err = op_refuse(run, err == -EINVAL ? -ENODEV : err, "%s", selftest->refusal);
 	candidate->passed_selftest = !err;
+	candidate->skips_cpus = selftest->skipped_cpus;
 	candidate->interrupt_ns = selftest->interrupt_ns;
 	kfree(selftest);
 	return err;
 }
 
-static int claim(struct op_run *run, struct candidate *candidate)
+/*
+ * Tries an event counter too, if the run needs one. A failure is only a warning: the test
+ * runs in the kernel, and a board may still permit counting in user mode.
+ */
+static void probe_event_counters(struct op_run *run, struct candidate *candidate)
+{
+	int err = -ENOMEM;
+
+	if (!op_arch.probe_code || candidate->provider == CLOCK || candidate->passed_probe ||
+	    (run->nr_events == 1 && run->events[0].kind == OP_KIND_CYCLES))
+		return;
+	kfree(try_event(run, op_arch.probe_code, &err));
+	candidate->passed_probe = !err;
+	if (err == -ETIME)
+		op_remark(run, OP_WARNING,
+			  "The event counters did not count in a self-test, so events other than cycles may give no samples. In the Secure state, the boot firmware must permit non-invasive debug.");
+}
+
+static bool counts_only_cycles(const struct op_run *run)
+{
+	const struct op_event *event;
+
+	op_for_each_event(event, run)
+		if (event->kind != OP_KIND_CYCLES)
+			return false;
+	return true;
+}
+
+static int claim(struct op_run *run, struct candidate *candidate, enum op_choice choice)
 {
 	int err = set_backend(run, candidate);
 
 	if (!err && !candidate->passed_selftest)
 		err = run_selftest(run, candidate);
+	if (err)
+		return err;
+	/*
+	 * Where all cores share one interrupt, the kernel's driver serves only the first.
+	 * For cycles, a timer on every CPU gives a better profile than that.
+	 */
+	if (candidate->skips_cpus && choice == OP_AUTO && counts_only_cycles(run))
+		return op_refuse(run, -ENODEV, "it has counters for only some of the CPUs");
+	probe_event_counters(run, candidate);
 	run->interrupt_ns = candidate->interrupt_ns;
-	return err ?: run->backend->claim(run);
+	return run->backend->claim(run);
 }
 
 static void explain(struct op_run *run, const struct candidate *candidate)
@@ -136,7 +185,7 @@ int op_choose_backend(struct op_run *run, enum op_choice choice)
 	for_each_candidate(candidate) {
 		if (choice != OP_AUTO && choice != candidate->choice)
 			continue;
-		err = claim(run, candidate);
+		err = claim(run, candidate, choice);
 		if (!err)
 			explain(run, candidate);
 		if (!err || err == -EINVAL || err == -ENOMEM)

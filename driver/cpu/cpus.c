@@ -13,6 +13,9 @@
 #include "driver/sample/selftest.h"
 #include "driver/sample/throttle.h"
 
+/* The cycles or nanoseconds that an interrupt may take to arrive, with interrupts on. */
+#define USUAL_LATENCY	10000
+
 static struct op_run *attached;
 static bool sampling;
 static enum cpuhp_state hotplug_state;
@@ -80,8 +83,10 @@ static int attach_cpu(unsigned int cpu)
 
 	this_cpu_write(is_attached, !err);
 	this_cpu_or(uncovered_events, err ? ~0UL : ~events);
-	if (attached->is_selftest)
+	if (attached->is_selftest) {
+		attached->skipped_cpus |= !events;
 		return err || !events ? err : selftest_this_cpu(cpu);
+	}
 	if (!sampling)
 		return err;
 
@@ -112,10 +117,25 @@ static int check_coverage(struct op_run *run)
 	return 0;
 }
 
+/* Sets how long after its overflow a sample still counts as on time. */
+static void set_max_delays(struct op_run *run)
+{
+	struct op_event *event;
+	u32 delay;
+
+	op_for_each_event(event, run) {
+		delay = USUAL_LATENCY + 2 * run->interrupt_ns;
+		if (event->is_time)
+			delay += hrtimer_resolution;
+		event->max_delay = min(delay, event->period - 1);
+	}
+}
+
 int op_cpus_attach(struct op_run *run)
 {
 	int cpu, state, err;
 
+	set_max_delays(run);
 	for_each_possible_cpu(cpu)
 		per_cpu(uncovered_events, cpu) = 0;
 	attached = run;

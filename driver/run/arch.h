@@ -21,6 +21,11 @@ struct op_arch {
 
 	unsigned int cycles_code, max_code, max_unit_mask;
 	unsigned long extra_mask;
+	/*
+	 * Set where the event counters can be disabled while the cycle counter works: the
+	 * code of a frequent event that needs an event counter. Otherwise 0.
+	 */
+	unsigned int probe_code;
 
 	unsigned long text_start, text_end;	/* bounds of the kernel's image */
 
@@ -41,6 +46,8 @@ void op_arch_exit(void);
 
 /* Encodes the event as the config of a PERF_TYPE_RAW attr. */
 u64 op_arch_raw_config(const struct op_event *event);
+/* The PERF_COUNT_HW_* number that means the event on every kind of core, or -1. */
+int op_arch_generic_config(const struct op_event *event);
 /* False if the calling CPU lacks the event, or uses its code for a different one. */
 bool op_arch_counts_here(const struct op_event *event);
 /* The first argument of a kernel function, from the registers at its entry. */

@@ -58,14 +58,17 @@ static inline u8 op_hardware_filter(const struct op_event *event)
 }
 
 /*
- * Returns the value to load into a counter that has counted @count events since it
- * overflowed. The next overflow then comes one period after the last, so interrupt
- * latency does not reduce the number of samples. If that moment is past or very close, it
- * comes one period from now instead.
+ * For a sample that is taken @delay events after its overflow, returns what op_sample()
+ * wants as its weight: 0 if it is on time, or else the number of periods that it stands for.
  */
-static __always_inline long op_next_count(unsigned long count, u32 period)
+static __always_inline u32 op_late_periods(const struct op_event *event, u32 delay)
 {
-	return (count < period - period / 8 ? count : 0) - period;
+	if (likely(delay <= event->max_delay))
+		return 0;
+	/* Only the kernel turns interrupts off, so the delay is none of a user-only event's. */
+	if (event->unwanted_modes & PERF_RECORD_MISC_KERNEL)
+		return 0;
+	return 1 + delay / event->period;
 }
 
 #endif /* OPROFILE_BACKEND_H */

@@ -31,6 +31,7 @@ struct op_event {
 	u8 unwanted_modes;	/* PERF_RECORD_MISC_KERNEL or _USER: drop such samples */
 	u8 index;		/* in run->events */
 	const struct op_run *run;
+	u32 max_delay;		/* the most events after an overflow, for a sample on time */
 
 	u8 counter;		/* the hardware counter, assigned by the back end */
 	u8 slot;
@@ -56,6 +57,7 @@ struct op_run {
 	const struct op_backend *source;	/* when polled: whose counters are read */
 	bool polled;		/* a timer reads the counters, and samples have weights */
 	bool is_selftest;	/* only tests the back end; samples are not stored */
+	bool skipped_cpus;	/* the self-test met a CPU on which the back end has no counter */
 	bool partial_mappings;	/* the kernel cannot report all new processes and mappings */
 	unsigned int nr_events;
 	struct op_event events[OP_MAX_SLOTS];

@@ -17,6 +17,8 @@
 
 #define SELFTEST_PERIOD	100000
 #define SAMPLES		8
+/* One sample proves too little: an interrupt that nothing unmasks again also comes once. */
+#define MIN_SAMPLES	2
 /*
  * A sample is due within a millisecond. The timeout is much longer to allow for a busy
  * hypervisor.
@@ -28,8 +30,8 @@
 
 static DEFINE_PER_CPU(unsigned int, samples);
 
-/* Makes @selftest a run that counts cycles on @run's back end, and stores no sample. */
-void op_selftest_make_run(struct op_run *selftest, const struct op_run *run)
+/* Makes @selftest a run that counts the event @code on @run's back end, and stores no sample. */
+void op_selftest_make_run(struct op_run *selftest, const struct op_run *run, unsigned int code)
 {
 	struct op_event *event = op_run_add_event(selftest);
 
@@ -37,8 +39,8 @@ void op_selftest_make_run(struct op_run *selftest, const struct op_run *run)
 	selftest->backend = run->backend;
 	selftest->polled = run->polled;
 	selftest->source = run->source;
-	event->code = op_arch.cycles_code;
-	event->kind = OP_KIND_CYCLES;
+	event->code = code;
+	event->kind = code == op_arch.cycles_code ? OP_KIND_CYCLES : OP_KIND_OTHER;
 	event->period = SELFTEST_PERIOD;
 	event->unwanted_modes = OP_ANY_MODE;
 	strscpy(event->name, "CPU_CYCLES", sizeof(event->name));
@@ -90,10 +92,13 @@ int op_selftest_observe(struct op_run *selftest)
 		seen = now_seen;
 	}
 
-	if (seen) {
+	if (seen >= MIN_SAMPLES) {
 		selftest->interrupt_ns = max(selftest->interrupt_ns, cost);
 		return 0;
 	}
+	if (seen)
+		return op_refuse(selftest, -ETIME, "CPU %u gives one sample and then no more",
+				 smp_processor_id());
 	return op_refuse(selftest, -ETIME,
 			 selftest->polled ? "the cycle counter of CPU %u does not count" :
 					 "no overflow interrupt arrives on CPU %u",

@@ -5,10 +5,10 @@
 
 #include "driver/run/run.h"
 
-void op_selftest_make_run(struct op_run *selftest, const struct op_run *run);
+void op_selftest_make_run(struct op_run *selftest, const struct op_run *run, unsigned int code);
 /*
- * Runs on a CPU that has just started @selftest, and fails if no sample comes. Raises
- * selftest->interrupt_ns to this CPU's cost, if that is higher.
+ * Runs on a CPU that has just started @selftest, and fails unless samples keep coming.
+ * Raises selftest->interrupt_ns to this CPU's cost, if that is higher.
  */
 int op_selftest_observe(struct op_run *selftest);
 /* Counts one sample of the self-test. Runs in the overflow interrupt. */

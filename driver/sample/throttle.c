@@ -9,6 +9,7 @@
  * this accounting.
  */
 #include <linux/ktime.h>
+#include <linux/math64.h>
 #include <linux/sched.h>
 
 #include "driver/buffer/encode.h"
@@ -24,6 +25,7 @@
 #define HANDLER_FACTOR	8
 #define BURST		(5 * NSEC_PER_MSEC)
 #define MAX_PAUSE	(200 * NSEC_PER_MSEC)
+#define MAX_GHZ		5
 
 DEFINE_PER_CPU(struct op_throttle, op_throttles);
 
@@ -32,7 +34,7 @@ DEFINE_PER_CPU(struct op_throttle, op_throttles);
  * producer, so the caller must be the sampling interrupt, or must have stopped this CPU's
  * counters.
  */
-static void record(u32 type, const struct op_run *run, u64 time)
+static void record(u32 type, const struct op_run *run, u64 time, u32 pause_us, u32 count_factor)
 {
 	struct op_ring *ring = this_cpu_read(op_channels.rings[OP_SAMPLE_RING]);
 	struct op_throttle_record *to = op_ring_reserve(ring, sizeof(*to));
@@ -48,13 +50,40 @@ static void record(u32 type, const struct op_run *run, u64 time)
 	if (!to)
 		return;
 	op_encode_throttle(to, type, &origin, run->events[0].id);
+	to->figures = (struct op_throttle_figures){ pause_us, count_factor };
 	op_stream_commit(ring, sizeof(*to));
 }
 
 void op_throttle_report_external(const struct op_event *event)
 {
 	if (!event->run->is_selftest && !this_cpu_read(op_throttles.paused))
-		record(PERF_RECORD_THROTTLE, event->run, ktime_get_mono_fast_ns());
+		record(PERF_RECORD_THROTTLE, event->run, ktime_get_mono_fast_ns(), 0, 0);
+}
+
+/*
+ * Returns by how much the counts must grow for samples to come @gap apart, with a quarter
+ * to spare. They now come @interval apart, and the handler takes @cost for each.
+ */
+static u32 count_factor(const struct op_event *event, u64 gap, u64 interval, u64 cost)
+{
+	if (event->run->polled)
+		return 0;
+	/*
+	 * If the CPU did little but take samples, the interval shows only how long one
+	 * takes, and the period may be far shorter. Assume the shortest that it can be.
+	 */
+	if (interval < 2 * (event->run->interrupt_ns + cost))
+		interval = min_t(u64, interval, event->period / (event->is_time ? 1 : MAX_GHZ));
+	gap = min_t(u64, gap, MAX_PAUSE);
+	return max_t(u64, div64_u64(gap + gap / 4, interval ?: 1) + 1, 2);
+}
+
+/* Starts the timer that ends the pause. */
+static void arm_timer(struct irq_work *work)
+{
+	struct op_throttle *throttle = container_of(work, struct op_throttle, arm_timer);
+
+	hrtimer_start(&throttle->timer, throttle->debt, HRTIMER_MODE_REL_PINNED_HARD);
 }
 
 /* Accounts for the last BATCH samples. Runs in the overflow interrupt, which may be an NMI. */
@@ -63,6 +92,7 @@ void op_throttle_check(const struct op_event *event, u64 sample_time)
 	struct op_throttle *throttle = this_cpu_ptr(&op_throttles);
 	u64 now = ktime_get_mono_fast_ns();
 	u64 cost = now > sample_time ? now - sample_time : 0;
+	u64 elapsed = now - throttle->last_check;
 	/* Use the smaller of the last two costs: a hypervisor or firmware may have inflated one. */
 	u64 gap = max3((u64)MIN_GAP, (u64)INTERRUPT_FACTOR * event->run->interrupt_ns,
 		       HANDLER_FACTOR * min(cost, throttle->last_cost));
@@ -74,7 +104,7 @@ void op_throttle_check(const struct op_event *event, u64 sample_time)
 	 * Limit how much debt one interval drains. A long interval may be time that a
 	 * hypervisor took from this CPU, and would otherwise hide an interrupt storm.
 	 */
-	throttle->debt -= min3(throttle->debt, now - throttle->last_check, 2 * BATCH * gap);
+	throttle->debt -= min3(throttle->debt, elapsed, 2 * BATCH * gap);
 	throttle->last_check = now;
 	if (throttle->debt <= BURST)
 		return;
@@ -83,17 +113,17 @@ void op_throttle_check(const struct op_event *event, u64 sample_time)
 	if (throttle->paused || !throttle->run)
 		return;
 	throttle->paused = true;
-	record(PERF_RECORD_THROTTLE, event->run, now);
+	record(PERF_RECORD_THROTTLE, event->run, now, (u32)throttle->debt / (u32)NSEC_PER_USEC,
+	       count_factor(event, gap, elapsed / BATCH, cost));
 	trace_throttle(throttle->debt);
-	irq_work_queue(&throttle->arm_timer);
-}
-
-/* Starts the timer that ends the pause. This is an irq_work because an NMI cannot do it. */
-static void arm_timer(struct irq_work *work)
-{
-	struct op_throttle *throttle = container_of(work, struct op_throttle, arm_timer);
-
-	hrtimer_start(&throttle->timer, throttle->debt, HRTIMER_MODE_REL_PINNED_HARD);
+	/*
+	 * An NMI cannot start a timer. Elsewhere, do without the irq_work: on a uniprocessor
+	 * ARM it waits for the next tick, which would lengthen the pause.
+	 */
+	if (in_nmi())
+		irq_work_queue(&throttle->arm_timer);
+	else
+		arm_timer(&throttle->arm_timer);
 }
 
 static void start_afresh(struct op_throttle *throttle)
@@ -110,7 +140,7 @@ static enum hrtimer_restart resume(struct hrtimer *timer)
 	struct op_throttle *throttle = container_of(timer, struct op_throttle, timer);
 
 	if (throttle->run) {
-		record(PERF_RECORD_UNTHROTTLE, throttle->run, ktime_get_mono_fast_ns());
+		record(PERF_RECORD_UNTHROTTLE, throttle->run, ktime_get_mono_fast_ns(), 0, 0);
 		start_afresh(throttle);
 	}
 	return HRTIMER_NORESTART;

@@ -144,6 +144,10 @@ struct op_note_record {
 /*
  * The start of every sample. PERIOD, CALLCHAIN, REGS_USER and STACK_USER follow if the
  * sample_type in the event's attr has them.
+ *
+ * `late` is in a word that perf reserves. It is 0 for a sample whose interrupt came on time.
+ * If interrupts were off at the overflow, it is the number of periods that the sample stands
+ * for: usually 1, since a late sample is repeated. A PERIOD already includes those periods.
  */
 struct op_sample_record {
 	struct perf_event_header header;
@@ -151,7 +155,7 @@ struct op_sample_record {
 	__u64 ip;
 	__u32 pid, tid;
 	__u64 time;
-	__u32 cpu, reserved;
+	__u32 cpu, late;
 };
 
 /* Bits in a sample's misc that perf leaves unused. */
@@ -226,11 +230,22 @@ struct op_lost_record {
 	struct op_sample_id sample_id;
 };
 
-/* PERF_RECORD_THROTTLE and PERF_RECORD_UNTHROTTLE. Each applies to all events of one CPU. */
+/* Why and for how long a CPU is throttled. Both are 0 if the kernel's perf did the throttling. */
+struct op_throttle_figures {
+	__u32 pause_us;
+	__u32 count_factor;	/* counts this many times as large would avoid it; 0 if polled */
+};
+
+/*
+ * PERF_RECORD_THROTTLE and PERF_RECORD_UNTHROTTLE. Each applies to all events of one CPU.
+ * perf's own records lack the figures. Readers find the sample id from a record's end, so
+ * they skip them.
+ */
 struct op_throttle_record {
 	struct perf_event_header header;
 	__u64 time;
 	__u64 id, stream_id;
+	struct op_throttle_figures figures;	/* only set in a THROTTLE */
 	struct op_sample_id sample_id;
 };
 

@@ -7,6 +7,7 @@
 : "${OP_TARGET:?this runs only in a guest, through selftests/run-tests}"
 
 FS=/dev/oprofile
+TRACING=/sys/kernel/tracing
 OUT=$RESULTS/${PWD##*/}
 KSFT_SKIP=4
 
@@ -118,6 +119,27 @@ is_sampled() {
 
 expect_sampled() {
 	is_sampled "$1" || fail "CPU $1 gives no samples"
+}
+
+# expect_backend NAME: starts a run, which must be on that back end.
+expect_backend() {
+	put enable 1
+	expect_eq "$(cat $FS/active_backend)" "$1" "$(cat $FS/status)"
+}
+
+# expect_lacking EVENT: a start must be refused, because the CPU lacks that event.
+expect_lacking() {
+	set_slot 0 "$1" 100000
+	expect_error Invalid put enable 1
+	expect_match "$(cat $FS/status)" 'refused: this CPU lacks the event'
+}
+
+# trace_only EVENT...: empties the trace, and enables only these events.
+trace_only() {
+	mount_fs
+	echo "$@" >$TRACING/set_event
+	echo 256 >$TRACING/buffer_size_kb
+	: >$TRACING/trace
 }
 
 # keep_state NAME: saves the last run's statistics, status and back end, for the

@@ -51,6 +51,7 @@ class Sample(NamedTuple):
     cpu: int
     period: int
     user: bool
+    late: bool = False
 
 
 class Map(NamedTuple):
@@ -114,15 +115,15 @@ class Stream:
             self._events[ident].name = text(body[16:])
 
     def _add_sample(self, record: Record) -> None:
-        ident, *fields = struct.unpack_from("<QQiiQI", record.body)
-        ip, pid, tid, time, cpu = fields
+        ident, *fields = struct.unpack_from("<QQiiQII", record.body)
+        ip, pid, tid, time, cpu, late = fields
         event = self._events[ident]
-        period = event.period
+        period = event.period * max(late, 1)
         if event.sample_type & SAMPLE_PERIOD:
             (period,) = struct.unpack_from("<Q", record.body, 40)
         user = record.misc & MISC_MODE == MISC_USER
         self.samples.append(
-            Sample(event, ip, pid, tid, time, cpu, period, user))
+            Sample(event, ip, pid, tid, time, cpu, period, user, bool(late)))
 
     def of_type(self, kind: int) -> list[Record]:
         return [record for record in self.records if record.type == kind]

@@ -6,7 +6,6 @@
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
 
-TRACING=/sys/kernel/tracing
 EVENTS=$TRACING/events/portio
 HERE=$PWD
 CASE_SECONDS=800

@@ -6,15 +6,6 @@
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
 
-TRACING=/sys/kernel/tracing
-
-trace_only() {
-	mount_fs
-	echo "$@" >$TRACING/set_event
-	echo 256 >$TRACING/buffer_size_kb
-	: >$TRACING/trace
-}
-
 count_events() {
 	grep -c " $1: " $TRACING/trace || true
 }

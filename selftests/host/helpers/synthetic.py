@@ -57,8 +57,8 @@ class Recording:
     def exit(self, pid):
         self.side_band(4, self.pack("IIIIQ", pid, 1, pid, 1, 0))
 
-    def sample(self, pid, ip, *more, mode=USER, time=None, event=1, cpu=0, tid=None):
-        body = self.pack("QQIIQII", event, ip, pid, tid or pid, self.tick(time), cpu, 0)
+    def sample(self, pid, ip, *more, mode=USER, time=None, event=1, cpu=0, tid=None, late=0):
+        body = self.pack("QQIIQII", event, ip, pid, tid or pid, self.tick(time), cpu, late)
         self.add(9, body + self.pack(f"{len(more)}Q", *more), mode)
 
     def end_round(self):

@@ -45,6 +45,33 @@ def test_every_report_shows_what_went_wrong(recording, flag, stream):
         assert expected in text
 
 
+def test_late_samples_have_their_weight_and_are_explained(recording):
+    recording.sample(5, 0x2000, late=1)
+    recording.sample(5, 0x2000, late=5)
+    report = Report(data=recording.data)
+    assert report.by("image", value="period") == {"app": 3000, "lib.so": 7000}
+    assert ("Late samples: 60.0% of CPU_CYCLES stands for time with interrupts off or in a handler."
+            " It is shown where interrupts came back on: lib.so 60.0%.") in report.warnings
+
+
+def test_a_few_late_samples_are_not_mentioned(recording):
+    for late in [0] * 200 + [1]:
+        recording.sample(5, 0x1000, late=late)
+    assert "Late" not in Report(data=recording.data).warnings
+
+
+@pytest.mark.parametrize("figures, words", [
+    ([(5000, 2), (7400, 3), (5000, 2)], "Times throttled: 3. Sampling paused for 17 ms of CPU time."
+     " Counts 3 times as large would avoid that: 3000 in place of 1000."),
+    ([(9000, 0)], "9 ms of CPU time. Polling ignores the count"),
+    ([(0, 0), (0, 0)], "perf paused sampling 2 times, until its next tick; raise kernel.perf_"),
+])
+def test_throttling_is_given_with_its_cure(recording, figures, words):
+    for pause_us, factor in figures:
+        recording.side_band(5, recording.pack("QQQII", 0, 1, 1, pause_us, factor))
+    assert words in Report(data=recording.data).warnings
+
+
 def test_a_missing_binary_is_named_once_with_the_cure(recording):
     warnings = Report(data=recording.data).warnings
     lines = [line for line in warnings.splitlines() if "/no/app" in line]

@@ -102,7 +102,7 @@ static void check_backend(const struct op_cpu_desc *cpu, const struct dry_run *r
 		     "see the module's reasons below, or try --backend=timer");
 	else if (ran_on(run, "perf") && !cpu_is_x86(cpu))
 		lack("Back end", "perf, whose samples cost more than native ones",
-		     "keep the kernel's PMU driver off: build without CONFIG_ARM_PMU, or on ARMv7 boot with initcall_blacklist=armv7_pmu_driver_init");
+		     "keep the kernel's PMU driver off: build without CONFIG_ARM_PMU, or on ARMv7 boot with initcall_blacklist=armv7_pmu_driver_init,armv8_pmu_driver_init");
 	else
 		finding(OK, "Back end", "%s; a dry run took %" PRIu64 " samples", run->backend,
 			run->stats.received);

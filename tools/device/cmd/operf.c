@@ -208,7 +208,7 @@ static enum recorder_state record(void)
 static void summarise(void)
 {
 	const struct recording_totals *totals = pipeline_totals();
-	char backend[FS_WORD_MAX];
+	char backend[FS_WORD_MAX], advice[OP_THROTTLING_TEXT_SIZE];
 
 	inform("%" PRIu64 " samples, %" PRIu64 " lost, %s back end; %" PRIu64 " KiB written to %s",
 	       totals->samples, totals->lost, fs_read("active_backend", backend, sizeof(backend)),
@@ -217,8 +217,8 @@ static void summarise(void)
 		warn_user("samples were lost; raise the event's count or --cpu-buffer-size");
 	warn_of_lost_records(totals->sideband_lost, totals->sideband_missed);
 	if (totals->throttles)
-		warn_user("sampling was throttled %" PRIu64 " times; raise the event's count",
-			  totals->throttles);
+		warn_user("sampling was throttled %" PRIu64 " times. %s", totals->throttles,
+			  op_throttling_describe(&totals->throttling, advice));
 	if (!totals->samples)
 		warn_user("nothing was sampled; run for longer, or lower the event's count");
 }

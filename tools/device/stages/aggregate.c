@@ -144,7 +144,8 @@ static struct merged *draft(struct aggregate *aggregate, const struct op_sample_
 	size_t chain_size;
 
 	merged->sample = *sample;
-	merged->period = event->has_period ? *rest++ : event->period;
+	merged->period = event->has_period ? *rest++ : event->period * (sample->late ?: 1);
+	merged->sample.late = !!sample->late;
 	chain_size = (const char *)sample + sample->header.size - (const char *)rest;
 	memcpy(merged->rest, rest, chain_size);
 	merged->sample.header.size = sizeof(*merged) + chain_size + sizeof(__u64);
@@ -155,7 +156,7 @@ static struct merged *draft(struct aggregate *aggregate, const struct op_sample_
 static bool are_equal(const struct merged *a, const struct merged *b)
 {
 	return !memcmp(a, b, offsetof(struct op_sample_record, time)) &&
-	       a->sample.cpu == b->sample.cpu &&
+	       a->sample.cpu == b->sample.cpu && a->sample.late == b->sample.late &&
 	       !memcmp(a->rest, b->rest, chain_words(a) * sizeof(__u64));
 }
 

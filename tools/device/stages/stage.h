@@ -16,6 +16,7 @@
 
 #include <sys/types.h>
 
+#include "tools/common/throttling.h"
 #include "tools/device/module/user_settings.h"
 #include "tools/device/output/output.h"
 
@@ -25,6 +26,7 @@ struct stage;
 struct recording_totals {
 	uint64_t samples, lost, sideband_lost, throttles;
 	uint64_t sideband_missed;	/* the part of sideband_lost that found no ring full */
+	struct op_throttling throttling;
 };
 
 /* What all stages share. */

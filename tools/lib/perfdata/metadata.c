@@ -209,6 +209,7 @@ void op_metadata_end_stream(struct op_recording *recording)
 
 void op_metadata_finish(struct op_recording *recording)
 {
+	char advice[OP_THROTTLING_TEXT_SIZE];
 	const struct {
 		uint64_t count;
 		enum op_notice_kind kind;
@@ -223,7 +224,7 @@ void op_metadata_finish(struct op_recording *recording)
 		{ recording->missed_records, OP_NOTICE_RUN, "Missed records",
 		  "No buffer was full: the module missed these mappings or tasks, as when the kernel skips a probe. Some samples may be misnamed." },
 		{ recording->throttles, OP_NOTICE_RUN, "Times throttled",
-		  "No samples were taken meanwhile; use a larger count." },
+		  op_throttling_describe(&recording->throttling, advice) },
 		{ recording->unknown_records, OP_NOTICE_INPUT, "unknown records skipped",
 		  "A newer recorder may have written them" },
 		{ recording->orphan_samples, OP_NOTICE_INPUT, "samples skipped",

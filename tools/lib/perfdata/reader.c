@@ -323,6 +323,23 @@ static void count_lost_records(struct op_recording *recording, const struct op_r
 		recording->missed_records = op_add_capped(recording->missed_records, record->lost);
 }
 
+static void add_throttle(struct op_recording *recording, const struct op_record *record)
+{
+	const size_t header = sizeof(struct perf_event_header);
+	struct op_throttle_figures figures;
+	struct op_cursor body = record->body;
+
+	recording->throttles++;
+	/* perf's records, and those of the first release, are shorter and have no figures. */
+	if (!record->event || !record->event->backend ||
+	    header + body.left < sizeof(struct op_throttle_record))
+		return;
+	op_take(&body, offsetof(struct op_throttle_record, figures) - header);
+	figures.pause_us = op_u32(&body);
+	figures.count_factor = op_u32(&body);
+	op_throttling_add(&recording->throttling, figures, record->event->attr.sample_period);
+}
+
 static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
 		   struct op_record *record)
 {
@@ -342,7 +359,7 @@ static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
 	else if (record->type == PERF_RECORD_LOST)
 		count_lost_records(recording, record);
 	else if (record->type == PERF_RECORD_THROTTLE)
-		recording->throttles++;
+		add_throttle(recording, record);
 	return 1;
 }
 

@@ -94,8 +94,11 @@ static void take_task(struct op_cursor *body, struct op_record *record)
 	record->tid = op_u32(body);
 }
 
-/* Reads the fields from TID to CPU, which both samples and sample_id trailers have. */
-static inline void take_identity(struct op_cursor *body, uint64_t type, struct op_record *record)
+/*
+ * Reads the fields from TID to CPU, which both samples and sample_id trailers have.
+ * Returns the word that follows the CPU's number, which perf reserves.
+ */
+static inline uint32_t take_identity(struct op_cursor *body, uint64_t type, struct op_record *record)
 {
 	if (type & PERF_SAMPLE_TID)
 		take_task(body, record);
@@ -107,10 +110,10 @@ static inline void take_identity(struct op_cursor *body, uint64_t type, struct o
 		op_u64(body);
 	if (type & PERF_SAMPLE_STREAM_ID)
 		op_u64(body);
-	if (type & PERF_SAMPLE_CPU) {
-		record->cpu = op_u32(body);
-		op_u32(body);
-	}
+	if (!(type & PERF_SAMPLE_CPU))
+		return 0;
+	record->cpu = op_u32(body);
+	return op_u32(body);
 }
 
 static struct op_words take_counters(struct op_cursor *body, uint64_t format)
@@ -151,13 +154,16 @@ static void take_sample(struct op_cursor *body, bool aggregated, struct op_recor
 	const struct perf_event_attr *attr = &record->event->attr;
 	struct op_sample *sample = &record->sample;
 	uint64_t type = attr->sample_type;
+	uint32_t late_periods;
 
 	if (type & PERF_SAMPLE_IDENTIFIER)
 		op_u64(body);
 	if (type & PERF_SAMPLE_IP)
 		sample->ip = op_u64(body);
-	take_identity(body, type, record);
-	sample->period = type & PERF_SAMPLE_PERIOD ? op_u64(body) : attr->sample_period;
+	late_periods = take_identity(body, type, record);
+	sample->late = late_periods && record->event->backend;
+	sample->period = type & PERF_SAMPLE_PERIOD ? op_u64(body) :
+			 attr->sample_period * (sample->late ? late_periods : 1);
 	if (type & PERF_SAMPLE_READ)
 		sample->counters = take_counters(body, attr->read_format);
 	if (type & PERF_SAMPLE_CALLCHAIN)

@@ -18,6 +18,7 @@ struct op_sample {
 	uint64_t ip;
 	uint64_t period;		/* from the attr, if not in the sample */
 	uint64_t count;			/* 1, or how many samples were aggregated */
+	bool late;			/* stands for time with interrupts off */
 	struct op_words chain;		/* as recorded, with PERF_CONTEXT_* marks */
 	struct op_words counters;	/* PERF_SAMPLE_READ, as read_format lays it out */
 	struct op_cursor raw;		/* the payload; see payload.h */

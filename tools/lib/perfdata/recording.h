@@ -9,6 +9,7 @@
 
 #include "driver/uapi/abi.h"
 #include "tools/common/cursor.h"
+#include "tools/common/throttling.h"
 #include "tools/lib/base/hash.h"
 #include "tools/lib/perfdata/build_id.h"
 
@@ -52,6 +53,7 @@ struct op_column {
 	const struct op_event *event;	/* the first of them */
 	size_t index;			/* in the recording's columns */
 	uint64_t samples, period;	/* totals of the samples delivered so far */
+	uint64_t late_period;		/* the part of `period` that is in late samples */
 };
 
 enum op_notice_kind {
@@ -96,6 +98,7 @@ struct op_recording {
 	uint64_t lost_records;		/* if the module recorded, never samples */
 	uint64_t missed_records;	/* those of lost_records that found no ring full */
 	uint64_t throttles;
+	struct op_throttling throttling;
 	uint64_t unknown_records;
 	uint64_t orphan_samples;	/* their event was never described */
 	uint64_t late_records;		/* came too late to be sorted by time */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "tools/lib/perfdata/event.h"
+#include "tools/lib/profile/late_samples.h"
 #include "tools/lib/profile/unwinding.h"
 #include "tools/lib/pt/sampler.h"
 #include "tools/lib/symbols/image_notices.h"
@@ -36,6 +37,7 @@ void op_profile_close(struct op_profile *profile)
 	if (!profile)
 		return;
 	free(profile->cache);
+	op_tally_free(&profile->late_places);
 	op_unwinding_free(profile->unwinding);
 	op_hash_clear(&profile->counter_values, free);
 	op_pt_sampler_close(profile->sampler);
@@ -125,6 +127,7 @@ int op_profile_next(struct op_profile *profile, struct op_record *record)
 
 		if (!result && !profile->ended) {
 			profile->ended = true;
+			op_late_samples_notify(&profile->late_places, &profile->recording);
 			op_images_finish(&profile->images);
 			op_unwinding_explain_cuts(profile->unwinding, &profile->recording);
 		}
@@ -147,6 +150,9 @@ int op_profile_next(struct op_profile *profile, struct op_record *record)
 	    __builtin_add_overflow(column->period, record->sample.period, &column->period))
 		return op_fail(&profile->error, "%s is over the limit of 2^64 for the sum of %s",
 			       profile->recording.name, record->event->name);
+	profile->late_is_unplaced = record->sample.late;
+	if (record->sample.late)
+		column->late_period += record->sample.period;
 	return 1;
 }
 

@@ -15,6 +15,7 @@
 #define OPROFILE_LIB_PROFILE_PROFILE_H
 
 #include "tools/lib/perfdata/reader.h"
+#include "tools/lib/profile/tally.h"
 #include "tools/lib/symbols/image_load.h"
 #include "tools/lib/tasks/map_address.h"
 #include "tools/lib/tasks/tasks.h"
@@ -58,6 +59,8 @@ struct op_profile {
 	struct op_record group;		/* the counter group's sample that is being split */
 	size_t next_counter;		/* index of its next counter word; 0 when done */
 	struct op_hash counter_values;
+	struct op_tally late_places;	/* see late_samples.h */
+	bool late_is_unplaced;		/* the current sample is late, and not yet in late_places */
 	struct op_frame_cache *cache;
 	struct op_unwinding *unwinding;
 };

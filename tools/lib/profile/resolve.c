@@ -4,6 +4,7 @@
  * sample.
  */
 #include "tools/common/unwind/object_code.h"
+#include "tools/lib/profile/late_samples.h"
 #include "tools/lib/profile/profile.h"
 #include "tools/lib/symbols/kernel_symbols.h"
 #include "tools/lib/tasks/moved_text.h"
@@ -131,4 +132,8 @@ void op_profile_leaf(struct op_profile *profile, const struct op_record *record,
 	else
 		op_profile_resolve(profile, record->thread->process, record->sample.ip,
 				   mode == PERF_RECORD_MISC_KERNEL, frame);
+	if (profile->late_is_unplaced) {
+		profile->late_is_unplaced = false;
+		op_late_samples_add(&profile->late_places, record, frame->image, frame->symbol);
+	}
 }
