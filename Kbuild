@@ -22,8 +22,8 @@ oprofile-y += $(addprefix driver/cpu/, cpu_info.o cpus.o watchdog.o)
 oprofile-y += $(patsubst $(op-source)/%.c,%.o,$(sort $(wildcard $(op-source)/arch/$(SRCARCH)/*.c)))
 oprofile-y += $(addprefix driver/backend/, poll.o timer.o)
 oprofile-y += $(addprefix driver/sample/, callchain.o sample.o selftest.o throttle.o)
-oprofile-y += $(addprefix driver/record/, file_name.o mapping.o opening.o \
-	preamble.o sideband.o sideband_ring.o snapshot.o)
+oprofile-y += $(addprefix driver/record/, file_name.o loaded_code.o mapping.o opening.o \
+	other_root.o preamble.o sideband.o sideband_ring.o snapshot.o)
 oprofile-y += driver/run/run.o
 oprofile-y += $(addprefix driver/buffer/, blob.o channel.o encode.o queue.o ring.o stream.o)
 oprofile-y += driver/trace/trace.o

@@ -55,6 +55,8 @@ void op_encode_mmap2(void *to, const struct op_origin *origin,
 	record->pgoff = mapping->pgoff;
 	if (!(mapping->prot & PROT_EXEC))
 		record->header.misc |= PERF_RECORD_MISC_MMAP_DATA;
+	if (mapping->other_root)
+		record->header.misc |= OP_MISC_OTHER_ROOT;
 	if (mapping->build_id_size) {
 		record->header.misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
 		record->build_id.size = mapping->build_id_size;
@@ -68,6 +70,25 @@ void op_encode_mmap2(void *to, const struct op_origin *origin,
 	record->prot = mapping->prot;
 	record->flags = mapping->flags;
 	memcpy(record->name, mapping->name, name_length(mapping));
+}
+
+size_t op_ksymbol_size(const struct op_kernel_symbol *symbol)
+{
+	return sizeof(struct op_ksymbol_record) + padded_size(symbol->name) +
+	       sizeof(struct op_sample_id);
+}
+
+void op_encode_ksymbol(void *to, const struct op_origin *origin,
+		       const struct op_kernel_symbol *symbol)
+{
+	struct op_ksymbol_record *record = to;
+
+	frame(record, PERF_RECORD_KSYMBOL, 0, op_ksymbol_size(symbol), origin, 0);
+	record->start = symbol->start;
+	record->length = symbol->length;
+	record->type = symbol->type;
+	record->flags = symbol->removed ? PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER : 0;
+	memcpy(record->name, symbol->name, strlen(symbol->name));
 }
 
 size_t op_comm_size(const char *name)

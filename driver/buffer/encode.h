@@ -23,6 +23,15 @@ struct op_mapping {
 	unsigned int name_length;	/* saves measuring the name; 0 if not known */
 	const u8 *build_id;	/* if given, it is stored in place of the device and inode */
 	u8 build_id_size;
+	bool other_root;
+};
+
+struct op_kernel_symbol {
+	u64 start;
+	u32 length;
+	u16 type;		/* PERF_RECORD_KSYMBOL_TYPE_* */
+	bool removed;
+	const char *name;
 };
 
 #define OP_MAX_SIDEBAND_RECORD \
@@ -31,6 +40,10 @@ struct op_mapping {
 size_t op_mmap2_size(const struct op_mapping *mapping);
 void op_encode_mmap2(void *to, const struct op_origin *origin,
 		     const struct op_mapping *mapping);
+
+size_t op_ksymbol_size(const struct op_kernel_symbol *symbol);
+void op_encode_ksymbol(void *to, const struct op_origin *origin,
+		       const struct op_kernel_symbol *symbol);
 
 size_t op_comm_size(const char *name);
 void op_encode_comm(void *to, const struct op_origin *origin, const char *name, bool exec);

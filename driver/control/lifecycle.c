@@ -14,9 +14,11 @@
 #include "driver/control/run_setup.h"
 #include "driver/cpu/cpus.h"
 #include "driver/kernel/memory.h"
+#include "driver/record/loaded_code.h"
 #include "driver/record/mapping.h"
 #include "driver/record/mapping_hook.h"
 #include "driver/record/opening.h"
+#include "driver/record/other_root.h"
 #include "driver/record/sideband.h"
 #include "driver/record/snapshot.h"
 #include "driver/run/backend.h"
@@ -30,6 +32,24 @@ static bool running, suspended, has_reader;
 static enum op_choice active_choice = OP_AUTO;
 static DECLARE_WORK(review_work, review_run);
 
+static int start_hooks(bool *complete)
+{
+	int err = op_sideband_start(complete);
+
+	if (err)
+		return err;
+	err = op_loaded_code_start();
+	if (err)
+		op_sideband_stop();
+	return err;
+}
+
+static void stop_hooks(void)
+{
+	op_loaded_code_stop();
+	op_sideband_stop();
+}
+
 static int hook_and_record(struct op_run *next, bool new_stream)
 {
 	u64 hook_time = ktime_get_mono_fast_ns();
@@ -37,7 +57,8 @@ static int hook_and_record(struct op_run *next, bool new_stream)
 	int err;
 
 	op_want_read_only_mappings(next->stack_size);
-	if (op_sideband_start(&complete))
+	op_other_root_begin();
+	if (start_hooks(&complete))
 		return op_refuse(next, -ENOMEM, "there is no memory");
 	next->partial_mappings = !complete;
 	if (!complete)
@@ -49,7 +70,7 @@ static int hook_and_record(struct op_run *next, bool new_stream)
 	op_cpus_review(next);
 	err = op_opening_add_run(next, hook_time, new_stream);
 	if (err)
-		op_sideband_stop();
+		stop_hooks();
 	return err;
 }
 
@@ -118,7 +139,7 @@ static void release_run(void)
 	run->backend->release(run);
 	if (has_reader)
 		op_snapshot_remember();
-	op_sideband_stop();
+	stop_hooks();
 	op_stream_suspend();
 }
 

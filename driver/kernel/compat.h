@@ -65,11 +65,31 @@ static inline void simple_inode_init_ts(struct inode *inode)
 #define op_module_text_size(mod)	((mod)->mem[MOD_TEXT].size)
 #define op_module_init_text(mod)	((mod)->mem[MOD_INIT_TEXT].base)
 #define op_module_init_text_size(mod)	((mod)->mem[MOD_INIT_TEXT].size)
+#define op_module_rodata(mod)		((mod)->mem[MOD_RODATA].base)
+#define op_module_rodata_size(mod)	((mod)->mem[MOD_RODATA].size)
 #else
 #define op_module_text(mod)		((mod)->core_layout.base)
 #define op_module_text_size(mod)	((mod)->core_layout.text_size)
 #define op_module_init_text(mod)	((mod)->init_layout.base)
 #define op_module_init_text_size(mod)	((mod)->init_layout.text_size)
+#define op_module_rodata(mod)		(op_module_text(mod) + op_module_text_size(mod))
+#define op_module_rodata_size(mod)	((mod)->core_layout.ro_size - op_module_text_size(mod))
+#endif
+
+#ifdef HAVE_FILEMAP_GET_FOLIO
+#define op_folio_t			struct folio
+#define op_filemap_get_folio		filemap_get_folio
+#define op_folio_test_uptodate		folio_test_uptodate
+#define op_folio_put			folio_put
+#define op_kmap_folio(folio)		kmap_local_folio(folio, 0)
+#define op_kunmap			kunmap_local
+#else
+#define op_folio_t			struct page
+#define op_filemap_get_folio		find_get_page
+#define op_folio_test_uptodate		PageUptodate
+#define op_folio_put			put_page
+#define op_kmap_folio			kmap_atomic
+#define op_kunmap			kunmap_atomic
 #endif
 
 #ifdef HAVE_NEWTASK_U64_FLAGS

@@ -33,6 +33,11 @@ void *probe = file_user_inode;
 int probe = MOD_TEXT;
 #endif
 
+#ifdef PROBE_FILEMAP_GET_FOLIO
+#include <linux/pagemap.h>
+void *probe = filemap_get_folio;
+#endif
+
 #ifdef PROBE_NEWTASK_U64_FLAGS
 #include <linux/sched.h>
 #include <trace/events/task.h>

@@ -15,6 +15,7 @@
 
 #include "driver/record/file_name.h"
 #include "driver/record/late_names.h"
+#include "driver/record/other_root.h"
 #include "driver/record/sideband_ring.h"
 
 /* Real-time tasks can keep the worker from running. Mappings beyond these are counted as lost. */
@@ -24,7 +25,6 @@ struct unnamed {
 	struct op_origin origin;
 	struct op_mapping mapping;
 	struct file *file;
-	u8 build_id[OP_BUILD_ID_MAX];
 };
 
 static DECLARE_KFIFO(waiting, struct unnamed, MAX_WAITING);
@@ -45,6 +45,7 @@ static bool take_oldest(struct unnamed *entry)
 
 void op_late_names_flush(void)
 {
+	u8 build_id[OP_BUILD_ID_MAX];
 	struct unnamed next;
 	unsigned int left;
 
@@ -53,7 +54,8 @@ void op_late_names_flush(void)
 	left = kfifo_len(&waiting);
 	while (left-- && take_oldest(&next)) {
 		op_name_file(&next.mapping, next.file, path);
-		next.mapping.build_id = next.build_id;
+		if (next.mapping.other_root)
+			op_other_root_add_build_id(&next.mapping, next.file, build_id);
 		preempt_disable();
 		op_sideband_mapping(&next.origin, &next.mapping);
 		preempt_enable();
@@ -74,8 +76,6 @@ void op_name_later(const struct op_origin *origin, const struct op_mapping *mapp
 {
 	struct unnamed entry = { .origin = *origin, .mapping = *mapping };
 
-	if (mapping->build_id_size)
-		memcpy(entry.build_id, mapping->build_id, mapping->build_id_size);
 	raw_spin_lock(&waiting_lock);
 	if (!kfifo_is_full(&waiting)) {
 		entry.file = get_file(file);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Describes VMAs, kernel modules and the kernel's own text for MMAP2 records. */
+/* Describes VMAs and the kernel's own text for MMAP2 records. */
 #include <linux/mm.h>
 #include <linux/mman.h>
 #include <linux/sched.h>
@@ -71,15 +71,6 @@ static void describe_text(struct op_mapping *mapping, const char *name, unsigned
 		.prot = PROT_READ | PROT_EXEC,
 	};
 }
-
-#ifdef CONFIG_MODULES
-void op_describe_module(struct op_mapping *mapping, const struct module *mod, char *name,
-			size_t name_size)
-{
-	snprintf(name, name_size, "[%s]", mod->name);
-	describe_text(mapping, name, (unsigned long)op_module_text(mod), op_module_text_size(mod));
-}
-#endif
 
 bool op_describe_gate(struct op_mapping *mapping)
 {

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Describes VMAs, kernel modules and the kernel's own text for MMAP2 records. */
+/* Describes VMAs and the kernel's own text for MMAP2 records. */
 #ifndef OPROFILE_MAPPING_H
 #define OPROFILE_MAPPING_H
 
 #include "driver/buffer/encode.h"
 
-struct module;
 struct vm_area_struct;
 
 int op_mapping_init(void);
@@ -14,8 +13,6 @@ void op_want_read_only_mappings(bool wanted);
 bool op_vma_is_wanted(const struct vm_area_struct *vma);
 /* Does not sleep. The mapping of a file still needs its name from op_name_file(). */
 void op_describe_vma(struct op_mapping *mapping, struct vm_area_struct *vma);
-void op_describe_module(struct op_mapping *mapping, const struct module *mod, char *name,
-			size_t name_size);
 /* Returns false if the architecture has no gate page. */
 bool op_describe_gate(struct op_mapping *mapping);
 void op_describe_kernel(struct op_mapping *mapping);

@@ -13,6 +13,7 @@
 #include "driver/record/late_names.h"
 #include "driver/record/mapping.h"
 #include "driver/record/mapping_hook.h"
+#include "driver/record/other_root.h"
 #include "driver/record/sideband_ring.h"
 #include "driver/run/arch.h"
 
@@ -28,6 +29,7 @@ static unsigned long reported_misses;
  */
 static void on_new_vma(struct vm_area_struct *vma)
 {
+	u8 build_id[OP_BUILD_ID_MAX];
 	struct op_mapping mapping;
 	struct op_origin origin;
 
@@ -35,11 +37,16 @@ static void on_new_vma(struct vm_area_struct *vma)
 		return;
 	origin = op_origin_of(current);
 	op_describe_vma(&mapping, vma);
+	mapping.other_root = op_has_other_root();
 	if (vma->vm_file && IS_ENABLED(CONFIG_PREEMPT_RT))
 		return op_name_later(&origin, &mapping, vma->vm_file);
 	if (vma->vm_file)
 		op_name_file_cached(&mapping, vma->vm_file, this_cpu_ptr(names));
+	if (vma->vm_file && mapping.other_root)
+		op_other_root_add_build_id(&mapping, vma->vm_file, build_id);
 	op_sideband_mapping(&origin, &mapping);
+	if (!vma->vm_file && op_other_root_is_urgent(&mapping))
+		op_stream_wake();
 }
 
 static int on_mmap(struct kprobe *probe, struct pt_regs *regs)

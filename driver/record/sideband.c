@@ -131,27 +131,8 @@ static int hook_tasks(void) { return -ENOENT; }
 static void unhook_tasks(void) { }
 #endif
 
-static int on_module(struct notifier_block *block, unsigned long state, void *mod)
-{
-	char name[MODULE_NAME_LEN + sizeof("[]")];
-	struct op_mapping mapping;
-	struct op_origin origin;
-
-	if (IS_ENABLED(CONFIG_MODULES) && state == MODULE_STATE_COMING) {
-		preempt_disable();
-		op_describe_module(&mapping, mod, name, sizeof(name));
-		origin = op_origin_of(NULL);
-		op_sideband_mapping(&origin, &mapping);
-		preempt_enable();
-	}
-	return NOTIFY_DONE;
-}
-
-static struct notifier_block module_hook = { .notifier_call = on_module };
-
 void op_sideband_stop(void)
 {
-	unregister_module_notifier(&module_hook);
 	op_mapping_hook_stop();
 	unhook_tasks();
 }
@@ -160,7 +141,6 @@ int op_sideband_start(bool *complete)
 {
 	int tasks = hook_tasks(), mappings = op_mapping_hook_start();
 
-	register_module_notifier(&module_hook);
 	if (tasks == -ENOMEM || mappings == -ENOMEM) {
 		op_sideband_stop();
 		return -ENOMEM;

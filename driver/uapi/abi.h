@@ -56,7 +56,20 @@
 /* The kernel's map is named by this prefix and a symbol. Its pgoff is that symbol's address. */
 #define OP_KERNEL_MAP_PREFIX	"[kernel.kallsyms]"
 
-/* Files in samples/current/ beside the copies of perf-PID.map. */
+/*
+ * The map of a module's init code is named "[MODULE.init]". Its pgoff places that code far
+ * behind the module's other code, so that one table of offsets can hold both.
+ */
+#define OP_MODULE_INIT_SUFFIX	".init]"
+#define OP_MODULE_INIT_OFFSET	0x20000000
+
+/* The kernel names a BPF function by this prefix, its tag in hex and, if it has one, "_NAME". */
+#define OP_BPF_PREFIX		"bpf_prog_"
+
+/* Starts a line that the recorder adds to kallsyms: "# module NAME START SIZE BUILD_ID", in hex. */
+#define OP_KALLSYMS_MODULE	"# module "
+
+/* Files in samples/current/ beside the copies of perf-PID.map and jit-PID.dump. */
 #define OP_RECORDING_FILE	"perf.data"
 #define OP_KALLSYMS_FILE	"kallsyms"
 #define OP_VDSO_FILE		"vdso"
@@ -134,6 +147,7 @@ struct op_note_record {
 #define OP_NOTE_SUBSTITUTION	"substitution"	/* a sentence for every report */
 #define OP_NOTE_WARNING		"warning"	/* a sentence for every report */
 #define OP_NOTE_MAPPINGS	"mappings"	/* "partial": some went unreported */
+#define OP_NOTE_LISTED		"listed"	/* "bpf": older programs have records too */
 #define OP_NOTE_VMLINUX		"vmlinux"	/* the path given to the daemon */
 #define OP_NOTE_SEPARATE	"separate"	/* of "lib,kernel,thread,cpu" */
 #define OP_NOTE_AGGREGATE	"aggregate"	/* seconds; WEIGHT counts samples */
@@ -163,6 +177,8 @@ struct op_sample_record {
 #define OP_MISC_USER_CHAIN_WALKED	0x0200	/* from frame pointers, and unverified */
 #define OP_MISC_KERNEL_CHAIN_CUT	0x0400
 #define OP_MISC_USER_CHAIN_CUT		0x0800
+/* The same in an MMAP2 record: the task's root directory is not that of the run's starter. */
+#define OP_MISC_OTHER_ROOT		0x0100
 
 /* The trailer of every PERF_RECORD_* record other than a sample. Id 0 belongs to no event. */
 struct op_sample_id {
@@ -195,6 +211,15 @@ struct op_mmap2_record {
 		} build_id;
 	};
 	__u32 prot, flags;
+	char name[];
+};
+
+/* Kernel code that appears, or with PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER disappears. */
+struct op_ksymbol_record {
+	struct perf_event_header header;
+	__u64 start;
+	__u32 length;
+	__u16 type, flags;
 	char name[];
 };
 
