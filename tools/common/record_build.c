@@ -122,3 +122,11 @@ void make_mapping(union record_buffer *record, const struct op_sample_id *where,
 	end_with_name(record, record->map.name, name);
 	add_sample_id(record, where);
 }
+
+void make_kernel_symbol(union record_buffer *record, const struct op_sample_id *where,
+			const char *name)
+{
+	begin(record, PERF_RECORD_KSYMBOL);
+	end_with_name(record, record->symbol.name, name);
+	add_sample_id(record, where);
+}

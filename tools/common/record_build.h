@@ -17,6 +17,7 @@ union record_buffer {
 	struct op_note_record note;
 	struct op_comm_record comm;
 	struct op_mmap2_record map;
+	struct op_ksymbol_record symbol;
 	struct {
 		struct perf_event_header header;
 		__u64 feature;
@@ -46,6 +47,9 @@ void make_round_end(union record_buffer *record);
 void make_comm(union record_buffer *record, const struct op_sample_id *where, const char *name);
 /* The caller still has to set the address range, and the file's device and inode. */
 void make_mapping(union record_buffer *record, const struct op_sample_id *where, const char *name);
+/* The caller still has to set the address range and the type. */
+void make_kernel_symbol(union record_buffer *record, const struct op_sample_id *where,
+			const char *name);
 
 /* Returns the sample id that ends every record of a kernel-defined type except samples. */
 static inline const struct op_sample_id *record_sample_id(const struct perf_event_header *record)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "tools/device/os/files.h"
 #include "tools/device/os/process.h"
@@ -58,6 +59,26 @@ bool process_is_of_user(pid_t pid, uid_t user)
 pid_t process_of_thread(pid_t tid)
 {
 	return status_number(tid, "\nTgid:");
+}
+
+pid_t process_own_pid(pid_t pid)
+{
+	/* The field lists one pid for each nested namespace. Kernels without namespaces lack it. */
+	const char *innermost = strrchr(status_field(pid, "\nNStgid:"), '\t');
+	uint64_t number;
+
+	return innermost && parse_number(innermost + 1, 10, INT32_MAX, &number) ?
+	       (pid_t)number : process_of_thread(pid);
+}
+
+bool process_has_other_root(pid_t pid)
+{
+	struct stat its, ours;
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/%d/root", (int)pid);
+	return !stat(path, &its) && !stat("/", &ours) &&
+	       (its.st_dev != ours.st_dev || its.st_ino != ours.st_ino);
 }
 
 bool process_descends_from(pid_t pid, pid_t ancestor)

@@ -64,6 +64,17 @@ static const char *parse_digits(const char *text, int base, uint64_t *value)
 	return errno || end == text ? NULL : end;
 }
 
+void format_hex(char *to, const uint8_t *bytes, size_t size)
+{
+	static const char digits[] = "0123456789abcdef";
+
+	for (size_t i = 0; i < size; i++) {
+		*to++ = digits[bytes[i] >> 4];
+		*to++ = digits[bytes[i] & 0xf];
+	}
+	*to = '\0';
+}
+
 bool parse_number(const char *text, int base, uint64_t max, uint64_t *value)
 {
 	uint64_t number;

@@ -20,6 +20,8 @@ bool copy_text(char *to, size_t size, const char *from);
 /* What follows the prefix, or NULL if the text starts otherwise. */
 const char *after_prefix(const char *text, const char *prefix);
 const char *base_name(const char *path);
+/* Writes two digits for each of the @size bytes, and a NUL. */
+void format_hex(char *to, const uint8_t *bytes, size_t size);
 
 /* The whole text must be the number, with no sign. Base 0 is C's notation. */
 bool parse_number(const char *text, int base, uint64_t max, uint64_t *value);

@@ -2,13 +2,18 @@
 /* Keeps a copy of /proc/kallsyms beside the recording. */
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "driver/uapi/abi.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
+#include "tools/device/os/module_list.h"
 #include "tools/device/os/space.h"
+#include "tools/device/os/text.h"
 #include "tools/device/output/kallsyms_copy.h"
 
 #define READS_PER_STEP	8
@@ -41,9 +46,32 @@ static int end_draft(bool keep)
 	return result;
 }
 
+/*
+ * kallsyms tells neither where a module's text starts, nor which build of the module it lists,
+ * so add lines that do. They go both before and after the symbols: if a module is reloaded in
+ * between, its two lines differ, and reports know not to trust its symbols.
+ */
+static bool describe_modules(void)
+{
+	struct loaded_module *modules;
+	size_t count = list_modules(&modules);
+	bool is_written = true;
+
+	for (size_t i = 0; i < count && is_written; i++) {
+		char hex[2 * OP_BUILD_ID_MAX + 1];
+		uint8_t id[OP_BUILD_ID_MAX];
+
+		format_hex(hex, id, module_build_id(modules[i].name, id));
+		is_written = dprintf(draft, OP_KALLSYMS_MODULE "%s %" PRIx64 " %" PRIx64 " %s\n",
+				     modules[i].name, modules[i].start, modules[i].size, hex) > 0;
+	}
+	free(modules);
+	return is_written;
+}
+
 static void end_copy(bool is_whole)
 {
-	if (end_draft(is_whole)) {
+	if (end_draft(is_whole && describe_modules())) {
 		warn_uncopied();
 	} else {
 		close_fd(&last_copy);
@@ -58,7 +86,7 @@ static void begin_copy(void)
 	source = open("/proc/kallsyms", O_RDONLY | O_CLOEXEC);
 	if (source >= 0)
 		draft = draft_begin(dir, OP_KALLSYMS_FILE);
-	if (draft < 0)
+	if (draft < 0 || !describe_modules())
 		end_copy(false);
 }
 

@@ -14,8 +14,9 @@
 #include "tools/device/os/signals.h"
 #include "tools/device/os/wall_clock.h"
 #include "tools/device/output/destination.h"
+#include "tools/device/output/jit_copies.h"
 #include "tools/device/output/kallsyms_copy.h"
-#include "tools/device/output/symbol_files.h"
+#include "tools/device/output/vdso_copy.h"
 #include "tools/device/record/recorder.h"
 #include "tools/device/session/session.h"
 
@@ -135,7 +136,8 @@ int recorder_begin(void)
 	pipeline_begin();
 	if (!options->file) {
 		watch_samples_dir();
-		symbol_files_begin(destination->dir);
+		copy_vdso(destination->dir);
+		jit_copies_begin(destination->dir);
 		kallsyms_begin(destination->dir);
 	}
 	recorder.restart_is_requested = false;
@@ -154,7 +156,7 @@ static void write_through(void)
 		return;
 	pipeline_flush(true);
 	destination_sync(&recorder.destination);
-	copy_jit_maps();
+	jit_copies_update();
 }
 
 static void end_recording(void)

@@ -104,13 +104,17 @@ void aggregate_observe(struct aggregate *aggregate, struct perf_event_header *re
 		add_event(aggregate, (struct op_attr_record *)record);
 	if (record->type == OP_RECORD_FINISHED_ROUND)
 		aggregate->rounds++;
+	if (record->type == PERF_RECORD_KSYMBOL ||
+	    (record->type == PERF_RECORD_MMAP2 && change->pid == OP_KERNEL_PID)) {
+		for (size_t i = 0; i < PID_BUCKETS; i++)
+			note_remap(&aggregate->remapped[i], record_sample_id(record)->time);
+		return;
+	}
 	if (record->type != PERF_RECORD_MMAP2 && record->type != PERF_RECORD_COMM &&
 	    record->type != PERF_RECORD_FORK)
 		return;
 	if (record->type == PERF_RECORD_FORK && change->pid != ((struct op_task_record *)record)->tid)
 		return;
-	for (size_t i = 0; change->pid == OP_KERNEL_PID && i < PID_BUCKETS; i++)
-		note_remap(&aggregate->remapped[i], record_sample_id(record)->time);
 	note_remap(&aggregate->remapped[change->pid % PID_BUCKETS], record_sample_id(record)->time);
 }
 

@@ -8,14 +8,16 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "driver/uapi/build_id_note.h"
 #include "tools/common/record_build.h"
 #include "tools/device/os/clock.h"
 #include "tools/device/os/files.h"
+#include "tools/device/os/mapped_file.h"
+#include "tools/device/os/module_list.h"
 #include "tools/device/os/proc_maps.h"
+#include "tools/device/os/process.h"
 #include "tools/device/os/text.h"
 #include "tools/device/os/wall_clock.h"
 #include "tools/device/stages/stage.h"
@@ -24,6 +26,7 @@
 #define MAX_SEGMENTS	64
 #define MAX_NOTES_SIZE	2048
 #define HASH_FACTOR	0x9e3779b97f4a7c15ULL
+#define OTHER_ROOT	"/(other root)"
 
 struct build_id {
 	__u8 size;
@@ -132,35 +135,21 @@ static bool changed_since(const struct stat *file, uint64_t mapped)
 	return mapped && stamped_after(file->st_ctim, mapped);
 }
 
-static bool is_mapped_file(const struct op_mmap2_record *map, const struct stat *file)
-{
-	/*
-	 * On Btrfs and overlayfs, stat() reports an anonymous device (major 0) that differs
-	 * from the one in the record, so only the inode can be compared.
-	 */
-	bool same_device = !major(file->st_dev) ||
-			   file->st_dev == makedev(map->file.major, map->file.minor);
-
-	return S_ISREG(file->st_mode) && same_device && file->st_ino == map->file.inode;
-}
-
 static bool add_from_file(struct op_mmap2_record *map, const char *path, bool may_have_changed)
 {
 	struct image image = { .fd = -1 };
 	struct cached_file *cached;
 	struct stat file;
 
-	if (stat(path, &file) || !is_mapped_file(map, &file) ||
+	if (stat(path, &file) || !is_mapped_file(map, path, &file) ||
 	    (may_have_changed && changed_since(&file, record_sample_id(&map->header)->time)))
 		return false;
 	cached = &cache[file.st_ino % CACHE_SIZE];
 	if (cached->device != file.st_dev || cached->inode != file.st_ino ||
 	    cached->changed != timespec_ns(file.st_ctim)) {
-		image.fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-		if (image.fd < 0 || fstat(image.fd, &file) || !is_mapped_file(map, &file)) {
-			close_fd(&image.fd);
+		image.fd = open_mapped_file(map, path, &file);
+		if (image.fd < 0)
 			return false;
-		}
 		*cached = (struct cached_file){
 			file.st_dev, file.st_ino, timespec_ns(file.st_ctim), find_in_image(&image),
 		};
@@ -219,7 +208,7 @@ static void mark_if_replaced(struct op_mmap2_record *map)
 
 	if (stat(map->name, &file))
 		return;
-	if (!is_mapped_file(map, &file) && mapped > FILE_TIME_SLACK)
+	if (!is_mapped_file(map, map->name, &file) && mapped > FILE_TIME_SLACK)
 		mapped -= FILE_TIME_SLACK;
 	if (!changed_since(&file, mapped))
 		return;
@@ -241,50 +230,73 @@ static void add_from_vdso(struct op_mmap2_record *map)
 	store(map, &id);
 }
 
-static void add_to_user_mapping(struct op_mmap2_record *map)
+/* Returns whether the record still has no id, and its path does not lead to its file. */
+static bool add_to_user_mapping(struct op_mmap2_record *map)
 {
-	char link[96];
-
-	if (map->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID)
-		return;
 	if (!strcmp(map->name, "[vdso]"))
 		add_from_vdso(map);
 	if (map->name[0] != '/' || !map->file.inode || add_from_own_path(map))
-		return;
-	/*
-	 * The path failed. While the process lives, this link reaches the file even if it was
-	 * deleted or is in a chroot.
-	 */
-	snprintf(link, sizeof(link), "/proc/%u/map_files/%llx-%llx", map->pid,
-		 (unsigned long long)map->start, (unsigned long long)(map->start + map->length));
-	if (!add_from_file(map, link, false))
+		return false;
+	if (!add_from_file(map, mapping_link(map).path, false))
 		mark_if_replaced(map);
+	return !(map->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID);
 }
 
 /* Leaves the record alone if the module has been unloaded since. */
 static void add_to_module_mapping(struct op_mmap2_record *map)
 {
-	char path[128], notes[256];
+	char name[MODULE_NAME_MAX];
 	struct build_id id;
-	ssize_t size;
 
 	/* The mapping is named "[MODULE]". */
-	snprintf(path, sizeof(path), "/sys/module/%.*s/notes/.note.gnu.build-id",
-		 (int)strcspn(map->name + 1, "]"), map->name + 1);
-	size = read_file(AT_FDCWD, path, notes, sizeof(notes));
-	if (size > 0 && find_in_notes(notes, size, &id))
-		store(map, &id);
+	snprintf(name, sizeof(name), "%.*s", (int)strcspn(map->name + 1, "]"), map->name + 1);
+	id.size = module_build_id(name, id.bytes);
+	store(map, &id);
+}
+
+static bool path_is_taken(const struct op_mmap2_record *map)
+{
+	struct stat file;
+
+	if (!(map->header.misc & OP_MISC_OTHER_ROOT) && !process_has_other_root((pid_t)map->pid))
+		return false;
+	return !stat(map->name, &file) && S_ISREG(file.st_mode) &&
+	       !is_mapped_file(map, map->name, &file);
+}
+
+/*
+ * The mapped file has no known build id, and for us its path means an unrelated file, whose
+ * symbols reports would take. So pass the record on with the path by which we reach the file
+ * or, if there is none, below a directory that does not exist.
+ */
+static void pass_with_other_path(struct stage *stage, const struct op_mmap2_record *map)
+{
+	char path[RECORD_TEXT_MAX] = "";
+	union record_buffer record;
+	struct stat file;
+
+	if (readlink(mapping_link(map).path, path, sizeof(path) - 1) < 0 || stat(path, &file) ||
+	    !is_mapped_file(map, path, &file))
+		snprintf(path, sizeof(path), OTHER_ROOT "%s", map->name);
+	make_mapping(&record, record_sample_id(&map->header), path);
+	record.header.misc = map->header.misc;
+	memcpy(&record.map.pid, &map->pid,
+	       offsetof(struct op_mmap2_record, name) - offsetof(struct op_mmap2_record, pid));
+	stage_pass_record(stage, &record.header);
 }
 
 static void take_record(struct stage *stage, struct perf_event_header *record)
 {
 	struct op_mmap2_record *map = (struct op_mmap2_record *)record;
 
-	if (record->type == PERF_RECORD_MMAP2) {
-		if (map->pid != OP_KERNEL_PID)
-			add_to_user_mapping(map);
-		else if (!after_prefix(map->name, OP_KERNEL_MAP_PREFIX))
+	if (record->type != PERF_RECORD_MMAP2 || record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
+		/* There is nothing to add. */
+	} else if (map->pid == OP_KERNEL_PID) {
+		if (!after_prefix(map->name, OP_KERNEL_MAP_PREFIX))
 			add_to_module_mapping(map);
+	} else if (add_to_user_mapping(map) && path_is_taken(map)) {
+		pass_with_other_path(stage, map);
+		return;
 	}
 	stage_pass_record(stage, record);
 }

@@ -6,6 +6,7 @@
 extern const struct stage_ops invocation_stage, warnings_stage, losses_stage, missing_maps_stage,
 	module_maps_stage, build_ids_stage, process_filter_stage, image_filter_stage,
 	aggregate_stage, clock_steps_stage, write_out_stage;
+extern const struct stage_ops bpf_programs_stage, jit_processes_stage;
 
 static const struct stage_ops *const order[] = {
 	&invocation_stage,
@@ -15,6 +16,9 @@ static const struct stage_ops *const order[] = {
 	/* These two add mappings, which need build ids and which the later stages must see. */
 	&missing_maps_stage,
 	&module_maps_stage,
+	&bpf_programs_stage,
+	/* This needs the inodes of mappings, which the next stage replaces. */
+	&jit_processes_stage,
 	&build_ids_stage,
 	&process_filter_stage,
 	&image_filter_stage,
