@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Fuzzes the analysis library, from reading a recording to resolving its stacks. The
- * input is a byte of options, followed by the recording, a kallsyms copy and a JIT map.
+ * input is a byte of options, followed by the recording, a kallsyms copy and a JIT map
+ * or jitdump file.
  */
 #include <stdlib.h>
 
@@ -96,6 +97,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	write_bytes(OP_RECORDING_FILE, next_part(&input));
 	write_bytes(OP_KALLSYMS_FILE, next_part(&input));
 	write_bytes("perf-5.map", input);
+	write_bytes("jit-6.dump", input);
 	if (*data & DROP_IN) {
 		read_as_simpleperf();
 		return 0;

@@ -9,6 +9,7 @@ from pathlib import Path
 from selftests.fuzz.seeds import joined
 from selftests.host.helpers.containers import (ARCH, DIR_FORMAT, HOSTNAME, file_mode, random_layout,
                                                records, stored_as_zstd, words)
+from selftests.host.helpers.jitdump import Dump
 from selftests.host.helpers.synthetic import (CHAIN, KERNEL, KERNEL_PID, PERIOD, USER, WEIGHT,
                                               Recording, Samples, padded)
 from selftests.vm.host import call
@@ -18,7 +19,8 @@ TEXT, ID_AND_READ = 0xffffffff81000000, 0x57
 CONTEXT_KERNEL, CONTEXT_USER = 2**64 - 128, 2**64 - 512
 BUILD_ID = bytes(range(1, 21))
 KALLSYMS = (f"{TEXT:x} T _text\n{TEXT + 0x100:x} W schedule\n{TEXT + 0x300:x} T _etext\n"
-            f"{TEXT + 0x9000:x} t probe\t[disk]\n{TEXT + 0x9100:x} d table\t[disk]\n").encode()
+            f"{TEXT + 0x9000:x} t probe\t[disk]\n{TEXT + 0x9100:x} d table\t[disk]\n"
+            f"# module disk {TEXT + 0x9000:x} 1000 abcd\n").encode()
 JIT_MAP = b"7000 10 _Z1fI1AXadL_Z1xEEEvT_IiE\r\n7010 8 _RNvC5crate4main\n7000 40 whole\n"
 
 
@@ -168,4 +170,8 @@ def recording(folder: Path) -> Iterator[bytes]:
                  tasks("<") + notes(), *containers()]:
         for options in (0, DROP_IN):
             yield bytes([options]) + joined(data, KALLSYMS, JIT_MAP)
+    dump = Dump(6)
+    dump.move(2, dump.load(1, 0x5000, 32, "moved"), 0x5000, 0x5010, 32)
+    dump.load(3, 0x5000, 8, "of_child", pid=7)
+    yield b"\0" + joined(tasks("<"), KALLSYMS, dump.data)
     yield b"\0" + joined(kernel().data, KALLSYMS.decode().encode("utf-16"))

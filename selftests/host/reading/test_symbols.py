@@ -84,7 +84,7 @@ def test_smart_demangling(tmp_path):
 
 def test_jit_map_and_demangling(tmp_path):
     (tmp_path / "perf-5.map").write_text(
-        "1000 10 stale\n1000 10 _ZN1a1bEi\r\n1010 10 _RNvC5crate4main\n")
+        "1000 10 _ZN1a1bEi\r\n1010 10 _RNvC5crate4main\n")
     recording = Recording()
     recording.mmap(5, 0x1000, 0x1000, "//anon")
     recording.sample(5, 0x1000)

@@ -222,19 +222,32 @@ static void add_binaries(struct archive *archive, const char *path, const struct
 		op_warn("warning: %s is left out: nothing ties it to %s", best->path, image->path);
 }
 
-/* Rebuilds perf-PID.map from the symbol table, since the file may have come from several places. */
-static const char *jit_map_text(const struct op_symtab *symtab)
+/* Rebuilds perf-PID.map from its entries, so that nothing else in the file leaves this machine. */
+static const char *jit_map_text(const struct op_jit_table *table)
 {
 	struct op_text_buffer map;
 	FILE *out = op_begin_text(&map);
 
-	for (size_t i = 0; i < symtab->symbols.count; i++) {
-		const struct op_symbol *symbol = &symtab->symbols.at[i];
+	for (size_t i = 0; i < table->entries.count; i++) {
+		const struct op_symbol *symbol = &table->entries.at[i].symbol;
 
 		fprintf(out, "%llx %llx %s\n", (unsigned long long)symbol->start,
 			(unsigned long long)symbol->size, symbol->raw_name);
 	}
 	return op_keep(op_end_text(&map));
+}
+
+static void add_jit_files(struct gathering *gathering, size_t recording)
+{
+	const struct op_jits *jits = &images_of(gathering, recording)->jits;
+
+	for (size_t i = 0; i < jits->files.count; i++) {
+		const struct op_jit_file *file = jits->files.at[i];
+
+		add_beside(gathering, recording, file->name,
+			   file->is_dump ? (struct member){ .origin = file->path } :
+					   (struct member){ .text = jit_map_text(&file->own) });
+	}
 }
 
 static void add_image(struct gathering *gathering, const struct use *use)
@@ -243,12 +256,9 @@ static void add_image(struct gathering *gathering, const struct use *use)
 	struct op_image *image = use->image;
 	const struct op_elf *code = op_image_code(images, image), *best = debug_file(image) ?: code;
 
-	if (image->kind == OP_IMAGE_ANONYMOUS && image->symtab.symbols.count) {
-		add_beside(gathering, use->recording, op_keep(op_format("perf-%u.map", image->pid)),
-			   (struct member){ .text = jit_map_text(&image->symtab) });
-	} else if (!best) {
+	if (!best)
 		return;
-	} else if (image->kind == OP_IMAGE_KERNEL) {
+	if (image->kind == OP_IMAGE_KERNEL) {
 		add_beside(gathering, use->recording, OP_ARCHIVE_VMLINUX, elf_member(NULL, best));
 	} else if (image->kind == OP_IMAGE_VDSO) {
 		add_beside(gathering, use->recording, OP_VDSO_FILE, elf_member(NULL, code ?: best));
@@ -391,6 +401,7 @@ void gather_contents(struct archive *archive, struct op_selection *selection, bo
 	for (size_t i = 0; i < selection->profiles.count; i++) {
 		refuse_partial_recording(&selection->profiles.at[i]->recording);
 		add_kallsyms(&gathering, i);
+		add_jit_files(&gathering, i);
 	}
 	add_companions(&gathering);
 	if (with_sources)

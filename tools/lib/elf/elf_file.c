@@ -231,16 +231,27 @@ struct placement {
 	uint64_t bias;		/* to add to the values of its symbols */
 };
 
+/* A kernel that cannot unload modules frees their exit code along with their init code. */
+static bool has_exit_code_in_init(const struct op_elf *file)
+{
+	GElf_Shdr header;
+	Elf_Data *info = elf_getdata(op_elf_section(file, ".modinfo", &header), NULL);
+
+	return info && info->d_buf && memmem(info->d_buf, info->d_size, "vermagic=", 9) &&
+	       !memmem(info->d_buf, info->d_size, "mod_unload", 10);
+}
+
 /*
  * Returns the placements of the first @count sections. A module's sections have no
  * addresses, so do as the kernel's loader does: put the code at the start, in the
- * order of the file, and leave out the .init sections.
+ * order of the file. The init code is loaded apart, and goes to OP_MODULE_INIT_OFFSET.
  */
 static struct placement *place_code(const struct op_elf *file, size_t count)
 {
 	struct placement *places = op_alloc(count, sizeof(*places));
 	Elf_Scn *section = NULL;
-	uint64_t offset = 0;
+	bool exit_is_init = file->header.e_type == ET_REL && has_exit_code_in_init(file);
+	uint64_t ends[] = { 0, OP_MODULE_INIT_OFFSET };
 	GElf_Shdr header;
 
 	while ((section = next_section(file, section, &header)) && elf_ndxscn(section) < count) {
@@ -250,10 +261,14 @@ static struct placement *place_code(const struct op_elf *file, size_t count)
 			continue;
 		if (file->header.e_type != ET_REL) {
 			*place = (struct placement){ header.sh_addr, header.sh_size, 0 };
-		} else if (!op_starts_with(section_name(file, &header), ".init")) {
-			offset += -offset & ((header.sh_addralign ?: 1) - 1);
-			*place = (struct placement){ offset, header.sh_size, offset };
-			offset += header.sh_size;
+		} else {
+			const char *name = section_name(file, &header);
+			uint64_t *end = &ends[op_starts_with(name, ".init") ||
+					      (exit_is_init && op_starts_with(name, ".exit"))];
+
+			*end += -*end & ((header.sh_addralign ?: 1) - 1);
+			*place = (struct placement){ *end, header.sh_size, *end };
+			*end += header.sh_size;
 		}
 	}
 	return places;

@@ -6,7 +6,7 @@
 #include "tools/common/unwind/object_code.h"
 #include "tools/lib/profile/late_samples.h"
 #include "tools/lib/profile/profile.h"
-#include "tools/lib/symbols/kernel_symbols.h"
+#include "tools/lib/symbols/module_symbols.h"
 #include "tools/lib/tasks/moved_text.h"
 
 #define CACHE_SIZE	8192
@@ -14,6 +14,7 @@
 /* An entry of the direct-mapped cache of frames. Addresses repeat, so most lookups hit it. */
 struct op_frame_cache {
 	uint64_t version;		/* of the maps; 0 in a free entry */
+	const struct op_jit *jit;	/* processes that share maps differ in this */
 	struct op_frame frame;
 };
 
@@ -43,23 +44,25 @@ static void name_in_module(struct op_profile *profile, struct op_frame *frame)
 static void name_in_kernel(struct op_profile *profile, struct op_frame *frame)
 {
 	const struct op_map *kernel = &profile->tasks.kernel;
+	const struct op_map *loaded = op_maps_find(profile->tasks.modules, frame->ip);
 	struct op_image *module;
 
-	frame->map = op_maps_find(profile->tasks.modules, frame->ip);
-	if (frame->map) {
+	if (loaded && loaded->image != profile->images.unknown) {
+		frame->map = loaded;
 		name_in_module(profile, frame);
 		return;
 	}
 	if (frame->ip >= kernel->start && frame->ip < kernel->end)
 		frame->map = kernel;
 	name_in_map(profile, kernel, frame);
-	if (frame->symbol)
+	/* Where code has been removed, kallsyms cannot tell what has taken its place. */
+	if (frame->symbol || loaded)
 		return;
 	/*
 	 * A recording made with cat has no maps for modules that were already loaded,
 	 * so ask kallsyms.
 	 */
-	module = op_kernel_find_module(&profile->images, kernel->image, kernel->pgoff, frame->ip);
+	module = op_module_find_unmapped(&profile->images, kernel->image, kernel->pgoff, frame->ip);
 	if (module) {
 		op_image_load(&profile->images, module);
 		frame->map = NULL;
@@ -81,6 +84,19 @@ static void name_in_process(struct op_profile *profile, const struct op_process 
 		op_image_lacked_name(&profile->images, frame->image);
 }
 
+/* Returns whether the name holds for as long as the maps of the process stay as they are. */
+static bool name_generated_code(struct op_profile *profile, struct op_jit *jit,
+				struct op_frame *frame)
+{
+	struct op_jit_query query;
+
+	if (frame->symbol || frame->image->kind != OP_IMAGE_ANONYMOUS)
+		return true;
+	query = (struct op_jit_query){ frame->ip, profile->tasks.time, frame->map->since };
+	frame->symbol = op_jit_find(&profile->images.jits, jit, &query);
+	return !query.depends_on_time;
+}
+
 static struct op_frame unnamed(struct op_profile *profile, uint64_t address, bool kernel)
 {
 	return (struct op_frame){
@@ -91,6 +107,7 @@ static struct op_frame unnamed(struct op_profile *profile, uint64_t address, boo
 void op_profile_resolve(struct op_profile *profile, const struct op_process *process,
 			uint64_t address, bool kernel, struct op_frame *frame)
 {
+	struct op_jit *jit = kernel ? NULL : process->jit;
 	struct op_frame_cache *entry;
 	uint64_t version;
 
@@ -103,13 +120,16 @@ void op_profile_resolve(struct op_profile *profile, const struct op_process *pro
 	version = kernel ? profile->tasks.kernel_version : process->maps->version;
 	entry = &profile->cache[op_hash_mix(version << 48, address) % CACHE_SIZE];
 
-	if (entry->version != version || entry->frame.ip != address) {
+	if (entry->version != version || entry->frame.ip != address || entry->jit != jit) {
 		entry->version = version;
+		entry->jit = jit;
 		entry->frame = unnamed(profile, address, kernel);
 		if (kernel)
 			name_in_kernel(profile, &entry->frame);
 		else
 			name_in_process(profile, process, &entry->frame);
+		if (jit && !name_generated_code(profile, jit, &entry->frame))
+			entry->version = 0;
 	}
 	*frame = entry->frame;
 }

@@ -2,11 +2,14 @@
 /* Keeps the list of images, and decides which image a mapping belongs to. */
 #include "tools/lib/symbols/image.h"
 
+#include <inttypes.h>
+#include <linux/bpf.h>
 #include <stdlib.h>
 
 static struct op_image *intern_image(struct op_images *images, const struct op_image *wanted)
 {
-	char *text = op_format("%d %u %s %s %s", wanted->kind, wanted->pid,
+	char *text = op_format("%d %u %" PRIx64 " %s %s %s", wanted->kind, wanted->pid,
+			       wanted->text.start,
 			       op_build_id_text(&wanted->build_id).hex, wanted->anchor ?: "",
 			       wanted->path);
 	struct op_strings *strings = &images->recording->strings;
@@ -29,6 +32,7 @@ void op_images_init(struct op_images *images, struct op_recording *recording,
 {
 	images->recording = recording;
 	op_search_init(&images->search, paths);
+	images->jits = (struct op_jits){ recording, &images->search };
 	op_embedded_read(recording, &images->embedded);
 	images->unknown = intern_image(images, &(struct op_image){ .path = "[unknown]" });
 	images->kernel = intern_image(images, &(struct op_image){
@@ -51,6 +55,7 @@ void op_images_free(struct op_images *images)
 	op_hash_clear(&images->by_key, NULL);
 	op_hash_clear(&images->subjects, NULL);
 	op_embedded_free(&images->embedded);
+	op_jits_free(&images->jits);
 	op_kallsyms_free(&images->kallsyms);
 	op_search_free(&images->search);
 }
@@ -60,16 +65,27 @@ struct op_image *op_images_module(struct op_images *images, const char *name)
 	return intern_image(images, &(struct op_image){ .path = name, .kind = OP_IMAGE_MODULE });
 }
 
-struct op_image *op_images_kernel_symbol(struct op_images *images, const char *name)
+/* Whether the name of a BPF function ends with its tag, or where bpf(2) cuts names off. */
+static bool may_be_partial(const char *name)
 {
-	struct op_image *image = op_images_module(images, name);
+	size_t tagged = strlen(OP_BPF_PREFIX) + 2UL * BPF_TAG_SIZE, length = strlen(name);
 
-	if (image->state == OP_IMAGE_UNLOADED) {
-		image->state = OP_IMAGE_VERIFIED;
-		op_push(&image->symtab.symbols) =
-			(struct op_symbol){ .size = UINT32_MAX, .raw_name = image->path };
-	}
-	return image;
+	return op_starts_with(name, OP_BPF_PREFIX) &&
+	       (length == tagged || length == tagged + BPF_OBJ_NAME_LEN);
+}
+
+struct op_image *op_images_kernel_symbol(struct op_images *images,
+					 const struct op_kernel_symbol *symbol)
+{
+	struct op_image wanted = {
+		.path = symbol->name, .kind = OP_IMAGE_MODULE, .is_generated = true,
+		.has_partial_name = may_be_partial(symbol->name),
+	};
+
+	/* Equal partial names may stand for different functions, so the address is in the key. */
+	if (wanted.has_partial_name)
+		wanted.text.start = symbol->start;
+	return intern_image(images, &wanted);
 }
 
 /* A module's name as kallsyms writes it: ".../snd-pcm.ko.xz" becomes "[snd_pcm]". */

@@ -10,6 +10,7 @@
 #include "tools/lib/lines/source_lines.h"
 #include "tools/lib/perfdata/record.h"
 #include "tools/lib/symbols/embedded_symbols.h"
+#include "tools/lib/symbols/jit_symbols.h"
 #include "tools/lib/symbols/kallsyms.h"
 
 #define OP_MEMFD_PREFIX	"/memfd:"
@@ -18,7 +19,7 @@ enum op_image_kind {
 	OP_IMAGE_UNKNOWN,	/* stands for every address that no map holds */
 	OP_IMAGE_FILE,
 	OP_IMAGE_VDSO,
-	OP_IMAGE_ANONYMOUS,	/* one for each process; a JIT map may give it symbols */
+	OP_IMAGE_ANONYMOUS,	/* one for each process; jit_symbols.h names its code */
 	OP_IMAGE_SPECIAL,	/* such as [vectors], which has no file */
 	OP_IMAGE_KERNEL,
 	OP_IMAGE_MODULE,
@@ -43,6 +44,9 @@ struct op_image {
 	uint32_t pid;			/* of an anonymous image */
 	const char *anchor;		/* the symbol that locates the kernel, or "" */
 	uint64_t anchor_address;	/* the anchor's recorded run-time address, or 0 */
+	struct op_range text;		/* where a module was last mapped */
+	bool is_generated;		/* a "module" that the kernel made, such as a BPF program */
+	bool has_partial_name;		/* of generated code: kallsyms may have more of it */
 
 	/* Set by op_image_load(). */
 	enum op_image_state state;
@@ -79,6 +83,9 @@ struct op_images {
 	struct op_hash embedded;
 	struct op_kallsyms kallsyms;
 	const char *kallsyms_name;	/* NULL until kallsyms has been searched for */
+	uint64_t kernel_map_time;
+	bool all_modules_are_mapped;	/* even those that were loaded before the run */
+	struct op_jits jits;
 };
 
 void op_images_init(struct op_images *images, struct op_recording *recording,
@@ -89,6 +96,7 @@ struct op_image *op_images_get(struct op_images *images, const struct op_record 
 /* The image of a kernel module, by its name in brackets. */
 struct op_image *op_images_module(struct op_images *images, const char *name);
 /* The image of code that the kernel generated at run time: one symbol covers all of it. */
-struct op_image *op_images_kernel_symbol(struct op_images *images, const char *name);
+struct op_image *op_images_kernel_symbol(struct op_images *images,
+					 const struct op_kernel_symbol *symbol);
 
 #endif /* OPROFILE_LIB_SYMBOLS_IMAGE_H */

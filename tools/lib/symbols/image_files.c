@@ -85,7 +85,7 @@ const char *op_image_file_path(struct op_images *images, const struct op_image *
 
 	if (image->kind == OP_IMAGE_MODULE && image->path[0] == '[')
 		return op_intern_owned(strings,
-				       op_format("%.*s.ko", (int)strcspn(name + 1, "]"), name + 1));
+				       op_format("%.*s.ko", (int)strcspn(name + 1, ".]"), name + 1));
 	/*
 	 * The path of a deleted file may now name another build. So drop the suffix, and
 	 * let the search try that path on this machine, only if there is a build id to check.

@@ -8,8 +8,8 @@
 #include "tools/lib/elf/extents.h"
 #include "tools/lib/symbols/image_files.h"
 #include "tools/lib/symbols/image_notices.h"
-#include "tools/lib/symbols/jit_symbols.h"
 #include "tools/lib/symbols/kernel_symbols.h"
+#include "tools/lib/symbols/module_symbols.h"
 
 static void load_file(struct op_images *images, struct op_image *image)
 {
@@ -47,16 +47,15 @@ void op_image_lacked_name(struct op_images *images, struct op_image *image)
 }
 
 /* A memfd without a build id holds a JIT's code, unless the user has a file of its name. */
-static bool load_memfd(struct op_images *images, struct op_image *image)
+static void load_memfd(struct op_images *images, struct op_image *image)
 {
 	if (!op_starts_with(image->path, OP_MEMFD_PREFIX))
-		return false;
+		return;
 	op_image_read_files(images, image, image->path, NULL);
 	if (!image->binary && !image->debug)
-		return false;
+		return;
 	image->kind = OP_IMAGE_FILE;
 	image->name = op_basename(image->path);
-	return true;
 }
 
 static void load_vdso(struct op_images *images, struct op_image *image)
@@ -93,8 +92,8 @@ void op_image_load(struct op_images *images, struct op_image *image)
 		load_vdso(images, image);
 		break;
 	case OP_IMAGE_ANONYMOUS:
-		if (!load_memfd(images, image))
-			op_jit_load(images, image);
+		/* Generated code has no symbols here; see op_jit_find(). */
+		load_memfd(images, image);
 		break;
 	case OP_IMAGE_KERNEL:
 		op_kernel_load(images, image);

@@ -10,37 +10,143 @@
 #define PAGE_BYTES	4096ULL
 #define BLANKS		" \t"
 
-static bool parse_line(char *line, struct op_kallsyms_entry *entry)
+/* Modules whose names collide take the next free key. */
+static uint64_t key_of(const struct op_kallsyms *kallsyms, const char *name)
+{
+	const struct op_kallsyms_module *module;
+	uint64_t key = 0;
+
+	for (const char *letter = name; *letter; letter++)
+		key = op_hash_mix(key, *letter);
+	while ((module = op_hash_get(&kallsyms->modules, key)) && strcmp(module->name, name))
+		key++;
+	return key;
+}
+
+struct op_kallsyms_module *op_kallsyms_module(const struct op_kallsyms *kallsyms, const char *name)
+{
+	return op_hash_get(&kallsyms->modules, key_of(kallsyms, name));
+}
+
+static struct op_kallsyms_module *add_module(struct op_kallsyms *kallsyms, const char *name)
+{
+	struct op_kallsyms_module *module = op_kallsyms_module(kallsyms, name);
+
+	if (module)
+		return module;
+	module = op_alloc(1, sizeof(*module));
+	module->name = op_format("%s", name);
+	if (!strcmp(name, "[bpf]"))
+		module->kind = OP_KALLSYMS_BPF;
+	else if (op_starts_with(name, "[__builtin__"))
+		module->kind = OP_KALLSYMS_PAGES;
+	op_hash_put(&kallsyms->modules, key_of(kallsyms, name), module);
+	return module;
+}
+
+static struct op_build_id parse_build_id(const char *hex)
+{
+	uint8_t bytes[OP_BUILD_ID_MAX];
+	size_t size = 0;
+
+	for (; size < sizeof(bytes) && hex[0] && hex[1]; hex += 2)
+		bytes[size++] = strtoul((char[]){ hex[0], hex[1], '\0' }, NULL, 16);
+	return op_build_id(bytes, size);
+}
+
+/* Takes what follows OP_KALLSYMS_MODULE. */
+static void parse_module_line(struct op_kallsyms *kallsyms, char *line)
+{
+	char *rest, *name = op_format("[%s]", strtok_r(line, BLANKS, &rest) ?: "");
+	struct op_kallsyms_module *module = add_module(kallsyms, name);
+	uint64_t start = strtoull(rest, &rest, 16), size = strtoull(rest, &rest, 16);
+	struct op_build_id id = parse_build_id(rest + strspn(rest, BLANKS));
+
+	free(name);
+	/* sysfs lacks the id early in a load and late in an unload. */
+	if (!id.size)
+		id = module->build_id;
+	if (module->text.start && module->text.start != start)
+		module->was_reloaded = true;
+	if (module->build_id.size && !op_build_id_equal(&module->build_id, &id))
+		module->was_reloaded = true;
+	module->text = (struct op_range){ start, op_add_capped(start, size) };
+	module->build_id = id;
+}
+
+static void parse_symbol_line(struct op_kallsyms *kallsyms, char *line)
 {
 	char *rest, *end, *address = strtok_r(line, BLANKS, &rest);
-	const char *type = strtok_r(NULL, BLANKS, &rest);
+	const char *type = strtok_r(NULL, BLANKS, &rest), *name = strtok_r(NULL, BLANKS, &rest);
+	const char *module = strtok_r(NULL, BLANKS, &rest);
+	struct op_kallsyms_entry entry = { .name = name };
 
-	entry->name = strtok_r(NULL, BLANKS, &rest);
-	entry->module = strtok_r(NULL, BLANKS, &rest);
-	if (!entry->name || type[1] || entry->name[0] == '$')
+	if (!name || type[1] || name[0] == '$')
+		return;
+	entry.type = type[0];
+	entry.address = strtoull(address, &end, 16);
+	if (!entry.address || *end)
+		return;
+	entry.module = module ? add_module(kallsyms, module) : NULL;
+	op_push(&kallsyms->entries) = entry;
+}
+
+/* The linker script marks where code ends with symbols that must not name what follows. */
+static bool marks_an_end(const char *name)
+{
+	static const char *const marks[] = {
+		"_etext", "_einittext", "_end", "__init_end", "__init_scratch_end", "__exittext_end",
+	};
+
+	if (name[0] != '_')
 		return false;
-	entry->type = type[0];
-	entry->address = strtoull(address, &end, 16);
-	return entry->address && !*end;
+	for (size_t i = 0; i < OP_COUNT(marks); i++) {
+		if (!strcmp(name, marks[i]))
+			return true;
+	}
+	return op_ends_with(name, "_text_end");
+}
+
+static bool is_code(const struct op_kallsyms_entry *entry)
+{
+	return strchr("TtWw", entry->type) && !marks_an_end(entry->name);
 }
 
 void op_kallsyms_parse(struct op_kallsyms *kallsyms, char *text)
 {
-	struct op_kallsyms_entry entry;
 	char *line;
 
 	kallsyms->text = text;
 	while ((line = op_next_line(&text))) {
-		if (*line && parse_line(line, &entry))
-			op_push(&kallsyms->entries) = entry;
+		if (op_starts_with(line, OP_KALLSYMS_MODULE))
+			parse_module_line(kallsyms, line + strlen(OP_KALLSYMS_MODULE));
+		else if (*line)
+			parse_symbol_line(kallsyms, line);
 	}
-	op_sort(kallsyms->entries.at, kallsyms->entries.count, sizeof(entry), op_compare_keys);
+	op_sort(kallsyms->entries.at, kallsyms->entries.count, sizeof(*kallsyms->entries.at),
+		op_compare_keys);
+	for (size_t i = 0; i < kallsyms->entries.count; i++) {
+		const struct op_kallsyms_entry *entry = &kallsyms->entries.at[i];
+
+		if (entry->module && is_code(entry))
+			op_push(&entry->module->code) = i;
+	}
+}
+
+static void free_module(void *memory)
+{
+	struct op_kallsyms_module *module = memory;
+
+	free((void *)module->name);
+	free(module->code.at);
+	free(module);
 }
 
 void op_kallsyms_free(struct op_kallsyms *kallsyms)
 {
 	free(kallsyms->text);
 	free(kallsyms->entries.at);
+	op_hash_clear(&kallsyms->modules, free_module);
 	*kallsyms = (struct op_kallsyms){};
 }
 
@@ -55,18 +161,6 @@ uint64_t op_kallsyms_address(const struct op_kallsyms *kallsyms, const char *nam
 	return 0;
 }
 
-static bool is_in(const struct op_kallsyms_entry *entry, const char *module)
-{
-	return entry->module && module ? !strcmp(entry->module, module) : entry->module == module;
-}
-
-static bool is_code(const struct op_kallsyms_entry *entry)
-{
-	/* _etext and _einittext only mark the end of code, and must not name what follows. */
-	return strchr("TtWw", entry->type) && strcmp(entry->name, "_etext") &&
-	       strcmp(entry->name, "_einittext");
-}
-
 static size_t count_up_to(const struct op_kallsyms *kallsyms, uint64_t address)
 {
 	return op_count_up_to(kallsyms->entries.at, kallsyms->entries.count,
@@ -74,20 +168,24 @@ static size_t count_up_to(const struct op_kallsyms *kallsyms, uint64_t address)
 }
 
 /*
- * kallsyms gives no sizes, so a symbol reaches to the next one. The last symbol of the
- * kernel or of a module reaches at most to the end of the page after its own.
+ * kallsyms gives no sizes, so a symbol reaches to the next one. Code that the kernel made lies
+ * in separate allocations, with unlisted code in between. Its symbols, and the last one of the
+ * kernel or of a module, reach at most to the end of the page after their own, which is a
+ * guard page or data if it is not theirs.
  */
 static uint64_t size_of(const struct op_kallsyms *kallsyms, const struct op_kallsyms_entry *entry)
 {
-	uint64_t size = 2 * PAGE_BYTES - entry->address % PAGE_BYTES;
+	const struct op_kallsyms_module *module = entry->module;
+	uint64_t limit = 2 * PAGE_BYTES - entry->address % PAGE_BYTES;
 	size_t after = count_up_to(kallsyms, entry->address);
-	const struct op_kallsyms_entry *next;
+	const struct op_kallsyms_entry *next =
+		after < kallsyms->entries.count ? &kallsyms->entries.at[after] : NULL;
 
-	if (after == kallsyms->entries.count)
-		return size;
-	next = &kallsyms->entries.at[after];
-	return op_min(next->address - entry->address,
-		      is_in(next, entry->module) ? UINT64_MAX : size);
+	if (module && entry->address >= module->text.start && entry->address < module->text.end)
+		limit = module->text.end - entry->address;
+	else if (next && next->module == module && (!module || module->kind == OP_KALLSYMS_LOADED))
+		limit = UINT64_MAX;
+	return next ? op_min(next->address - entry->address, limit) : limit;
 }
 
 const struct op_kallsyms_entry *op_kallsyms_find(const struct op_kallsyms *kallsyms,
@@ -101,25 +199,82 @@ const struct op_kallsyms_entry *op_kallsyms_find(const struct op_kallsyms *kalls
 	return entry;
 }
 
-uint64_t op_kallsyms_add_symbols(const struct op_kallsyms *kallsyms, const char *module,
-				 struct op_symtab *symtab)
+/*
+ * Whether the module's lowest symbols may be those of init code, which is listed until the init
+ * function returns. If the function lies in the text, as one not marked __init does, it is
+ * always listed. Init code has an allocation of its own, so a guard page without symbols follows.
+ */
+static bool may_start_with_init_code(const struct op_kallsyms *kallsyms,
+				     const struct op_kallsyms_module *module)
 {
-	uint64_t base = 0;
+	bool has_passed_init = false;
 
-	for (size_t i = 0; i < kallsyms->entries.count; i++) {
-		const struct op_kallsyms_entry *entry = &kallsyms->entries.at[i];
+	for (size_t i = 0; i + 1 < module->code.count; i++) {
+		const struct op_kallsyms_entry *entry = &kallsyms->entries.at[module->code.at[i]];
+		const struct op_kallsyms_entry *next = &kallsyms->entries.at[module->code.at[i + 1]];
 
-		if (!is_in(entry, module) || !is_code(entry))
-			continue;
-		if (module && !base)
-			base = entry->address & ~(PAGE_BYTES - 1);
-		op_push(&symtab->symbols) = (struct op_symbol){
-			.start = entry->address - base,
-			.size = size_of(kallsyms, entry),
-			.raw_name = entry->name,
-			.rank = entry->type == 'T' ? OP_RANK_GLOBAL :
-				entry->type == 't' ? OP_RANK_LOCAL : OP_RANK_WEAK,
-		};
+		has_passed_init |= !strcmp(entry->name, "init_module");
+		if (has_passed_init && next->address / PAGE_BYTES > entry->address / PAGE_BYTES + 1)
+			return true;
 	}
-	return base;
+	return false;
+}
+
+/*
+ * A module's lowest symbol need not be at the start of its text: init code can lie below, and
+ * the first functions may have been stripped of their symbols. So the recorded map is a better
+ * guide, unless the module has been loaded again since. That shows in symbols that lie in the
+ * page before the map, where a guard page would be, or in none that lie inside.
+ */
+struct op_range op_kallsyms_module_text(const struct op_kallsyms *kallsyms,
+					const struct op_kallsyms_module *module,
+					struct op_range mapped)
+{
+	bool is_inside = false, has_moved = false;
+
+	if (module->text.start)
+		return module->text;
+	for (size_t i = 0; i < module->code.count; i++) {
+		const struct op_kallsyms_entry *entry = &kallsyms->entries.at[module->code.at[i]];
+
+		is_inside |= entry->address >= mapped.start && entry->address < mapped.end;
+		has_moved |= mapped.start - entry->address - 1 < PAGE_BYTES;
+	}
+	if (is_inside && !has_moved)
+		return mapped;
+	if (!module->code.count)
+		return (struct op_range){ .end = UINT64_MAX };
+	if (may_start_with_init_code(kallsyms, module))
+		return (struct op_range){};
+	return (struct op_range){
+		kallsyms->entries.at[module->code.at[0]].address & ~(PAGE_BYTES - 1), UINT64_MAX,
+	};
+}
+
+static void add_symbol(const struct op_kallsyms *kallsyms, const struct op_kallsyms_entry *entry,
+		       struct op_range text, struct op_symtab *symtab)
+{
+	if (entry->address < text.start || entry->address >= text.end)
+		return;
+	op_push(&symtab->symbols) = (struct op_symbol){
+		.start = entry->address - text.start,
+		.size = op_min(size_of(kallsyms, entry), text.end - entry->address),
+		.raw_name = entry->name,
+		.rank = entry->type == 'T' ? OP_RANK_GLOBAL :
+			entry->type == 't' ? OP_RANK_LOCAL : OP_RANK_WEAK,
+	};
+}
+
+void op_kallsyms_add_symbols(const struct op_kallsyms *kallsyms,
+			     const struct op_kallsyms_module *module, struct op_range text,
+			     struct op_symtab *symtab)
+{
+	const struct op_kallsyms_entry *entries = kallsyms->entries.at;
+
+	for (size_t i = 0; module && i < module->code.count; i++)
+		add_symbol(kallsyms, &entries[module->code.at[i]], text, symtab);
+	for (size_t i = 0; !module && i < kallsyms->entries.count; i++) {
+		if (!entries[i].module && is_code(&entries[i]))
+			add_symbol(kallsyms, &entries[i], text, symtab);
+	}
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Finds the symbols of the kernel and its modules, in kallsyms, vmlinux or .ko files.
+ * Finds the symbols of the kernel, in kallsyms or vmlinux.
  *
  * KASLR moves the kernel at each boot. The kernel's map therefore records the run-time
  * address of one symbol, the anchor. Comparing that with the anchor's address in a
@@ -65,14 +65,14 @@ static bool use_kallsyms_file(struct op_images *images, const char *path)
 	return path && use_kallsyms(images, path, op_read_symbol_text(images, path));
 }
 
-static void find_kallsyms(struct op_images *images)
+const struct op_kallsyms *op_kernel_kallsyms(struct op_images *images)
 {
 	const struct op_paths *paths = &images->search.paths;
 	const char *embedded = images->recording->kallsyms;
 	char *copy = NULL;
 
 	if (images->kallsyms_name)
-		return;
+		return &images->kallsyms;
 	images->kallsyms_name = "";
 	if (paths->recording_dir)
 		copy = op_format("%s/" OP_KALLSYMS_FILE, paths->recording_dir);
@@ -82,6 +82,7 @@ static void find_kallsyms(struct op_images *images)
 	    !use_kallsyms_file(images, copy) && is_running_here(images->kernel))
 		use_kallsyms_file(images, "/proc/kallsyms");
 	free(copy);
+	return &images->kallsyms;
 }
 
 static void drop_files(struct op_image *image)
@@ -120,13 +121,12 @@ static bool use_vmlinux(struct op_images *images, struct op_image *image, const 
 
 static bool use_kallsyms_symbols(struct op_images *images, struct op_image *image)
 {
-	uint64_t anchor;
+	const struct op_kallsyms *kallsyms = op_kernel_kallsyms(images);
+	uint64_t anchor = op_kallsyms_address(kallsyms, image->anchor);
 
-	find_kallsyms(images);
-	anchor = op_kallsyms_address(&images->kallsyms, image->anchor);
-	if (!images->kallsyms.entries.count || !is_anchored(image, anchor))
+	if (!kallsyms->entries.count || !is_anchored(image, anchor))
 		return false;
-	op_kallsyms_add_symbols(&images->kallsyms, NULL, &image->symtab);
+	op_kallsyms_add_symbols(kallsyms, NULL, (struct op_range){ 0, UINT64_MAX }, &image->symtab);
 	image->anchor_vaddr = anchor & ~1ULL;
 	image->state = OP_IMAGE_VERIFIED;
 	return true;
@@ -155,65 +155,4 @@ void op_kernel_load(struct op_images *images, struct op_image *image)
 		return;
 	op_notify(images->recording, OP_NOTICE_INPUT,
 		  "no symbols for the kernel; name them with --kallsyms or --vmlinux");
-}
-
-void op_module_load(struct op_images *images, struct op_image *image)
-{
-	const char *mismatch;
-
-	if (op_image_read_embedded(images, image))
-		return;
-	image->embedded = NULL;
-	find_kallsyms(images);
-	image->kallsyms_start = op_kallsyms_add_symbols(&images->kallsyms, image->name,
-							&image->symtab);
-	if (image->symtab.symbols.count) {
-		image->state = OP_IMAGE_VERIFIED;
-		return;
-	}
-	mismatch = op_image_read_files(images, image, op_image_file_path(images, image), NULL);
-	if (!image->binary && !image->debug)
-		op_notify(images->recording, OP_NOTICE_INPUT,
-			  "no symbols for the module %s: %s; name them with --kallsyms or --image-path",
-			  image->name, mismatch ?: "not found");
-}
-
-bool op_module_matches(struct op_images *images, const struct op_image *image,
-		       const struct op_elf *file)
-{
-	struct op_symtab own = {};
-	bool matches = true;
-
-	op_elf_add_symbols(file, &own);
-	for (size_t i = 0; i < own.symbols.count && matches; i++) {
-		const struct op_symbol *symbol = &own.symbols.at[i];
-		const struct op_symbol *loaded = op_symtab_find(&image->symtab, symbol->start);
-
-		matches = symbol->size_is_limit || (loaded && loaded->start == symbol->start);
-	}
-	op_symtab_free(&own);
-	if (!matches)
-		op_notify(images->recording, OP_NOTICE_INPUT,
-			  "no source lines for %s: the functions of %s do not lie where kallsyms has them",
-			  image->name, file->path);
-	return matches;
-}
-
-struct op_image *op_kernel_find_module(struct op_images *images, const struct op_image *kernel,
-				       uint64_t anchor_address, uint64_t address)
-{
-	const struct op_kallsyms_entry *entry;
-
-	find_kallsyms(images);
-	entry = op_kallsyms_find(&images->kallsyms, address);
-	if (!entry || !entry->module)
-		return NULL;
-	/*
-	 * If the anchor differs, kallsyms is from another boot, when modules were at
-	 * other addresses.
-	 */
-	if (anchor_address &&
-	    anchor_address != (op_kallsyms_address(&images->kallsyms, kernel->anchor) & ~1ULL))
-		return NULL;
-	return op_images_module(images, entry->module);
 }

@@ -1,25 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Symbols of the kernel and its modules. */
+/* Symbols of the kernel itself. */
 #ifndef OPROFILE_LIB_SYMBOLS_KERNEL_SYMBOLS_H
 #define OPROFILE_LIB_SYMBOLS_KERNEL_SYMBOLS_H
 
 #include "tools/lib/symbols/image.h"
 
-/* The parts of op_image_load() for the kernel and for a module. */
+/* The part of op_image_load() for the kernel. */
 void op_kernel_load(struct op_images *images, struct op_image *image);
-void op_module_load(struct op_images *images, struct op_image *image);
-/*
- * Whether the functions of the module's @file have the offsets that kallsyms gave
- * them. If not, its source lines would be wrong, and a notice says so.
- */
-bool op_module_matches(struct op_images *images, const struct op_image *image,
-		       const struct op_elf *file);
-/*
- * The module in which kallsyms places @address, or NULL; for an address that no
- * recorded map holds. @anchor_address is where the recording has the anchor of
- * @kernel, or 0.
- */
-struct op_image *op_kernel_find_module(struct op_images *images, const struct op_image *kernel,
-				       uint64_t anchor_address, uint64_t address);
+/* The kallsyms that fits the recorded kernel, searched for on first use; empty if none does. */
+const struct op_kallsyms *op_kernel_kallsyms(struct op_images *images);
 
 #endif /* OPROFILE_LIB_SYMBOLS_KERNEL_SYMBOLS_H */

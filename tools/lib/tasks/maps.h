@@ -13,6 +13,7 @@ struct op_map {
 	uint64_t pgoff;			/* file offset; for the kernel, its anchor's address */
 	uint32_t prot;
 	struct op_image *image;
+	uint64_t since;			/* anonymous code: when code was first mapped here */
 };
 
 /*

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "tools/lib/symbols/module_symbols.h"
+
 #define COMM_LENGTH	15
 
 static struct op_process *get_process(struct op_tasks *tasks, uint32_t pid)
@@ -23,6 +25,7 @@ static struct op_process *get_process(struct op_tasks *tasks, uint32_t pid)
 static void assign_maps(struct op_tasks *tasks, struct op_process *process, struct op_maps *other)
 {
 	tasks->map_count += op_maps_assign(&process->maps, other);
+	process->jit = NULL;
 }
 
 static void free_process(void *memory)
@@ -92,6 +95,8 @@ static void apply_fork(struct op_tasks *tasks, const struct op_record *record)
 	if (process == origin || record->pid != record->tid)
 		return;
 	assign_maps(tasks, process, origin->maps);
+	if (origin->jit)
+		process->jit = op_jit_new(&tasks->images->jits, process->pid, origin->jit, record->time);
 	process->executable = origin->executable;
 	process->is_android_app = origin->is_android_app;
 	process->executable_map = origin->executable_map;
@@ -242,7 +247,7 @@ static void apply_kernel_map(struct op_tasks *tasks, struct op_map *map)
 	struct op_image *image = map->image;
 
 	tasks->kernel_version = ++tasks->version;
-	if (image->kind == OP_IMAGE_MODULE) {
+	if (image->kind != OP_IMAGE_KERNEL) {
 		op_maps_insert(&tasks->modules, map, tasks->version);
 		return;
 	}
@@ -254,6 +259,24 @@ static void apply_kernel_map(struct op_tasks *tasks, struct op_map *map)
 	image->anchor_address = image->anchor_address ?: map->pgoff;
 	tasks->images->kernel = image;
 	tasks->kernel = *map;
+}
+
+/* Call it before @map is inserted. Most maps have nothing to do with generated code. */
+static void note_generated_code(struct op_tasks *tasks, struct op_process *process,
+				const struct op_record *record, struct op_map *map)
+{
+	bool is_dump = op_jit_is_dump_path(map->image->path);
+	const struct op_map *old;
+
+	if (!is_dump && (map->image->kind != OP_IMAGE_ANONYMOUS || !map->image->pid))
+		return;
+	if (!process->jit)
+		process->jit = op_jit_new(&tasks->images->jits, process->pid, NULL, 0);
+	if (is_dump)
+		op_jit_announce_dump(process->jit, map->image->path);
+	/* mprotect() reports memory again, and the code in it may be inherited. */
+	old = op_maps_from(process->maps, map->start);
+	map->since = old && old->start < map->end && old->image->pid ? old->since : record->time;
 }
 
 static void apply_mapping(struct op_tasks *tasks, const struct op_record *record)
@@ -270,6 +293,7 @@ static void apply_mapping(struct op_tasks *tasks, const struct op_record *record
 	bool had_executable;
 
 	if (op_record_mode(record) == PERF_RECORD_MISC_KERNEL) {
+		op_module_note_mapping(tasks->images, map.image, record);
 		apply_kernel_map(tasks, &map);
 		return;
 	}
@@ -284,6 +308,7 @@ static void apply_mapping(struct op_tasks *tasks, const struct op_record *record
 		map.pgoff = 0;
 	process = record->thread->process;
 	had_executable = process->executable;
+	note_generated_code(tasks, process, record, &map);
 	tasks->map_count += op_maps_insert(&process->maps, &map, ++tasks->version);
 	choose_executable(process, record, map.image);
 	if (process->executable == map.image && !had_executable)
@@ -294,10 +319,8 @@ static void apply_kernel_symbol(struct op_tasks *tasks, const struct op_kernel_s
 {
 	struct op_map map = { symbol->start, op_add_capped(symbol->start, symbol->length) };
 
-	/* Removed code needs no action: the next code at its address replaces the map. */
-	if (symbol->removed)
-		return;
-	map.image = op_images_kernel_symbol(tasks->images, symbol->name);
+	map.image = symbol->removed ? tasks->images->unknown :
+				      op_images_kernel_symbol(tasks->images, symbol);
 	apply_kernel_map(tasks, &map);
 }
 
@@ -320,6 +343,7 @@ static void forget_everything(struct op_tasks *tasks)
 			thread->comm = thread->process->comm;
 	}
 	op_maps_assign(&tasks->modules, NULL);
+	tasks->images->all_modules_are_mapped = false;
 	tasks->kernel = (struct op_map){ .image = tasks->images->kernel };
 	tasks->kernel_version = ++tasks->version;
 }
@@ -333,6 +357,7 @@ void op_tasks_init(struct op_tasks *tasks, struct op_images *images, bool keep_m
 
 void op_tasks_apply(struct op_tasks *tasks, struct op_record *record)
 {
+	tasks->time = record->time;
 	if (record->type == PERF_RECORD_SAMPLE || record->pid != OP_NO_TASK)
 		record->thread = get_thread(tasks, record->pid, record->tid);
 

@@ -24,6 +24,7 @@ struct op_process {
 	struct op_image *executable;	/* NULL in a kernel thread, or if unknown */
 	struct op_map executable_map;	/* the first map of that file, even if since replaced */
 	bool is_android_app;		/* it has no executable, and goes by its name */
+	struct op_jit *jit;		/* NULL unless it can have generated code */
 	const char *comm;		/* of its main thread, or NULL */
 	size_t threads, live_threads;	/* the first includes those that have exited */
 };
@@ -47,7 +48,8 @@ struct op_tasks {
 	struct op_hash unmoved_maps;	/* the results of op_unmoved_map() */
 	struct op_thread *last;
 	struct op_map kernel;		/* empty until one is recorded */
-	struct op_maps *modules;
+	struct op_maps *modules;	/* code that has gone leaves a map of the unknown image */
+	uint64_t time;			/* of the current record */
 	size_t map_count;		/* in all processes; shared ones count once */
 	uint64_t version;		/* the newest version of any struct op_maps */
 	uint64_t kernel_version;
