@@ -16,6 +16,7 @@
 #include "tools/device/os/mapped_file.h"
 #include "tools/device/os/message.h"
 #include "tools/device/os/process.h"
+#include "tools/device/os/space.h"
 #include "tools/device/os/text.h"
 #include "tools/device/os/wall_clock.h"
 #include "tools/device/output/jit_copies.h"
@@ -77,7 +78,8 @@ static void copy_file(const char *name, int fd, const struct stat *file)
 			warn_user("%s is not saved: a recording takes %d JIT maps and jitdump files, and %d MiB of them, at most",
 				  name, MAX_FILES, MAX_MIB);
 		copied.has_warned = true;
-	} else if (!publish_copy(dir, name, fd, file->st_size)) {
+	} else if (space_allows_symbols(dir, copied.bytes, file->st_size) &&
+		   !publish_copy(dir, name, fd, file->st_size)) {
 		copied.files += is_new;
 		copied.bytes = bytes;
 	} else if (errno != ENOENT) {
