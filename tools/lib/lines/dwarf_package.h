@@ -7,13 +7,13 @@
 
 #include "tools/lib/elf/elf_file.h"
 
-/* Gets the compilation unit of a .dwo file, and returns its id. Returns 0 if there is none. */
-uint64_t op_find_split_unit(struct Dwarf *dwarf, Dwarf_Die *unit);
 /*
  * Narrows the sections of the open package @file to the parts of the unit with @id, so
  * that it reads as that unit's .dwo file. libdw before 0.191 cannot read a package in
  * any other way. Returns false if there is no such unit.
  */
 bool op_package_select(const struct op_elf *file, uint64_t id);
+/* Gets the compilation unit of a .dwo file, and returns its id. Returns 0 if there is none. */
+uint64_t op_find_split_unit(Dwarf *dwarf, Dwarf_Die *unit);
 
 #endif /* OPROFILE_LIB_LINES_DWARF_PACKAGE_H */
