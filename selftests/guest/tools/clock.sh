@@ -4,8 +4,8 @@
 . ../lib.sh
 
 test_records_across_a_step_of_the_wall_clock() {
-	before=$(date +%s)
-	trap 'date -s "@$((before + 10))" >/dev/null' EXIT
+	afterwards=$(($(date +%s) + 10))
+	trap 'date -s "@$afterwards" >/dev/null' EXIT
 	date -s @1000000000 >/dev/null
 	operf -o "$OUT/phases.data" sh -c "
 		$WORKLOADS/split 10; sleep 3

@@ -98,8 +98,8 @@ def test_a_few_heavy_samples_are_no_evidence(tmp_path):
     ("--fail-above=1 -i slower", 3), ("--fail-above=1 -e slower", 0),
     ("--fail-above=1 --format=json", 3), ("", 0)])
 def test_the_limit(tmp_path, flags, status):
-    result = opreport(*flags.split(), *comparison(
-        tmp_path, profile({"rest": 18000, "slower": 2000}), profile({"rest": 17000, "slower": 3000})))
+    old, new = profile({"rest": 18000, "slower": 2000}), profile({"rest": 17000, "slower": 3000})
+    result = opreport(*flags.split(), *comparison(tmp_path, old, new))
     assert result.returncode == status and result.stdout
     assert ("slower in anon (tgid:5) grew by 5.00 points, from 10.00% to 15.00%"
             in result.stderr) == (status == 3)

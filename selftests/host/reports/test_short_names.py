@@ -38,11 +38,14 @@ def names(rows):
     (["_ZN1A3getEv", "_ZNK1A3getEv"], ["A::get()", "A::get() const"]),
     (["_ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop"
       "17h0123456789abcdefE"], ["alloc::vec::Vec<...>::drop"]),
+    (["_ZN42_$LT$u64$u20$as$u20$core..fmt..Display$GT$3fmt17h0123456789abcdefE"],
+     ["<u64 as core::fmt::Display>::fmt"]),
     (["_RINvNtC4core3ptr13drop_in_placeINtC5alloc3VechEEC3app"],
      ["core::ptr::drop_in_place::<...>"]),
     (["Function:<anonymous> (a.js)"], ["Function:<anonymous> (a.js)"])])
 def test_shortest_forms_that_differ(tmp_path, symbols, expected):
-    assert names(lines("-l", "-m", "lib", "-D", "short", recording_of(tmp_path, *symbols))) == expected
+    source = recording_of(tmp_path, *symbols)
+    assert names(lines("-l", "-m", "lib", "-D", "short", source)) == expected
 
 
 def test_where_names_stay_whole(tmp_path):

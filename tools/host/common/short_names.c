@@ -147,11 +147,17 @@ static const char *skip_return_type(const char *name)
 	return name;
 }
 
-/* Turns Rust's "<Type as Trait>::method" into "Type::method", in place. */
+/*
+ * Turns Rust's "<path::Type as Trait>::method" into "path::Type::method", in place. A type
+ * without a path, such as T or u64, says too little by itself and keeps its trait.
+ */
 static void drop_trait(char *name)
 {
-	const char *end = *name == '<' ? skip_part(name) : name;
+	const char *end;
 
+	if (*name != '<' || !name[1] || !op_starts_with(name + 1 + token_length(name + 1), "::"))
+		return;
+	end = skip_part(name);
 	for (const char *at = name + 1; at < end; at = skip_part(at)) {
 		if (op_starts_with(at, " as ") || at == end - 1) {
 			erase(name + (at - name), end);
@@ -176,7 +182,7 @@ static char *make_form(const char *whole, unsigned int form)
 			end = at + strlen(ANONYMOUS);
 		else if (op_starts_with(at, "[abi:") && strchr(at, ']'))
 			end = strchr(at, ']') + 1;
-		else if (*at == '<' && !(form & KEEPS_ARGUMENTS))
+		else if (*at == '<' && out > result && !(form & KEEPS_ARGUMENTS))
 			out = stpcpy(out, "<" ELLIPSIS ">");
 		else if (*at == '(' && out > result && !(form & KEEPS_PARAMETERS))
 			end = skip_qualifiers(end);

@@ -13,6 +13,12 @@ struct row_key {
 	uint64_t is_self;
 };
 
+struct line_key {
+	const char *app;
+	const struct function *image;	/* its function for code without a symbol */
+	const char *text;		/* the function's name, the file and the line */
+};
+
 static bool needs_lines(const struct report_options *options)
 {
 	for (size_t i = 0; i < options->sort.count; i++) {
@@ -79,8 +85,8 @@ static const struct place *first_on_line(struct table *table, const struct place
 	struct op_source_line line = line_at(table, place);
 	const char *text = op_keep(op_format("%s\n%s:%u", place->function->name, line.file ?: "",
 					     line.line));
-	const void *key[] = { place->app, place->function->unnamed, text };
-	size_t number = op_tally_find(&table->lines, key);
+	struct line_key key = { place->app, place->function->unnamed, text };
+	size_t number = op_tally_find(&table->lines, &key);
 	uint64_t *first = &op_tally_row(&table->lines, number)->stamp;
 
 	if (!*first)
@@ -259,7 +265,7 @@ void table_fill(struct table *table, enum grouping grouping)
 	struct ordering by_address = { table, &(enum sort_key){ SORT_VMA }, 1 };
 
 	table->index = OP_TALLY(struct row_key);
-	table->lines = OP_TALLY(const void *[3]);
+	table->lines = OP_TALLY(struct line_key);
 	for (size_t column = 0; column < table->width; column++) {
 		add_places(table, grouping, column, NEW);
 		add_places(table, grouping, column, OLD);
