@@ -199,8 +199,6 @@ struct op_source_line line_of(const struct function *function, uint64_t vaddr)
 	struct op_source *source = source_of(function);
 	struct op_source_line line = {};
 
-	if (function->inlined && !vaddr)
-		return function->definition;
 	if (source)
 		op_source_line(source, vaddr, &line);
 	return line;
@@ -211,6 +209,8 @@ struct op_source_line definition_of(const struct function *function)
 	struct op_source *source = source_of(function);
 	struct op_source_line line = {};
 
+	if (function->inlined)
+		return function->definition;
 	if (source)
 		op_source_function(source, function->symbol->start, &line);
 	return line;
