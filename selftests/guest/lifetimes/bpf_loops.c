@@ -39,7 +39,7 @@ static void load(const char *name)
 	attr.license = (unsigned long)"GPL";
 	snprintf(attr.prog_name, sizeof(attr.prog_name), "%s", name);
 	if (dup2((int)syscall(SYS_bpf, BPF_PROG_LOAD, &attr, sizeof(attr)), PROGRAM_FD) < 0)
-		err(1, "cannot load the program");
+		err(1, "BPF_PROG_LOAD");
 }
 
 static void run(void)
@@ -52,7 +52,7 @@ static void run(void)
 	attr.test.data_in = (unsigned long)packet;
 	attr.test.data_size_in = sizeof(packet);
 	if (syscall(SYS_bpf, BPF_PROG_TEST_RUN, &attr, sizeof(attr)))
-		err(1, "cannot run the program");
+		err(1, "BPF_PROG_TEST_RUN");
 }
 
 static void run_filter(void)

@@ -26,7 +26,8 @@ def test_each_build_and_its_init_code_is_named_from_its_file(guest):
 
 def test_the_first_build_gets_no_names_from_the_second(guest):
     shares, warnings = module_shares(guest)
-    assert shares == pytest.approx({"[phases.init] (no symbols)": 0.5, "[phases] (no symbols)": 0.25,
+    assert shares == pytest.approx({"[phases.init] (no symbols)": 0.5,
+                                    "[phases] (no symbols)": 0.25,
                                     "[phases] rebuilt_work": 0.25}, abs=0.05)
     assert "kallsyms lists another build" in warnings
 
@@ -53,5 +54,6 @@ def test_bpf_programs(guest):
             assert sum(named.values()) > 0.8 * sum(counts.values())
         else:
             assert not named and counts["(no symbols)"] > 0.5 * sum(counts.values()), counts
-    by_perf = {row.symbol[25:] for row in perf_rows(session / "samples/current/perf.data", guest.root)}
+    rows = perf_rows(session / "samples/current/perf.data", guest.root)
+    by_perf = {row.symbol[25:] for row in rows}
     assert {"_older", "_first", "_second"} <= by_perf

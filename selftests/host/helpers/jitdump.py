@@ -25,7 +25,8 @@ class Dump:
     def load(self, time, start, size, name, pid=None):
         """Return the index by which a move refers to this code."""
         self.loads += 1
-        fields = struct.pack(self.order + "2I4Q", pid or self.pid, 0, start, start, size, self.loads)
+        fields = struct.pack(self.order + "2I4Q", pid or self.pid, 0,
+                             start, start, size, self.loads)
         self.add(0, time, fields + name.encode() + bytes(1 + size))
         return self.loads
 

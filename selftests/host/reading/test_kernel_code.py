@@ -13,7 +13,8 @@ TAGGED = "bpf_prog_0123456789abcdef"
 
 
 def kernel_symbol(recording, offset, length, name, removed=False):
-    recording.side_band(17, recording.pack("QIHH", AREA + offset, length, 1, removed) + padded(name))
+    fields = recording.pack("QIHH", AREA + offset, length, 1, removed)
+    recording.side_band(17, fields + padded(name))
 
 
 def sample(recording, *offsets):

@@ -62,7 +62,8 @@ static pid_t pid_in_name(const char *name, const char *prefix, const char *suffi
 	const char *pid = after_prefix(name, prefix);
 	size_t digits = pid ? strspn(pid, "0123456789") : 0;
 
-	return digits && digits < 10 && !strcmp(pid + digits, suffix) ? (pid_t)strtol(pid, NULL, 10) : 0;
+	return digits && digits < 10 && !strcmp(pid + digits, suffix) ?
+	       (pid_t)strtol(pid, NULL, 10) : 0;
 }
 
 static void copy_file(const char *name, int fd, const struct stat *file)
@@ -174,7 +175,8 @@ static void copy_source(struct source *source)
 	char name[32];
 
 	reopen_map(source);
-	snprintf(name, sizeof(name), source->own_pid ? "perf-%d.map" : "jit-%d.dump", (int)source->pid);
+	snprintf(name, sizeof(name), source->own_pid ? "perf-%d.map" : "jit-%d.dump",
+		 (int)source->pid);
 	if (source->fd >= 0 && !fstat(source->fd, &file))
 		copy_file(name, source->fd, &file);
 }
@@ -210,7 +212,8 @@ void jit_copies_release_ended(void)
  */
 static bool is_map_of(pid_t pid, const struct stat *map)
 {
-	return !is_followed(pid, true) && (stamped_after(map->st_mtim, began) || process_is_alive(pid));
+	return !is_followed(pid, true) &&
+	       (stamped_after(map->st_mtim, began) || process_is_alive(pid));
 }
 
 static void copy_maps_in_our_tmp(void)

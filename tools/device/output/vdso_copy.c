@@ -15,7 +15,8 @@ void copy_vdso(int dir)
 	size_t size;
 	const void *vdso = own_vdso(&size);
 
-	if (vdso && (!space_allows_symbols(dir, 0, size) || publish_file(dir, OP_VDSO_FILE, vdso, size)))
+	if (vdso &&
+	    (!space_allows_symbols(dir, 0, size) || publish_file(dir, OP_VDSO_FILE, vdso, size)))
 		warn_user("cannot save the vdso beside the recording: %s; reports will lack those symbols",
 			  strerror(errno));
 }

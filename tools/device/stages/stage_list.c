@@ -5,8 +5,8 @@
 
 extern const struct stage_ops invocation_stage, warnings_stage, losses_stage, missing_maps_stage,
 	module_maps_stage, build_ids_stage, process_filter_stage, image_filter_stage,
-	aggregate_stage, clock_steps_stage, write_out_stage;
-extern const struct stage_ops bpf_programs_stage, jit_processes_stage;
+	aggregate_stage, clock_steps_stage, write_out_stage, bpf_programs_stage,
+	jit_processes_stage;
 
 static const struct stage_ops *const order[] = {
 	&invocation_stage,

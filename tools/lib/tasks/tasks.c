@@ -96,7 +96,8 @@ static void apply_fork(struct op_tasks *tasks, const struct op_record *record)
 		return;
 	assign_maps(tasks, process, origin->maps);
 	if (origin->jit)
-		process->jit = op_jit_new(&tasks->images->jits, process->pid, origin->jit, record->time);
+		process->jit = op_jit_new(&tasks->images->jits, process->pid, origin->jit,
+					  record->time);
 	process->executable = origin->executable;
 	process->is_android_app = origin->is_android_app;
 	process->executable_map = origin->executable_map;
