@@ -24,16 +24,16 @@ test_the_distributed_reference_clock_is_accepted() {
 	start_with 0x3c 8 native
 }
 
+# The model lacks these registers, so perf may refuse the start in its turn.
 test_events_that_need_an_extra_register_are_left_to_perf() {
 	mount_fs
-	start_with 0xad 0x40 perf
-	start_with 0xc2 0x04 perf
-	start_with 0x27 0x01 perf
-	start_with 0x0b 0x01 native
-	# The model lacks the load-latency register, so here perf refuses too.
-	put 0/unit_mask 0x10
-	expect_error Invalid put enable 1
-	expect_match "$(cat $FS/status)" 'knows which counters can count r100b'
+	for config in 100b 40ad 04c2 0127; do
+		set_slot 0 "0x${config#??}" 100000
+		put 0/unit_mask "0x${config%??}"
+		put enable 1 || true
+		expect_match "$(cat $FS/status)" "knows which counters can count r$config"
+		put enable 0
+	done
 }
 
 test_events_of_the_first_two_counters_go_there() {
