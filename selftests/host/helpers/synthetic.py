@@ -14,7 +14,7 @@ def padded(text):
 
 
 class Recording:
-    def __init__(self, fields=0, order="<", attr_size=96):
+    def __init__(self, fields: int = 0, order: str = "<", attr_size: int = 96) -> None:
         self.order, self.fields, self.time = order, FLAT | fields, 0
         self.data = self.pack("QQ", 0x32454c4946524550, 16)
         self.note("backend=native")
@@ -42,7 +42,8 @@ class Recording:
     def note(self, text):
         self.add(65, self.pack("Q", 0x454c49464f52504f) + padded(text))
 
-    def mmap(self, pid, start, length, path, pgoff=0, build_id=b"", time=None):
+    def mmap(self, pid: int, start: int, length: int, path: str, pgoff: int = 0,
+             build_id: bytes = b"", time: int | None = None) -> None:
         misc = (KERNEL if pid == KERNEL_PID else USER) | (0x4000 if build_id else 0)
         body = self.pack("IIQQQB3x20sII", pid, pid, start, length, pgoff,
                          len(build_id), build_id, 5, 2)
@@ -51,17 +52,18 @@ class Recording:
     def comm(self, pid, name, is_exec=False):
         self.side_band(3, self.pack("II", pid, pid) + padded(name), 0x2000 * is_exec)
 
-    def fork(self, pid, parent):
+    def fork(self, pid: int, parent: int) -> None:
         self.side_band(7, self.pack("IIIIQ", pid, parent, pid, parent, 0))
 
-    def exit(self, pid):
+    def exit(self, pid: int) -> None:
         self.side_band(4, self.pack("IIIIQ", pid, 1, pid, 1, 0))
 
-    def sample(self, pid, ip, *more, mode=USER, time=None, event=1, cpu=0, tid=None, late=0):
+    def sample(self, pid: int, ip: int, *more: int, mode: int = USER, time: int | None = None,
+               event: int = 1, cpu: int = 0, tid: int | None = None, late: int = 0) -> None:
         body = self.pack("QQIIQII", event, ip, pid, tid or pid, self.tick(time), cpu, late)
         self.add(9, body + self.pack(f"{len(more)}Q", *more), mode)
 
-    def end_round(self):
+    def end_round(self) -> None:
         self.add(68)
 
 
