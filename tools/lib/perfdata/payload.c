@@ -162,7 +162,7 @@ static char *value_text(const struct field *field, struct op_cursor payload)
 		return op_format("[truncated]");
 	if (field->is_text)
 		return op_copy(bytes.at, bytes.left);
-	if (field->is_array || bytes.left > 8 || __builtin_popcountll(bytes.left) != 1)
+	if (field->is_array || !bytes.left || bytes.left > 8 || bytes.left & (bytes.left - 1))
 		return bytes_text(bytes);
 	return number_text(field, bytes);
 }

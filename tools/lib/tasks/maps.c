@@ -135,7 +135,8 @@ static struct op_map_node *keep_side(struct op_map_node *tree, int side, uint64_
 		return NULL;
 	root = make_private(tree, growth);
 	if (side == BELOW ? root->map.start >= address : root->map.end <= address) {
-		child[side] = hold(root->child[side]);
+		child[side] = root->child[side];
+		root->child[side] = NULL;
 		release(root, growth);
 		return keep_side(child[side], side, address, growth);
 	}
@@ -163,6 +164,7 @@ static struct op_map_node *insert(struct op_map_node *tree, const struct op_map 
 	}
 	/* Every map that the new one overlaps is in this subtree. */
 	below = keep_side(hold(tree), BELOW, map->start, growth);
+	/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): that call had a reference of its own. */
 	above = keep_side(tree, ABOVE, map->end, growth);
 	return join(below, new_node(map, growth), above, growth);
 }
