@@ -82,6 +82,12 @@ struct op_machine {
 	void (*find_fileless_step)(const struct op_address_space *space,
 				   const struct op_location *location, struct op_frame_state *state,
 				   bool interrupted, struct op_step *step);
+	/*
+	 * For a frame that waits for a call and whose step is unknown: looks at the stack,
+	 * and sets the rule of an OP_STEP_GUESS. It is not cached.
+	 */
+	bool (*guess_step)(const struct op_address_space *space, const struct op_location *location,
+			   struct op_frame_state *state, struct op_step *step);
 	/* Carries out OP_STEP_SIGNAL_FRAME: loads all registers from the frame at the sp. */
 	bool (*leave_signal_frame)(struct op_frame_state *state);
 	/* Adjusts the caller's registers after a rule has undone a call. */

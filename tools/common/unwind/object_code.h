@@ -21,6 +21,7 @@ struct op_function {
 struct op_code_source {
 	const struct op_machine *machine;
 	uint64_t entry;			/* the ELF header's e_entry */
+	bool is_go;			/* it holds Go's runtime */
 
 	/* Any table may be absent. Without eh_frame, it is found through eh_frame_hdr. */
 	struct op_section eh_frame, eh_frame_hdr;
@@ -41,6 +42,7 @@ enum op_step_kind {
 	OP_STEP_GUESS,		/* a rule to trust only if the next frame is the outermost */
 	OP_STEP_SIGNAL_FRAME,	/* the machine's leave_signal_frame() finds the next frame */
 	OP_STEP_OUTERMOST,
+	OP_STEP_PAST_OUTERMOST,	/* no frame: the address marks the end of the stack */
 };
 
 /* How to get from a frame at one place to the next frame. */

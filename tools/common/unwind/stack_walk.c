@@ -77,6 +77,13 @@ static const struct op_step *find_step(struct op_walk *walk)
 
 	if (code)
 		step = op_code_step(code, walk->place, walk->interrupted);
+	if (step && step->kind == OP_STEP_UNKNOWN && !step->has_table && !walk->interrupted &&
+	    machine->guess_step) {
+		walk->uncached_step = (struct op_step){ .kind = OP_STEP_GUESS };
+		if (machine->guess_step(walk->space, &walk->location, &walk->state,
+					&walk->uncached_step))
+			return &walk->uncached_step;
+	}
 	if (step)
 		return step;
 	walk->uncached_step = (struct op_step){ .kind = OP_STEP_UNKNOWN };
@@ -98,6 +105,8 @@ bool op_walk_next(struct op_walk *walk)
 		return stop(walk, OP_WALK_CUT);
 	walk->frames_left--;
 	walk->step = find_step(walk);
+	if (walk->step->kind == OP_STEP_PAST_OUTERMOST)
+		return stop(walk, OP_WALK_WHOLE);
 
 	/* A signal handler returns to code that the kernel chose, which no call precedes. */
 	walk->is_return_address = !walk->interrupted && !returns_from_signal(walk->step);

@@ -53,6 +53,7 @@ static bool read_state(struct op_profile *profile, const struct op_record *recor
 				   record->sample.regs_abi == PERF_SAMPLE_REGS_ABI_64);
 	uint64_t *pc;
 
+	profile->unwinding->foreign += !machine;
 	if (!machine)
 		return false;
 	*state = (struct op_frame_state){ .machine = machine, .stack = record->sample.stack };

@@ -111,8 +111,8 @@ void op_profile_leaf(struct op_profile *profile, const struct op_record *record,
 		     struct op_frame *frame);
 /*
  * Resolves the current sample's whole stack: the leaf, the callers in the kernel, then
- * those in user space. A copied stack is unwound, and a chain that the module walked
- * by frame pointers is checked against the code.
+ * those in user space. A copied stack is unwound, an LBR stack is read, and a chain
+ * that the module walked by frame pointers is checked against the code.
  */
 void op_profile_stack(struct op_profile *profile, const struct op_record *record,
 		      struct op_stack *stack);

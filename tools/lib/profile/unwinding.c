@@ -9,6 +9,14 @@
 /* For an image, that is of the stacks through it. It must also affect this much of all stacks. */
 #define IMAGE_PERCENT	0.25
 
+static bool is_go(const struct op_elf *file)
+{
+	GElf_Shdr header;
+
+	return op_elf_section(file, ".go.buildinfo", &header) ||
+	       op_elf_section(file, ".gopclntab", &header);
+}
+
 static struct op_cursor bytes_at(void *context, uint64_t address)
 {
 	const struct op_unwind_image *image = context;
@@ -36,6 +44,7 @@ static bool open_code(struct op_unwind_image *image)
 		.machine = op_machine_of_elf(file->header.e_machine,
 					     file->header.e_ident[EI_CLASS] == ELFCLASS64),
 		.entry = file->header.e_entry,
+		.is_go = is_go(file),
 		.context = image, .bytes_at = bytes_at, .function_at = function_at,
 	};
 
@@ -81,6 +90,11 @@ void op_unwinding_explain_cuts(const struct op_unwinding *unwinding,
 				  "%s has no unwind data for some of its functions, so call stacks through them may be cut; build it with -funwind-tables or -g",
 				  image->image->path);
 	}
+	if (unwinding->foreign)
+		op_notify(recording, OP_NOTICE_RUN,
+			  "%.1f%% of call stacks are cut: copied stacks are unwound only for x86 and 32-bit ARM, and this recording's architecture is %s; record with frame pointers",
+			  percent(unwinding->foreign, unwinding->stacks),
+			  recording->arch ?: "not stated");
 	if (percent(unwinding->too_large, unwinding->stacks) >= NOTICE_PERCENT)
 		op_notify(recording, OP_NOTICE_RUN,
 			  "%.1f%% of call stacks go on past the part that was copied; record with a larger --stack-size",

@@ -30,6 +30,7 @@ struct op_unwinding {
 	struct op_hash verdicts;	/* the answers of op_hides_one_caller() */
 	uint64_t stacks;		/* unwound or checked so far */
 	uint64_t too_large;		/* those cut because the copy ended */
+	uint64_t foreign;		/* those of a machine that cannot be unwound */
 	uint64_t frameless;		/* those cut at code without frame pointers */
 };
 

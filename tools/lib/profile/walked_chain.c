@@ -9,16 +9,20 @@
 
 #include <string.h>
 
+#include "tools/common/unwind/go_runtime.h"
 #include "tools/lib/profile/hidden_caller.h"
 
 /* In bytes: the furthest that a C library's start-up function lies before the next symbol. */
 #define MAX_START_SIZE	4096
+/* In bytes: the most that it takes to make one call's result the next one's argument. */
+#define MAX_MOVE_SIZE	8
 
 /* What the code shows about one place in a chain. It is worked out once. */
 struct site {
 	enum op_frame_pointer frame;
 	bool mode;			/* the place has the machine's mode bit: it is Thumb code */
 	bool starts_thread;
+	enum op_go_role go_role;
 	struct op_transfer call;	/* the call that returns here */
 };
 
@@ -60,6 +64,28 @@ static bool starts_thread(const struct op_code *code, const struct op_frame *fra
 	       is_among(symtab->symbols.at[next].raw_name, neighbours);
 }
 
+/*
+ * musl's caller of a thread's function has a name that any program may use, "start". It is
+ * told from those by passing that function's result straight to __pthread_exit().
+ */
+static bool starts_musl_thread(const struct op_code *code, const struct op_frame *frame,
+			       uint64_t place)
+{
+	const struct op_machine *machine = code->source.machine;
+	struct op_transfer next;
+	struct op_function callee;
+
+	if (!frame->symbol || !op_starts_with(frame->symbol->raw_name, "start"))
+		return false;
+	for (uint64_t at = place; at < place + MAX_MOVE_SIZE; at += next.size) {
+		next = machine->transfer_at(code, at);
+		if (next.kind == OP_DIRECT_CALL)
+			return op_code_function(code, next.target, &callee) &&
+			       op_ends_with(callee.name, "pthread_exit");
+	}
+	return false;
+}
+
 static const struct site *site_of(struct op_unwind_image *image, const struct op_frame *frame,
 				  uint64_t place, bool interrupted)
 {
@@ -72,9 +98,12 @@ static const struct site *site_of(struct op_unwind_image *image, const struct op
 	site = op_alloc(1, sizeof(*site));
 	site->mode = place & machine->mode_bit;
 	site->frame = machine->frame_pointer_at(code, place, interrupted);
+	site->go_role = op_go_role(code, place, interrupted);
 	if (!interrupted) {
 		site->call = op_code_call_before(code, place);
-		site->starts_thread = starts_thread(code, frame);
+		site->starts_thread = site->go_role == OP_GO_THREAD_START ||
+				      starts_thread(code, frame) ||
+				      starts_musl_thread(code, frame, place);
 	}
 	op_hash_put(&image->sites, op_site_key(place, interrupted), site);
 	return site;
@@ -138,6 +167,10 @@ bool op_check_walked_chain(struct op_unwinding *unwinding, const struct op_recor
 		const struct site *site =
 			image ? site_of(image, frame, frame->vaddr + OP_INTO_CALL, false) : NULL;
 
+		if (site && site->go_role == OP_GO_GOROUTINE_EXIT) {
+			started |= callee.site && callee.site->frame == OP_FP_WALKABLE;
+			break;
+		}
 		if (!link_holds(unwinding, &callee, image, site))
 			break;
 		started |= site && site->starts_thread;
@@ -153,7 +186,8 @@ bool op_check_walked_chain(struct op_unwinding *unwinding, const struct op_recor
 	 */
 	if (!callee.site && kept == count && !(record->misc & OP_MISC_USER_CHAIN_CUT))
 		started = true;
-	if (!started && callee.site && callee.site->frame != OP_FP_WALKABLE)
+	if (!started && callee.site && callee.site->frame != OP_FP_WALKABLE &&
+	    !callee.site->go_role)
 		unwinding->frameless++;
 	stack->frames.count = kept;
 	return started;

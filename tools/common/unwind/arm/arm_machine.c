@@ -6,6 +6,7 @@
 #include "tools/common/unwind/arm/arm_instruction.h"
 #include "tools/common/unwind/arm/arm_prologue.h"
 #include "tools/common/unwind/arm/arm_trace.h"
+#include "tools/common/unwind/go_runtime.h"
 #include "tools/common/unwind/signal_frame.h"
 
 #define NR_EXIT			1
@@ -78,6 +79,15 @@ static bool is_signal_return(const struct op_code *code, uint32_t place, bool in
 	return false;
 }
 
+/* musl's _start calls a C function, and in a static PIE program that jumps to a second one. */
+static bool is_musl_entry(const struct op_code *code, uint32_t address)
+{
+	struct op_function function;
+
+	return op_code_function(code, address, &function) &&
+	       (!strcmp(function.name, "_start_c") || !strcmp(function.name, "__dls2"));
+}
+
 static enum op_step_kind choose_step(const struct op_code *code, uint32_t place, bool interrupted,
 				     struct op_step *step)
 {
@@ -92,7 +102,7 @@ static enum op_step_kind choose_step(const struct op_code *code, uint32_t place,
 		return OP_STEP_OUTERMOST;
 	/* ARM's start-up code has no tables, so a table that says "outermost" is damaged. */
 	step->has_table = op_code_table_rule(code, address, &step->rule) && !step->rule.outermost;
-	if (!step->has_table && op_code_is_entry(code, address))
+	if ((!step->has_table && op_code_is_entry(code, address)) || is_musl_entry(code, address))
 		return OP_STEP_OUTERMOST;
 	/* The tables are exact only at calls. Anywhere else, follow the instructions. */
 	if (step->has_table && !interrupted)
@@ -109,6 +119,7 @@ static void find_step(const struct op_code *code, uint64_t place, bool interrupt
 		      struct op_step *step)
 {
 	step->kind = choose_step(code, place, interrupted, step);
+	op_go_adjust_step(code, place, interrupted, step);
 }
 
 static enum op_frame_pointer frame_pointer_at(const struct op_code *code, uint64_t place,

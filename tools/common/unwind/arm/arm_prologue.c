@@ -140,5 +140,8 @@ bool op_arm_guess_rule(const struct op_code *code, uint32_t place, struct op_rul
 	/* A push stores the link register at the highest address, just below the caller's sp. */
 	rule->values[OP_ARM_PC] = op_plus(rule->values[OP_ARM_SP], -4);
 	rule->values[OP_ARM_PC].how = OP_LOAD;
+	/* Go makes its whole frame with one store, which puts it at the lowest address. */
+	if (holds(&model, OP_ARM_SP, 0, OP_ARM_LR))
+		rule->values[OP_ARM_PC] = op_load(OP_ARM_SP, 0);
 	return true;
 }

@@ -36,11 +36,7 @@ static bool leave_signal_frame(struct op_frame_state *state)
 		return false;
 	if (siginfo == sp + RT_ARGUMENTS_SIZE)
 		sigcontext = siginfo + OP_SIGINFO_SIZE + OP_UCONTEXT32_HEADER;
-	for (unsigned int i = 0; i <= EIP; i++) {
-		if (!op_state_read(state, sigcontext + 4UL * words[i], &state->registers[i]))
-			return false;
-	}
-	return true;
+	return op_x86_load_registers(state, sigcontext, words);
 }
 
 /* A C library calls __kernel_vsyscall through a pointer at a fixed address. */

@@ -5,6 +5,8 @@
  */
 #include "tools/common/unwind/x86/x86_code.h"
 
+#include "tools/common/unwind/go_runtime.h"
+
 enum {
 	OPCODE_TWO_BYTES = 0x0f,	/* with 0x8N after it, a conditional jump */
 	OPCODE_RET = 0xc3,
@@ -18,6 +20,8 @@ enum {
 /* The jumps that a PLT stub starts with: "jmp *address" and "jmp *offset(%ebx)". */
 #define MODRM_JMP_ABSOLUTE	0x25
 #define MODRM_JMP_EBX		0xa3
+/* The most words that musl's callers of main() and of a thread's function have on the stack. */
+#define MAX_START_UP_WORDS	5
 
 /* The direct call comes first, because its last bytes can look like an indirect call. */
 const uint8_t op_x86_call_sizes[] = { 5, 2, 3, 4, 6, 7, 0 };
@@ -94,6 +98,18 @@ void op_x86_return_rule(struct op_rule *rule, const struct op_machine *machine, 
 	rule->values[machine->pc] = op_load(machine->sp, pushed);
 }
 
+bool op_x86_load_registers(struct op_frame_state *state, uint64_t address, const uint8_t *words)
+{
+	const struct op_machine *machine = state->machine;
+
+	for (unsigned int i = 0; i <= machine->pc; i++) {
+		if (!op_state_read(state, address + (uint64_t)machine->word * words[i],
+				   &state->registers[i]))
+			return false;
+	}
+	return true;
+}
+
 /* The return address is on top of the stack at a function's start, at a ret and in a stub. */
 static bool has_no_frame(const struct op_code *code, uint64_t address)
 {
@@ -130,6 +146,60 @@ void op_x86_find_step(const struct op_code *code, uint64_t address, bool interru
 		step->kind = OP_STEP_RULE;
 		op_x86_return_rule(&step->rule, code->source.machine, 0);
 	}
+	op_go_adjust_step(code, address, interrupted, step);
+}
+
+static bool called_indirectly(const struct op_location *caller)
+{
+	uint64_t address = caller->address + OP_INTO_CALL;
+
+	return op_code_call_before(caller->code, address).kind == OP_INDIRECT_CALL;
+}
+
+/*
+ * musl calls main(), and a thread's function, through a pointer from a function without
+ * a table. That function's frame is small, and it returns to the outermost one.
+ */
+bool op_x86_guess_step(const struct op_address_space *space, const struct op_location *location,
+		       struct op_frame_state *state, struct op_step *step)
+{
+	const struct op_machine *machine = state->machine;
+	int size = (int)machine->word;
+
+	if (!called_indirectly(location))
+		return false;
+	for (int pushed = 0; pushed <= MAX_START_UP_WORDS * size; pushed += size) {
+		const struct op_step *next;
+		struct op_location caller;
+		uint64_t word;
+
+		if (!op_state_read(state, state->registers[machine->sp] + pushed, &word))
+			return false;
+		space->locate(space->context, word - OP_INTO_CALL, &caller);
+		if (!caller.executable)
+			continue;
+		next = caller.code ? op_code_step(caller.code, caller.address + OP_INTO_CALL, false) :
+				     NULL;
+		if (next && next->kind == OP_STEP_OUTERMOST) {
+			op_x86_return_rule(&step->rule, machine, pushed);
+			return true;
+		}
+		/* Padding can hold a stale return address, but only of the library's direct calls. */
+		if (!next || (next->kind != OP_STEP_NOT_A_CALLER &&
+			      (next->has_table || called_indirectly(&caller))))
+			return false;
+	}
+	return false;
+}
+
+/* Go's tables do not mention the frame pointer, but each Go function with a frame sets it. */
+static bool is_go_frame(const struct op_code *code, const struct op_rule *rule)
+{
+	const struct op_machine *machine = code->source.machine;
+
+	return code->source.is_go && machine->word == 8 &&
+	       rule->expressions == code->source.debug_frame.at &&
+	       !op_value_is(rule->values[machine->pc], OP_LOAD, machine->sp, 0);
 }
 
 enum op_frame_pointer op_x86_frame_pointer_at(const struct op_code *code, uint64_t address,
@@ -140,6 +210,8 @@ enum op_frame_pointer op_x86_frame_pointer_at(const struct op_code *code, uint64
 
 	/* Without a table there is no way to tell, so the module's walk is trusted. */
 	if (!table_rule(code, address, interrupted, &rule))
+		return op_go_role(code, address, interrupted) ? OP_FP_UNSET : OP_FP_WALKABLE;
+	if (op_value_is(rule.values[fp], OP_LOAD, fp, 0) || is_go_frame(code, &rule))
 		return OP_FP_WALKABLE;
-	return op_value_is(rule.values[fp], OP_LOAD, fp, 0) ? OP_FP_WALKABLE : OP_FP_UNSET;
+	return OP_FP_UNSET;
 }

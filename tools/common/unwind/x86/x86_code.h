@@ -14,6 +14,10 @@ void op_x86_find_step(const struct op_code *code, uint64_t address, bool interru
 		      struct op_step *step);
 enum op_frame_pointer op_x86_frame_pointer_at(const struct op_code *code, uint64_t address,
 					      bool interrupted);
+bool op_x86_guess_step(const struct op_address_space *space, const struct op_location *location,
+		       struct op_frame_state *state, struct op_step *step);
+/* Loads each register from the stack: its element of @words counts words from @address. */
+bool op_x86_load_registers(struct op_frame_state *state, uint64_t address, const uint8_t *words);
 /* Sets the rule for a frame that holds only its return address and @pushed bytes since. */
 void op_x86_return_rule(struct op_rule *rule, const struct op_machine *machine, int pushed);
 
