@@ -6,7 +6,8 @@
 
 #include "tools/common/write_fully.h"
 
-size_t write_unless(int fd, const void *data, size_t size, bool (*gives_up)(unsigned int idle_waits))
+size_t write_unless(int fd, const void *data, size_t size,
+		    bool (*gives_up)(unsigned int idle_waits))
 {
 	unsigned int idle_waits = 0;
 	size_t done = 0;

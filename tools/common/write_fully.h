@@ -12,6 +12,7 @@ size_t write_fully(int fd, const void *data, size_t size);
  * The same, but after each short or interrupted write it asks @gives_up, if that is not NULL, and
  * tells it how many waits in a row have written nothing. Giving up sets errno to EINTR.
  */
-size_t write_unless(int fd, const void *data, size_t size, bool (*gives_up)(unsigned int idle_waits));
+size_t write_unless(int fd, const void *data, size_t size,
+		    bool (*gives_up)(unsigned int idle_waits));
 
 #endif /* OPROFILE_COMMON_WRITE_FULLY_H */

@@ -54,7 +54,7 @@ fill_pipe() {
 expect_failure_within() {
 	before=$(centiseconds)
 	status=0
-	wait $operf || status=$?
+	wait "$operf" || status=$?
 	expect_between $(($(centiseconds) - before)) 0 "$1"
 	expect_eq "$status $(cat $FS/enable)" "1 0"
 }

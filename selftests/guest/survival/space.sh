@@ -11,7 +11,8 @@ export OPROFILE_DAEMONRC=daemonrc
 mount_disk() {
 	mkdir disk
 	mount -t "$1" -o "$2" none disk
-	trap 'umount -l disk; umount /proc/kallsyms /proc/meminfo 2>/dev/null || :; rm -f /tmp/perf-*.map' EXIT
+	trap 'umount -l disk; umount /proc/kallsyms /proc/meminfo 2>/dev/null || :
+	      rm -f /tmp/perf-*.map' EXIT
 }
 
 free_kib() {

@@ -254,7 +254,7 @@ static int profile(char **command)
 	return child.status ? child.status : failed;
 }
 
-static int repair(const char *file)
+static int run_repair(const char *file)
 {
 	if (access(file, R_OK | W_OK)) {
 		fail("cannot repair %s: %s", file, strerror(errno));
@@ -275,7 +275,7 @@ int operf_main(int argc, char **argv)
 		if (option == 'h')
 			return fputs(help, stdout) < 0;
 		if (option == 'r')
-			return repair(optarg);
+			return run_repair(optarg);
 		if (take_option(option))
 			return EXIT_USAGE;
 	}

@@ -100,7 +100,8 @@ struct space space_measure(int fd, uint64_t held)
 	struct stat file;
 	struct statfs fs;
 
-	if (fstat(fd, &file) || !(S_ISREG(file.st_mode) || S_ISDIR(file.st_mode)) || fstatfs(fd, &fs))
+	if (fstat(fd, &file) || !(S_ISREG(file.st_mode) || S_ISDIR(file.st_mode)) ||
+	    fstatfs(fd, &fs))
 		return unbounded;
 	disk = measure_disk(&fs);
 	memory = may_be_in_ram(&fs) ? measure_memory(held) : unbounded;

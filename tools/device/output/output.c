@@ -88,7 +88,9 @@ void output_begin(struct output *output, int fd, const char *name, uint64_t limi
 {
 	const struct op_stream_header header = { OP_STREAM_MAGIC, sizeof(header) };
 
-	*output = (struct output){ .fd = fd, .name = name, .limit = limit, .ceiling = sizeof(header) };
+	*output = (struct output){
+		.fd = fd, .name = name, .limit = limit, .ceiling = sizeof(header),
+	};
 	append(output, &header, sizeof(header));
 }
 

@@ -88,7 +88,9 @@ static void sort_changes(struct filter *filter)
 	if (filter->sorted || !filter->count)
 		return;
 	qsort(filter->changes, filter->count, sizeof(struct change), compare_changes);
-	for (struct change *change = filter->changes; change < filter->changes + filter->count; change++) {
+	for (size_t i = 0; i < filter->count; i++) {
+		struct change *change = &filter->changes[i];
+
 		change->is_settled = change->kind != CHANGE_FORK || !change->time;
 		change->kept = change->kind == CHANGE_KEEP;
 	}
