@@ -29,10 +29,11 @@ void op_name_file_cached(struct op_mapping *mapping, struct file *file,
 	const struct dentry *root = READ_ONCE(current->fs->root.dentry);
 	const struct path *path = op_file_path(file);
 	bool unlinked = d_unlinked(path->dentry);
+	unsigned long tick = jiffies;
 	u64 name_hash = path->dentry->d_name.hash_len;
 
 	if (cache->dentry == path->dentry && cache->mount == path->mnt && cache->root == root &&
-	    cache->inode == (unsigned long)mapping->inode && cache->jiffies == jiffies &&
+	    cache->inode == (unsigned long)mapping->inode && cache->tick == tick &&
 	    cache->name_hash == name_hash && cache->renames == renames &&
 	    cache->unlinked == unlinked) {
 		mapping->name = cache->name;
@@ -43,7 +44,7 @@ void op_name_file_cached(struct op_mapping *mapping, struct file *file,
 	cache->mount = path->mnt;
 	cache->root = root;
 	cache->inode = mapping->inode;
-	cache->jiffies = jiffies;
+	cache->tick = tick;
 	cache->name_hash = name_hash;
 	cache->renames = renames;
 	cache->unlinked = unlinked;

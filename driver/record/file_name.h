@@ -10,7 +10,7 @@ struct file;
 /* The last path that was looked up, and what it depended on. The pointers are only compared. */
 struct op_name_cache {
 	const void *mount, *dentry, *root;
-	unsigned long inode, jiffies;
+	unsigned long inode, tick;
 	u64 name_hash;
 	unsigned int renames;
 	bool unlinked;

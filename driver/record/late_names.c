@@ -29,7 +29,7 @@ struct unnamed {
 
 static DECLARE_KFIFO(waiting, struct unnamed, MAX_WAITING);
 static DEFINE_RAW_SPINLOCK(waiting_lock);
-static DEFINE_MUTEX(flush_lock);	/* protects path, and makes a flush wait for an earlier one */
+static DEFINE_MUTEX(flush_lock);	/* protects path, and orders the flushes */
 static char path[PATH_MAX];
 static struct workqueue_struct *workqueue;
 
