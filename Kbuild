@@ -14,7 +14,7 @@ op-source := $(if $(filter /% .%,$(src)),$(src),$(srctree)/$(src))
 
 # One line for each layer, from the top down.
 oprofile-y := $(addprefix fs/, access.o buffer.o module.o number_files.o status.o \
-	super.o text_files.o)
+	super.o text_files.o unwind_rules.o)
 oprofile-y += $(addprefix driver/control/, autostart.o backend_choice.o lifecycle.o \
 	ring_sizes.o run_setup.o settings.o)
 oprofile-y += $(addprefix driver/cpu/, cpu_info.o cpus.o watchdog.o)
@@ -25,6 +25,7 @@ oprofile-y += $(addprefix driver/sample/, callchain.o sample.o selftest.o thrott
 oprofile-y += $(addprefix driver/record/, file_name.o loaded_code.o mapping.o opening.o \
 	other_root.o preamble.o sideband.o sideband_ring.o snapshot.o)
 oprofile-y += driver/run/run.o
+oprofile-y += $(addprefix driver/rules/, epoch.o rule_cache.o)
 oprofile-y += $(addprefix driver/buffer/, blob.o channel.o encode.o queue.o ring.o stream.o)
 oprofile-y += driver/trace/trace.o
 oprofile-y += driver/kernel/kernel_file.o

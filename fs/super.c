@@ -89,6 +89,8 @@ static bool add_cpu_stats(struct dentry *stats, unsigned int cpu)
 		STAT("sample_throttled", cpu, OP_STAT_THROTTLED),
 		STAT("sample_invalid_eip", cpu, OP_STAT_INVALID_IP),
 		STAT("backtrace_aborted", cpu, OP_STAT_CHAIN_CUT),
+		STAT("unwind_rule_hit", cpu, OP_STAT_RULE_HIT),
+		STAT("unwind_rule_miss", cpu, OP_STAT_RULE_MISS),
 		STAT("overflow_missed", cpu, OP_STAT_MISSED),
 		{ }
 	};
@@ -134,6 +136,8 @@ static const struct entry root_files[] = {
 	{ "cpu_buffer_size", 0644, &op_size_fops, &op_settings.cpu_buffer_size },
 	SETTING(&op_settings, backtrace_depth),
 	SETTING(&op_settings, stack_size),
+	SETTING(&op_settings, table_unwind),
+	{ "unwind_rules", 0200, &op_unwind_rules_fops },
 	{ IS_ENABLED(CONFIG_OPROFILEFS_PORTIO) ? "portio" : NULL, 0400, &op_portio_fops },
 	{ }
 };

@@ -8,6 +8,7 @@
 #include <asm/stacktrace.h>
 
 #include "driver/kernel/compat.h"
+#include "driver/rules/rule_walk.h"
 #include "driver/run/arch.h"
 #include "driver/sample/callchain.h"
 
@@ -240,6 +241,24 @@ unsigned long op_arch_walk_user(struct op_chain *chain, struct pt_regs *regs,
 	uaccess_restore(access);
 	chain->next = local.next;
 	return last;
+}
+
+int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)
+{
+	enum op_rule_result result;
+	unsigned int access;
+
+	walk->place = regs->ARM_pc | !!thumb_mode(regs);
+	walk->registers[OP_RULE_SP] = regs->ARM_sp;
+	walk->registers[OP_RULE_FP] = regs->ARM_fp;
+	walk->registers[OP_RULE_SECOND_FP] = regs->ARM_r7;
+	walk->registers[OP_RULE_LINK] = regs->ARM_lr;
+	if (!access_ok((const void __user *)regs->ARM_sp, walk->stack_size))
+		return OP_RULES_FAILED;
+	access = uaccess_save_and_enable();
+	result = op_walk_by_rules(walk, read_word, sizeof(long), true);
+	uaccess_restore(access);
+	return result;
 }
 
 u16 op_arch_user_state(struct pt_regs *regs)

@@ -5,6 +5,7 @@
 #include <asm/desc.h>
 #include <asm/unwind.h>
 
+#include "driver/rules/rule_walk.h"
 #include "driver/run/arch.h"
 #include "driver/sample/callchain.h"
 
@@ -29,6 +30,18 @@ bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs)
 }
 
 /*
+ * An NMI during a switch of address spaces must not read user memory. Of the exported
+ * functions only copy_from_user_nmi() checks for that, so try one byte with it. The answer
+ * holds until the handler returns, so a walk can then use plain reads.
+ */
+static __always_inline bool may_read_user(unsigned long address)
+{
+	char byte;
+
+	return !op_arch_copy_from_user(&byte, address, 1);
+}
+
+/*
  * A frame holds the caller's frame pointer and then the return address, each of @word
  * bytes. The walk stops at a frame that is outside the stack, or not above the last one.
  */
@@ -39,17 +52,10 @@ static __always_inline unsigned long walk_frames(struct op_chain *chain, unsigne
 	unsigned long offsets = stack_size - 2 * word + 1, floor = 0, last = OP_WALK_CUT;
 	const char __user *stack = (const char __user *)sp;
 	u64 *next = chain->next, *limit = chain->limit;
-	char byte;
 
 	if (stack_size < 2 * word || frame - sp >= offsets)
 		return last;
-	/*
-	 * An NMI during a switch of address spaces must not read user memory. Of the
-	 * exported functions only copy_from_user_nmi() checks for that, so try one byte
-	 * with it. The answer holds until the handler returns, so the walk can then use
-	 * plain reads.
-	 */
-	if (op_arch_copy_from_user(&byte, frame, 1) || !user_access_begin(stack, stack_size))
+	if (!may_read_user(frame) || !user_access_begin(stack, stack_size))
 		return last;
 	for (;;) {
 		unsigned long offset = frame - sp, caller;
@@ -87,6 +93,43 @@ unsigned long op_arch_walk_user(struct op_chain *chain, struct pt_regs *regs,
 	if (user_64bit_mode(regs))
 		return walk_frames(chain, regs->bp, regs->sp, stack_size, sizeof(u64));
 	return walk_frames(chain, (u32)regs->bp, (u32)regs->sp, stack_size, sizeof(u32));
+}
+
+static __always_inline bool read_long(unsigned long address, unsigned long *word)
+{
+	unsafe_get_user(*word, (const unsigned long __user *)address, fault);
+	return true;
+fault:
+	return false;
+}
+
+static __always_inline bool read_u32(unsigned long address, unsigned long *word)
+{
+	unsafe_get_user(*word, (const u32 __user *)address, fault);
+	return true;
+fault:
+	return false;
+}
+
+int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)
+{
+	bool is_64_bit = user_64bit_mode(regs);
+	unsigned long sp = is_64_bit ? regs->sp : (u32)regs->sp;
+	enum op_rule_result result;
+
+	walk->place = regs->ip;
+	walk->registers[OP_RULE_SP] = sp;
+	walk->registers[OP_RULE_FP] = is_64_bit ? regs->bp : (u32)regs->bp;
+	/* A sample between making room for a frame and its first use has no page at sp yet. */
+	if ((!may_read_user(sp) && !may_read_user(regs->ip)) ||
+	    !user_access_begin((const void __user *)sp, walk->stack_size))
+		return OP_RULES_FAILED;
+	if (is_64_bit)
+		result = op_walk_by_rules(walk, read_long, sizeof(long), false);
+	else
+		result = op_walk_by_rules(walk, read_u32, sizeof(u32), false);
+	user_access_end();
+	return result;
 }
 
 u16 op_arch_user_state(struct pt_regs *regs)

@@ -24,7 +24,9 @@
 
 static unsigned long wanted_samples(const struct op_run *run, const struct op_size *size)
 {
-	unsigned long scale = run->stack_size ? STACK_COPY_SCALE : run->depth ? CALLCHAIN_SCALE : 1;
+	/* With table unwinding, a copy for want of a rule wakes the reader, so few pile up. */
+	bool copies = run->stack_size && run->table_unwind != OP_TABLE_ON;
+	unsigned long scale = copies ? STACK_COPY_SCALE : run->depth ? CALLCHAIN_SCALE : 1;
 
 	return size->named ? size->value : max(size->value, scale * OP_DEFAULT_CPU_BUFFER_SIZE);
 }

@@ -78,6 +78,9 @@ static int check_sizes(struct op_run *run, const struct op_settings *settings)
 	if (settings->backtrace_depth > OP_MAX_DEPTH)
 		return op_refuse(run, -EINVAL, "backtrace_depth is %lu, and the limit is %d",
 				 settings->backtrace_depth, OP_MAX_DEPTH);
+	if (settings->table_unwind > OP_TABLE_CHECK)
+		return op_refuse(run, -EINVAL, "table_unwind is %lu, and must be 0, 1 or 2",
+				 settings->table_unwind);
 	if (settings->stack_size > OP_MAX_STACK_SIZE)
 		return op_refuse(run, -EINVAL, "stack_size is %lu, and the limit is %d",
 				 settings->stack_size, OP_MAX_STACK_SIZE);
@@ -109,6 +112,7 @@ int op_run_take_settings(struct op_run *run, const struct op_settings *settings)
 
 	run->depth = settings->backtrace_depth;
 	run->stack_size = run->depth ? ALIGN(settings->stack_size, sizeof(u64)) : 0;
+	run->table_unwind = run->stack_size ? settings->table_unwind : OP_TABLE_OFF;
 	if (!run->nr_events) {
 		event = op_run_add_event(run);
 		event->is_time = true;

@@ -23,7 +23,7 @@ struct op_size {
 struct op_settings {
 	struct op_size buffer_size, cpu_buffer_size;
 	unsigned long buffer_watershed;
-	unsigned long backtrace_depth, stack_size;
+	unsigned long backtrace_depth, stack_size, table_unwind;
 	unsigned long choice;
 	struct op_slot slots[OP_MAX_SLOTS];
 };

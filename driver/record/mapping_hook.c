@@ -15,6 +15,7 @@
 #include "driver/record/mapping_hook.h"
 #include "driver/record/other_root.h"
 #include "driver/record/sideband_ring.h"
+#include "driver/rules/epoch.h"
 #include "driver/run/arch.h"
 
 static struct op_name_cache __percpu *names;
@@ -23,19 +24,12 @@ static struct kretprobe move_probe;
 static bool mmap_probed, move_probed;
 static unsigned long reported_misses;
 
-/*
- * Every new mapping comes here, in the task that made it and before that can run the code.
- * The mmap lock is held for writing. Preemption is off, and on ARM interrupts are too.
- */
-static void on_new_vma(struct vm_area_struct *vma)
+static void report_vma(struct vm_area_struct *vma)
 {
+	struct op_origin origin = op_origin_of(current);
 	u8 build_id[OP_BUILD_ID_MAX];
 	struct op_mapping mapping;
-	struct op_origin origin;
 
-	if (!vma || !op_vma_is_wanted(vma))
-		return;
-	origin = op_origin_of(current);
 	op_describe_vma(&mapping, vma);
 	mapping.other_root = op_has_other_root();
 	if (vma->vm_file && IS_ENABLED(CONFIG_PREEMPT_RT))
@@ -47,6 +41,19 @@ static void on_new_vma(struct vm_area_struct *vma)
 	op_sideband_mapping(&origin, &mapping);
 	if (!vma->vm_file && op_other_root_is_urgent(&mapping))
 		op_stream_wake();
+}
+
+/*
+ * Every new mapping comes here, in the task that made it and before that can run the code.
+ * The mmap lock is held for writing. Preemption is off, and on ARM interrupts are too.
+ */
+static void on_new_vma(struct vm_area_struct *vma)
+{
+	if (!vma || !op_vma_is_wanted(vma))
+		return;
+	report_vma(vma);
+	if (vma->vm_flags & VM_EXEC)
+		op_begin_epoch(vma->vm_mm);
 }
 
 static int on_mmap(struct kprobe *probe, struct pt_regs *regs)
@@ -76,6 +83,7 @@ static void report_misses(void)
 	op_sideband_lose(misses - reported_misses);
 	preempt_enable();
 	reported_misses = misses;
+	op_begin_all_epochs();
 }
 
 static void catch_up(void)

@@ -14,6 +14,7 @@
 #include "driver/record/mapping_hook.h"
 #include "driver/record/sideband.h"
 #include "driver/record/sideband_ring.h"
+#include "driver/rules/epoch.h"
 
 #ifdef CONFIG_TRACEPOINTS
 static void report_task(u32 type, const struct task_struct *task, u32 ppid, u32 ptid)
@@ -34,6 +35,8 @@ static void report_task(u32 type, const struct task_struct *task, u32 ppid, u32 
 static void on_fork(void *unused, OP_NEWTASK_ARGS)
 {
 	report_task(PERF_RECORD_FORK, task, current->tgid, current->pid);
+	if (task->mm && task->mm != current->mm)
+		op_begin_epoch(task->mm);
 }
 
 static void on_exit(void *unused, OP_EXIT_ARGS)
@@ -141,6 +144,8 @@ int op_sideband_start(bool *complete)
 {
 	int tasks = hook_tasks(), mappings = op_mapping_hook_start();
 
+	/* Code may have changed unseen while the hooks were off. */
+	op_begin_all_epochs();
 	if (tasks == -ENOMEM || mappings == -ENOMEM) {
 		op_sideband_stop();
 		return -ENOMEM;

@@ -6,6 +6,7 @@
 #include "driver/run/backend.h"
 
 struct op_chain;
+struct op_rule_walk;
 struct pt_regs;
 
 struct op_arch {
@@ -63,6 +64,11 @@ bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs);
  */
 unsigned long op_arch_walk_user(struct op_chain *chain, struct pt_regs *regs,
 				unsigned long stack_size);
+/*
+ * Fills in the first frame of @walk from @regs, and calls op_walk_by_rules(), whose result it
+ * returns. Page faults must be disabled.
+ */
+int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs);
 /* The OP_MISC_* bits that describe these user registers. */
 u16 op_arch_user_state(struct pt_regs *regs);
 /* Stores REGS_USER: the ABI word, then the registers in op_arch.user_regs. Returns the end. */

@@ -5,6 +5,7 @@
 
 #include "driver/buffer/channel.h"
 #include "driver/uapi/event_table.h"
+#include "driver/uapi/unwind_rules.h"
 
 struct op_backend;
 struct op_run;
@@ -64,6 +65,7 @@ struct op_run {
 
 	u64 sample_type;
 	u32 depth, stack_size;
+	enum op_table_unwind table_unwind;
 	u32 interrupt_ns;	/* the cost of one interrupt, as the self-test measured it */
 	struct op_ring_shape shapes[OP_NR_RINGS];
 

@@ -3,12 +3,16 @@
  * Stores a sample's call chain and stack copy. All but op_callchain_sample_type() and
  * op_callchain_max_size() runs in the overflow interrupt.
  */
+#include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/ptrace.h>
 #include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 #include <linux/uaccess.h>
 
+#include "driver/buffer/stream.h"
+#include "driver/rules/epoch.h"
+#include "driver/rules/rule_walk.h"
 #include "driver/run/arch.h"
 #include "driver/sample/callchain.h"
 
@@ -23,6 +27,8 @@ struct used_stack {
 	unsigned long size;
 	unsigned long start_size;	/* MAIN_ or THREAD_START_SIZE; 0 if the top is unknown */
 };
+
+struct op_rule_cache __rcu *op_rules_in_use;
 
 u64 op_callchain_sample_type(const struct op_run *run)
 {
@@ -41,6 +47,8 @@ size_t op_callchain_max_size(const struct op_run *run)
 	/* The ABI word, the registers, and the size words before and after the stack copy. */
 	if (run->stack_size)
 		words += 3 + hweight64(op_arch.user_regs);
+	if (run->table_unwind)
+		words += sizeof(struct op_rule_miss) / sizeof(u64);
 	return words * sizeof(u64) + run->stack_size;
 }
 
@@ -118,6 +126,57 @@ static bool walk_user(struct op_chain *chain, struct pt_regs *regs)
 }
 
 /*
+ * Adds the user's frames by the recorder's rules. If the result is not OP_RULES_WHOLE or
+ * OP_RULES_TOO_DEEP, the chain is left as it was.
+ */
+static enum op_rule_result walk_by_rules(struct op_chain *chain, struct pt_regs *regs,
+					 struct op_rule_walk *walk)
+{
+	/* This runs with interrupts off or in an NMI, and either delays the cache's removal. */
+	const struct op_rule_cache *cache = rcu_dereference_raw(op_rules_in_use);
+	enum op_rule_result result;
+	unsigned int emptyings;
+
+	if (chain->next == chain->limit)
+		return OP_RULES_TOO_DEEP;
+	if (!cache)
+		return OP_RULES_FAILED;
+	/* Pairs with the release in rule_cache.c. */
+	emptyings = smp_load_acquire(&cache->emptyings);
+	chain->next[0] = PERF_CONTEXT_USER;
+	chain->next[1] = instruction_pointer(regs);
+	*walk = (struct op_rule_walk){
+		.cache = cache, .pid = current->tgid, .epoch = op_epoch_of(current->mm),
+		.stack_size = find_used_stack(regs).size,
+		.next = chain->next + 2, .limit = chain->limit + 1,
+	};
+	pagefault_disable();
+	result = op_arch_walk_by_rules(walk, regs);
+	pagefault_enable();
+	/* If the cache was emptied meanwhile, the walk may have read half-written rules. */
+	smp_rmb();
+	if (unlikely(READ_ONCE(cache->emptyings) != (emptyings & ~1U)))
+		return OP_RULES_FAILED;
+	if (result == OP_RULES_WHOLE || result == OP_RULES_TOO_DEEP)
+		chain->next = walk->next;
+	return result;
+}
+
+/* Tells the recorder which rule is wanted, and wakes it, since each miss costs a stack copy. */
+static u64 *store_miss(u64 *to, const struct op_rule_walk *walk, u16 *misc)
+{
+	struct op_rule_miss *miss = (struct op_rule_miss *)to;
+
+	*miss = (struct op_rule_miss){
+		.place = walk->place, .time = ktime_get_mono_fast_ns(),
+		.epoch = walk->epoch, .returns = walk->returns,
+	};
+	*misc |= OP_MISC_RULE_MISSING;
+	op_stream_wake();
+	return (u64 *)(miss + 1);
+}
+
+/*
  * Continues a stack copy that faulted. A large local array can leave untouched, and so
  * unmapped, pages between live frames. Those are stored as zeros, which no unwinder takes
  * for a return address. Returns the offset at which the last readable piece ends.
@@ -159,6 +218,48 @@ static u64 *store_stack(u64 *to, struct pt_regs *regs, size_t limit, u16 *misc)
 	return to;
 }
 
+/* Ends the chain that began at @length, and returns where the next field goes. */
+static __always_inline u64 *end_chain(u64 *length, const struct op_chain *chain)
+{
+	*length = chain->next - (length + 1);
+	return chain->next;
+}
+
+/* Stores a REGS_USER and a STACK_USER that are empty. */
+static u64 *store_no_copy(u64 *to)
+{
+	*to++ = PERF_SAMPLE_REGS_ABI_NONE;
+	*to++ = 0;
+	return to;
+}
+
+/* Ends the sample of a run that copies stacks. With rules, the chain may replace the copy. */
+static noinline u64 *store_chain_or_copy(u64 *to, struct op_chain *chain, const struct op_run *run,
+					 struct pt_regs *regs, u16 *misc)
+{
+	enum op_rule_result result = OP_RULES_FAILED;
+	struct op_rule_walk walk;
+	u16 copy_flags = 0;
+	bool has_chain;
+
+	/* Without the hook on new mappings, nothing would void a rule when its code is replaced. */
+	if (run->table_unwind && !run->partial_mappings)
+		result = walk_by_rules(chain, regs, &walk);
+	has_chain = result == OP_RULES_WHOLE || result == OP_RULES_TOO_DEEP;
+	if (run->table_unwind)
+		this_cpu_ptr(&op_channels)->stats[has_chain ? OP_STAT_RULE_HIT : OP_STAT_RULE_MISS]++;
+	if (result == OP_RULES_TOO_DEEP)
+		*misc |= OP_MISC_USER_CHAIN_CUT;
+	to = end_chain(to, chain);
+	if (has_chain && run->table_unwind == OP_TABLE_ON)
+		return store_no_copy(to);
+
+	to = store_stack(op_arch_store_user_regs(to, regs), regs, run->stack_size, &copy_flags);
+	if (!has_chain)
+		*misc |= copy_flags;
+	return result == OP_RULES_MISSING ? store_miss(to, &walk, misc) : to;
+}
+
 /* Stores CALLCHAIN, then REGS_USER and STACK_USER if asked for. Returns their end. */
 u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc)
 {
@@ -180,16 +281,12 @@ u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs,
 		if (!walk_user(&chain, user_regs))
 			flags |= OP_MISC_USER_CHAIN_CUT;
 	}
-	*to = chain.next - (to + 1);
-	to = chain.next;
-
-	if (run->stack_size && user_regs) {
-		to = op_arch_store_user_regs(to, user_regs);
-		to = store_stack(to, user_regs, run->stack_size, &flags);
-	} else if (run->stack_size) {
-		*to++ = PERF_SAMPLE_REGS_ABI_NONE;
-		*to++ = 0;
-	}
+	if (!run->stack_size)
+		to = end_chain(to, &chain);
+	else if (user_regs)
+		to = store_chain_or_copy(to, &chain, run, user_regs, &flags);
+	else
+		to = store_no_copy(end_chain(to, &chain));
 	if (flags & (OP_MISC_KERNEL_CHAIN_CUT | OP_MISC_USER_CHAIN_CUT))
 		this_cpu_ptr(&op_channels)->stats[OP_STAT_CHAIN_CUT]++;
 	*misc |= flags;

@@ -5,6 +5,7 @@
 
 #include "driver/run/run.h"
 
+struct op_rule_cache;
 struct pt_regs;
 
 /* A call chain that is being written, in place, into a sample in the ring. */
@@ -25,6 +26,9 @@ static __always_inline bool op_chain_add(struct op_chain *chain, unsigned long a
 	*chain->next++ = address;
 	return true;
 }
+
+/* The rules for table unwinding, while a recorder supplies them; otherwise NULL. */
+extern struct op_rule_cache __rcu *op_rules_in_use;
 
 u64 op_callchain_sample_type(const struct op_run *run);
 size_t op_callchain_max_size(const struct op_run *run);

@@ -43,7 +43,7 @@ _oprofilefs_values() {
 	*:--cpu-type | ophelp:-c) ophelp --list-cpu-types | cut -d ' ' -f 1 ;;
 	ophelp:*) _oprofilefs_events ;;
 	*:--backend) printf '%s\n' auto native perf poll timer ;;
-	*:--unwind) printf '%s\n' fp stack ;;
+	*:--unwind) printf '%s\n' fp stack table ;;
 	*:--separate) printf '%s\n' none lib kernel thread cpu all ;;
 	opreport:--tree) printf '%s\n' callees callers ;;
 	opreport:--weight) printf '%s\n' samples period ;;

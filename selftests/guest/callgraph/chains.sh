@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Records the call tree with stack copies and with frame pointers, on every back end.
+# Records the call tree by each method, on every back end.
 # test_chains.py checks the stacks.
 
 # shellcheck source=selftests/guest/callgraph/graph.sh
@@ -23,6 +23,10 @@ test_record_copied_stacks() {
 	record_tree stack tables
 }
 
+test_record_by_tables() {
+	record_tree table tables
+}
+
 test_record_walked_stacks() {
 	record_tree fp fp
 }
@@ -31,4 +35,5 @@ test_record_with_depth_3() {
 	record_graph shallow "--callgraph=3 --unwind=fp" "./gcc-$SET-fp-static own $((1000 * SCALE))"
 }
 
-run_tests test_record_copied_stacks test_record_walked_stacks test_record_with_depth_3
+run_tests test_record_copied_stacks test_record_by_tables test_record_walked_stacks \
+	test_record_with_depth_3

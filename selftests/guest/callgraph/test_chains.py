@@ -9,7 +9,7 @@ from selftests.support.paths import HOST_BIN
 from selftests.support.readers import run_reader
 from selftests.support.stacks import Stacks, assert_none_wrong, assert_whole
 
-METHODS = pytest.mark.parametrize("method", ["stack", "fp"])
+METHODS = pytest.mark.parametrize("method", ["stack", "table", "fp"])
 SYSTEM_CALL_ENTRY = re.compile(r"entry_(SYS|INT80)|ret_fast_syscall|__sys_trace|vector_swi"
                                r"|__entry_text_start|__idmap_text_end|__irqentry_text")
 
@@ -33,8 +33,9 @@ def test_whole_stacks_are_not_counted_as_aborted(guest, method):
     assert recording.total("backtrace_aborted") < others
 
 
-def test_stacks_pass_through_libc_and_signal_frames(guest):
-    stacks = recorded(guest, "stack").in_user("libc")
+@pytest.mark.parametrize("method", ["stack", "table"])
+def test_stacks_pass_through_libc_and_signal_frames(guest, method):
+    stacks = recorded(guest, method).in_user("libc")
     assert_none_wrong(stacks)
     for function in "compare", "handler":
         assert any(function in stack.path and not stack.cut for stack in stacks)
@@ -53,7 +54,7 @@ def test_a_system_call_shows_the_kernel_above_the_user(guest, method):
         entered += bool(SYSTEM_CALL_ENTRY.match(kernel[-1].symbol))
     assert entered >= 0.7 * len(stacks), str(stacks[0])
     assert_none_wrong(stacks, may_hide_caller=method == "fp")
-    if method == "stack":
+    if method != "fp":
         called = [stack for stack in stacks if stack.path[:3] == ("*", "main", "run")]
         assert len(called) >= 0.95 * len(stacks)
 

@@ -60,6 +60,7 @@ struct program {
 	const struct op_cie *cie;
 	struct op_cursor bytes;		/* the instructions still to run */
 	uint64_t address, wanted;
+	uint64_t row_start;		/* the address at which the last instruction ran */
 	struct row row;
 	struct row initial;		/* as the CIE left it, for RESTORE */
 	struct row remembered[MAX_REMEMBERED];
@@ -259,6 +260,7 @@ static bool run(struct program *program, struct op_cursor instructions)
 {
 	program->bytes = instructions;
 	while (program->bytes.left && program->address <= program->wanted) {
+		program->row_start = program->address;
 		if (!run_instruction(program) || program->bytes.failed)
 			return false;
 	}
@@ -297,10 +299,16 @@ static void make_rule(const struct program *program, struct op_rule *rule)
 	rule->values[machine->pc] = without_cfa(row->values[link], row->cfa);
 }
 
+static uint16_t within_reach(uint64_t distance)
+{
+	return distance < OP_ROW_REACH ? distance : OP_ROW_REACH;
+}
+
 bool op_cfi_rule(const struct op_cfi_table *table, uint64_t address, struct op_rule *rule)
 {
 	struct program program;
 	struct op_fde fde;
+	bool is_last_row;
 
 	if (!op_cfi_find(table, address, &fde))
 		return false;
@@ -317,5 +325,11 @@ bool op_cfi_rule(const struct op_cfi_table *table, uint64_t address, struct op_r
 	if (!run(&program, fde.instructions))
 		return false;
 	make_rule(&program, rule);
+	/* If the instructions ran out before the address, the last row reaches to the end. */
+	is_last_row = program.address <= address;
+	rule->bytes_before = within_reach(address - (is_last_row ? program.address :
+								   program.row_start));
+	rule->bytes_from = within_reach((is_last_row ? fde.start + fde.size : program.address) -
+					address);
 	return true;
 }

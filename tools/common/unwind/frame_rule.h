@@ -23,6 +23,8 @@ struct op_value {
 	int32_t offset;
 };
 
+#define OP_ROW_REACH	512
+
 /* A rule owns no memory, so it can be copied. It is valid as long as its table is. */
 struct op_rule {
 	/* Values are based on OP_CFA only where the CFA is not a plain OP_SUM. */
@@ -30,6 +32,8 @@ struct op_rule {
 	struct op_value values[OP_REGISTERS];
 
 	const uint8_t *expressions;
+	/* In a rule from DWARF, its row's extent around the address, up to OP_ROW_REACH; else 0. */
+	uint16_t bytes_before, bytes_from;
 	bool swap;		/* the expressions are in the other byte order */
 	bool outermost;		/* the frame has no caller */
 	bool signal;		/* the frame returns from a signal, to an interrupted frame */

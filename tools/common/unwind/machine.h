@@ -42,6 +42,9 @@ enum op_frame_pointer {
 	OP_FP_UNWALKABLE,	/* this function's frame, in another layout: GCC's Thumb code */
 };
 
+/* Takes @count consecutive places. */
+typedef void op_places_found(void *context, uint64_t first, unsigned int count);
+
 /*
  * Two terms recur throughout the unwinder.
  *
@@ -61,7 +64,8 @@ struct op_machine {
 	/* The bit of a place that selects the instruction set, or 0. */
 	unsigned int mode_bit;
 	/* A call puts the return address in a register, so a leaf may use no stack at all. */
-	bool has_link_register;
+	unsigned int link_register;	/* or 0 */
+	unsigned int second_fp;		/* the frame pointer of the other instruction set, or 0 */
 	/* The sizes that a call can have, in the order in which to try them. 0 ends the list. */
 	const uint8_t *call_sizes;
 
@@ -78,6 +82,13 @@ struct op_machine {
 
 	/* The rest is optional. */
 
+	/*
+	 * Given the rule of an interrupted @place, reports nearby places whose frame and stack
+	 * pointers and return address the same rule gives. It need not find them all.
+	 */
+	void (*find_places_of_rule)(const struct op_code *code, uint64_t place,
+				    const struct op_rule *rule, op_places_found *found,
+				    void *context);
 	/* Like find_step(), for code that the kernel maps with no file. It is not cached. */
 	void (*find_fileless_step)(const struct op_address_space *space,
 				   const struct op_location *location, struct op_frame_state *state,

@@ -96,6 +96,13 @@ const struct op_step *op_code_step(struct op_code *code, uint64_t place, bool in
 
 /* The rest is what a machine works its steps out from. */
 
+/* The step from @place if it has been worked out already, and otherwise NULL. */
+static inline const struct op_step *op_code_known_step(const struct op_code *code, uint64_t place,
+						       bool interrupted)
+{
+	return op_address_table_get(&code->steps, op_site_key(place, interrupted));
+}
+
 /* The instructions from @address on. They are little-endian even where the data is not. */
 struct op_cursor op_code_instructions(const struct op_code *code, uint64_t address);
 /* Returns false if no symbol covers @address. */

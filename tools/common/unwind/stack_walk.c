@@ -35,7 +35,7 @@ static bool take_step(struct op_walk *walk)
 	const struct op_machine *machine = state->machine;
 	/* The stack pointer has to rise, except in a leaf whose return address is in a register. */
 	uint64_t lowest_sp = state->registers[machine->sp] +
-			     !(walk->interrupted && machine->has_link_register);
+			     !(walk->interrupted && machine->link_register);
 	bool left;
 
 	state->overran = false;
@@ -91,6 +91,16 @@ static const struct op_step *find_step(struct op_walk *walk)
 		machine->find_fileless_step(walk->space, &walk->location, &walk->state,
 					    walk->interrupted, &walk->uncached_step);
 	return &walk->uncached_step;
+}
+
+void op_walk_look_at(struct op_walk *walk, uint64_t pc, bool interrupted)
+{
+	walk->state.registers[walk->state.machine->pc] = pc;
+	walk->state.stack.left = 0;
+	walk->interrupted = interrupted;
+	walk->end = OP_WALK_CUT;
+	locate_frame(walk);
+	walk->step = find_step(walk);
 }
 
 bool op_walk_next(struct op_walk *walk)

@@ -50,5 +50,7 @@ void op_walk_start(struct op_walk *walk, const struct op_address_space *space,
 		   const struct op_frame_state *state, size_t max_frames);
 /* Moves to the first or the next frame. Returns false if there is none. */
 bool op_walk_next(struct op_walk *walk);
+/* Ends the walk, and finds the location and the step of any @pc, without a stack. */
+void op_walk_look_at(struct op_walk *walk, uint64_t pc, bool interrupted);
 
 #endif /* OPROFILE_COMMON_UNWIND_STACK_WALK_H */

@@ -81,7 +81,7 @@ static void print_text(const struct status *status)
 	print_slots(&status->setup);
 	if (status->setup.backtrace_depth)
 		printf("Call graphs: depth %" PRIu64 ", unwind %s\n", status->setup.backtrace_depth,
-		       status->setup.stack_size ? "stack" : "fp");
+		       !status->setup.stack_size ? "fp" : status->setup.table_unwind ? "table" : "stack");
 	printf("%11" PRIu64 " samples received\n", stats->received);
 	printf("%11" PRIu64 " samples lost overflow\n", stats->lost);
 	printf("%11" PRIu64 " samples filtered by mode\n", stats->filtered);

@@ -284,6 +284,11 @@ int fs_stop(void)
 	return fs_write("enable", "0");
 }
 
+int fs_try_open_unwind_rules(void)
+{
+	return open(FS_ROOT "/unwind_rules", O_WRONLY | O_CLOEXEC);
+}
+
 int fs_try_open_buffer(void)
 {
 	return open(FS_ROOT "/buffer", O_RDONLY | O_NONBLOCK | O_CLOEXEC);

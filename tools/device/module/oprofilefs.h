@@ -58,6 +58,7 @@ int fs_stop(void);
 int fs_open_buffer(void);
 /* The same, but a failure prints nothing. */
 int fs_try_open_buffer(void);
+int fs_try_open_unwind_rules(void);
 void fs_discard_unread(int buffer);
 
 #endif /* OPROFILE_DEVICE_OPROFILEFS_H */

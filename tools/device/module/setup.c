@@ -39,6 +39,7 @@ void setup_read(struct setup *setup)
 	fs_selected_backend(setup->backend);
 	setup->backtrace_depth = fs_number("backtrace_depth");
 	setup->stack_size = fs_number("stack_size");
+	setup->table_unwind = fs_number("table_unwind");
 	setup->buffer_watershed = fs_number("buffer_watershed");
 	fs_read_state(&state);
 	setup->buffer_size = state.buffer_size;
@@ -77,6 +78,7 @@ int setup_apply_settings(struct setup *setup, const struct settings *settings)
 		copy_text(setup->backend, sizeof(setup->backend), settings->backend);
 	setup->backtrace_depth = settings->callgraph;
 	setup->stack_size = 0;
+	setup->table_unwind = settings_table_unwind(settings);
 	if (settings_copy_stacks(settings)) {
 		/* The stack is copied in whole 64-bit words. */
 		setup->stack_size = (or_default(settings->stack_size, DEFAULT_STACK_SIZE) + 7) & ~7ULL;
@@ -144,6 +146,7 @@ int setup_write(const struct setup *setup)
 	if (fs_write("backend", setup->backend) ||
 	    fs_write_number("backtrace_depth", setup->backtrace_depth) ||
 	    fs_write_number("stack_size", setup->stack_size) ||
+	    fs_write_number("table_unwind", setup->table_unwind) ||
 	    write_size("buffer_size", setup->buffer_size) ||
 	    fs_write_number("buffer_watershed", setup->buffer_watershed) ||
 	    write_size("cpu_buffer_size", setup->cpu_buffer_size))

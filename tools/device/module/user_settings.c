@@ -181,7 +181,7 @@ static int set_trimmed(struct settings *s, enum setting which, char *value)
 	case SET_CALLGRAPH:
 		return set_number(&s->callgraph, "callgraph", value, OP_MAX_DEPTH);
 	case SET_UNWIND:
-		return set_choice(s->unwind, "unwind", value, "fp,stack");
+		return set_choice(s->unwind, "unwind", value, "fp,stack,table,check");
 	case SET_STACK_SIZE:
 		return set_number(&s->stack_size, "stack-size", value, OP_MAX_STACK_SIZE);
 	case SET_BUFFER_SIZE:
@@ -221,7 +221,14 @@ bool settings_copy_stacks(const struct settings *settings)
 {
 	const char *usual = settings->stack_size ? "stack" : DEFAULT_UNWIND;
 
-	return settings->callgraph && !strcmp(*settings->unwind ? settings->unwind : usual, "stack");
+	return settings->callgraph && strcmp(*settings->unwind ? settings->unwind : usual, "fp") != 0;
+}
+
+enum op_table_unwind settings_table_unwind(const struct settings *settings)
+{
+	if (settings->callgraph && !strcmp(settings->unwind, "table"))
+		return OP_TABLE_ON;
+	return settings->callgraph && !strcmp(settings->unwind, "check") ? OP_TABLE_CHECK : OP_TABLE_OFF;
 }
 
 int settings_check(const struct settings *settings)
@@ -230,8 +237,9 @@ int settings_check(const struct settings *settings)
 	char *rest = images;
 	const char *image;
 
-	if (settings->aggregate && settings_copy_stacks(settings))
-		return fail("samples with copied stacks cannot be merged; use --unwind=fp, or --aggregate=0");
+	if (settings->aggregate && settings_copy_stacks(settings) &&
+	    settings_table_unwind(settings) != OP_TABLE_ON)
+		return fail("samples with copied stacks cannot be merged; use --unwind=fp or --unwind=table, or --aggregate=0");
 	copy_text(images, sizeof(images), settings->images);
 	while ((image = next_field(&rest, ",")))
 		if (*image && access(image, F_OK))

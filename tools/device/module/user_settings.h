@@ -6,6 +6,7 @@
 #include <getopt.h>
 #include <limits.h>
 
+#include "driver/uapi/unwind_rules.h"
 #include "tools/device/module/event_spec.h"
 
 #define DEFAULT_SESSION_DIR	"/var/lib/oprofile"
@@ -69,8 +70,8 @@ enum setting {
 	"      --timer               sample on a timer, 1000 times a second\n" \
 	"      --backend=NAME        auto, native, perf, poll or timer\n" \
 	"      --callgraph=DEPTH     record up to DEPTH callers; 0 for none\n" \
-	"      --unwind=fp|stack     walk frame pointers (x86's default), or copy the\n" \
-	"                            stack for the report to unwind (ARM's default)\n" \
+	"      --unwind=METHOD       fp: walk frame pointers (x86's default); stack: copy\n" \
+	"                            stacks (ARM's default); table: unwind while recording\n" \
 	"      --stack-size=BYTES    the most stack to copy with a sample\n" \
 	"      --cpu-buffer-size=N   ring size for each CPU, in flat samples\n" \
 	"      --buffer-size=N, --buffer-watershed=N   see the manual; 0 is the default\n"
@@ -100,7 +101,9 @@ static inline bool is_setting(int option)
 int settings_set(struct settings *settings, enum setting which, const char *value);
 /* Adds one of lib, kernel, thread and cpu to the list of --separate. */
 int settings_add_separate(struct settings *settings, const char *word);
+/* Whether any sample may have a stack copy, as with table unwinding before it has rules. */
 bool settings_copy_stacks(const struct settings *settings);
+enum op_table_unwind settings_table_unwind(const struct settings *settings);
 /* Refuses settings that conflict, and --image files that do not exist. */
 int settings_check(const struct settings *settings);
 

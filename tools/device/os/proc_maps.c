@@ -65,3 +65,17 @@ const void *own_vdso(size_t *size)
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes it as a number */
 	return known_size ? (const void *)start : NULL;
 }
+
+const void *vdso_of_mapping(const struct op_mmap2_record *map, size_t *size)
+{
+	static size_t own_size;
+	static const void *own;
+
+	if (!own)
+		own = own_vdso(&own_size);
+	*size = own_size;
+	/* A process of the other word size has a different vdso. */
+	if (own_size != map->length || (map->start > UINT32_MAX) != (sizeof(void *) > sizeof(uint32_t)))
+		return NULL;
+	return own;
+}

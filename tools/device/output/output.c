@@ -165,8 +165,14 @@ void output_compressed(struct output *output, const void *records, size_t size)
 	while (size && output->state != OUTPUT_FAILED) {
 		size_t part = whole_records_size(next, MIN(size, ZSTD_FRAME_MAX_INPUT));
 
-		make_compressed(&packed, next, part);
-		append(output, &packed, packed.header.size);
+		if (part) {
+			make_compressed(&packed, next, part);
+			append(output, &packed, packed.header.size);
+		} else {
+			/* A large stack copy does not fit into a frame, and is written as it is. */
+			part = ((const struct perf_event_header *)next)->size;
+			append(output, next, part);
+		}
 		next += part;
 		size -= part;
 	}

@@ -23,7 +23,7 @@
 struct merged {
 	struct op_sample_record sample;
 	__u64 period;
-	__u64 rest[];			/* the call chain, if any, then the weight */
+	__u64 rest[];			/* the call graph's fields, if any, then the weight */
 };
 
 struct merged_event {
@@ -74,7 +74,8 @@ static const struct merged_event *find_event(const struct aggregate *aggregate, 
  */
 static void add_event(struct aggregate *aggregate, struct op_attr_record *record)
 {
-	const __u64 known_fields = OP_SAMPLE_TYPE | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
+	const __u64 known_fields = OP_SAMPLE_TYPE | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN |
+				   PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
 	struct perf_event_attr attr = { };
 	bool can_merge;
 

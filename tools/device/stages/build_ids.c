@@ -221,10 +221,8 @@ static void add_from_vdso(struct op_mmap2_record *map)
 	struct image image = { .fd = -1 };
 	struct build_id id;
 
-	image.memory = own_vdso(&image.size);
-	/* We can read only our own vdso. A process of the other word size has a different one. */
-	if (!image.memory || image.size != map->length ||
-	    (map->start > UINT32_MAX) != (sizeof(void *) > sizeof(uint32_t)))
+	image.memory = vdso_of_mapping(map, &image.size);
+	if (!image.memory)
 		return;
 	id = find_in_image(&image);
 	store(map, &id);

@@ -6,7 +6,7 @@
 extern const struct stage_ops invocation_stage, warnings_stage, losses_stage, missing_maps_stage,
 	module_maps_stage, build_ids_stage, process_filter_stage, image_filter_stage,
 	aggregate_stage, clock_steps_stage, write_out_stage, bpf_programs_stage,
-	jit_processes_stage;
+	jit_processes_stage, unwind_stage;
 
 static const struct stage_ops *const order[] = {
 	&invocation_stage,
@@ -17,8 +17,10 @@ static const struct stage_ops *const order[] = {
 	&missing_maps_stage,
 	&module_maps_stage,
 	&bpf_programs_stage,
-	/* This needs the inodes of mappings, which the next stage replaces. */
+	/* These two need the inodes of mappings, which build ids replace. */
 	&jit_processes_stage,
+	/* This precedes the filters: the module copies any process's stacks until it has rules. */
+	&unwind_stage,
 	&build_ids_stage,
 	&process_filter_stage,
 	&image_filter_stage,

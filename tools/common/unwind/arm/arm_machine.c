@@ -5,6 +5,7 @@
 #include "tools/common/unwind/arm/arm_ehabi.h"
 #include "tools/common/unwind/arm/arm_instruction.h"
 #include "tools/common/unwind/arm/arm_prologue.h"
+#include "tools/common/unwind/arm/arm_same_rule.h"
 #include "tools/common/unwind/arm/arm_trace.h"
 #include "tools/common/unwind/go_runtime.h"
 #include "tools/common/unwind/signal_frame.h"
@@ -184,12 +185,13 @@ const struct op_machine op_arm = {
 	.sp = OP_ARM_SP, .fp = OP_ARM_FP, .pc = OP_ARM_PC,
 	.perf_numbers = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 },
 	.mode_bit = 1,
-	.has_link_register = true,
+	.link_register = OP_ARM_LR, .second_fp = OP_ARM_THUMB_FP,
 	.call_sizes = (const uint8_t[]){ 4, 2, 8, 0 },
 	.matches = matches,
 	.transfer_at = transfer_at,
 	.find_step = find_step,
 	.frame_pointer_at = frame_pointer_at,
+	.find_places_of_rule = op_arm_find_places_of_rule,
 	.find_fileless_step = find_fileless_step,
 	.leave_signal_frame = leave_signal_frame,
 	.after_return = after_return,

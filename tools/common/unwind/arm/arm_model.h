@@ -13,11 +13,11 @@
 
 struct op_arm_model {
 	struct op_value registers[OP_ARM_REGISTERS];
+	unsigned int slot_count;
 	/* The stack words that have been written since the start. */
 	struct {
 		struct op_value address, value;
 	} slots[OP_ARM_SLOTS];
-	unsigned int slot_count;
 };
 
 void op_arm_model_init(struct op_arm_model *model);

@@ -8,6 +8,7 @@
  */
 #include "tools/common/unwind/arm/arm_trace.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 
 #include "tools/common/unwind/arm/arm_model.h"
@@ -22,7 +23,6 @@
 #define HIGH_SAVED_REGISTERS	0x0f00
 
 struct path {
-	struct op_arm_model model;
 	uint32_t place;
 	unsigned int conditionals;	/* instructions left in a Thumb IT block */
 	/*
@@ -35,14 +35,15 @@ struct path {
 	 * that may never return, or after a computed jump.
 	 */
 	bool doubtful;
+	struct op_arm_model model;	/* last, since only its start is copied */
 };
 
 struct trace {
 	const struct op_code *code;
 	uint32_t start;
 	struct op_rule *rule;		/* the result */
-	struct path *paths;		/* those still to follow, the oldest first */
-	size_t path_count, path_capacity;
+	struct path **paths;		/* those still to follow, the oldest first */
+	size_t path_count;
 	struct op_address_table visited;
 	bool out_of_memory;
 	/* The table's rule at a loop or a computed jump, in case no path calls or returns. */
@@ -55,32 +56,21 @@ struct trace {
 
 enum outcome { GO_ON, DEAD_END, FOUND };
 
-static bool make_room_for_path(struct trace *trace)
-{
-	size_t capacity = trace->path_capacity ? 2 * trace->path_capacity : 4;
-	struct path *paths;
-
-	if (trace->path_count < trace->path_capacity)
-		return true;
-	paths = realloc(trace->paths, capacity * sizeof(*paths));
-	if (!paths) {
-		trace->out_of_memory = true;
-		return false;
-	}
-	trace->paths = paths;
-	trace->path_capacity = capacity;
-	return true;
-}
-
 /* Queues a copy of @path that continues at @place. */
 static void fork_path(struct trace *trace, const struct path *path, uint32_t place, bool doubtful)
 {
+	/* Most of a model is room for stack words, and few paths have written any. */
+	size_t size = offsetof(struct path, model.slots) +
+		      path->model.slot_count * sizeof(*path->model.slots);
 	struct path *copy;
 
-	if (trace->path_count == MAX_PATHS || !make_room_for_path(trace))
+	if (trace->path_count == MAX_PATHS)
 		return;
-	copy = &trace->paths[trace->path_count++];
-	*copy = *path;
+	copy = malloc(sizeof(*copy));
+	trace->out_of_memory |= !copy;
+	if (!copy)
+		return;
+	trace->paths[trace->path_count++] = memcpy(copy, path, size);
 	copy->place = place;
 	copy->conditionals = 0;
 	copy->doubtful |= doubtful;
@@ -116,16 +106,13 @@ static enum outcome leave(struct trace *trace, const struct path *path, struct o
 	return !path->doubtful || matches_prologue(trace, trace->rule) ? FOUND : DEAD_END;
 }
 
-/* Moves the model to the caller's frame, by the table's rule for @place. */
-static bool apply_table(const struct op_code *code, uint32_t place, struct op_arm_model *model)
+/* Moves the model to the caller's frame. */
+static void apply_rule(const struct op_rule *rule, struct op_arm_model *model)
 {
 	struct op_value values[OP_ARM_REGISTERS] = {};
-	struct op_rule table;
 
-	if (!op_code_table_rule(code, place & ~1U, &table))
-		return false;
 	for (unsigned int i = 0; i < OP_ARM_REGISTERS; i++) {
-		const struct op_value *value = &table.values[i];
+		const struct op_value *value = &rule->values[i];
 
 		if ((value->how != OP_SUM && value->how != OP_LOAD) || value->base >= OP_ARM_PC)
 			continue;
@@ -134,7 +121,29 @@ static bool apply_table(const struct op_code *code, uint32_t place, struct op_ar
 			values[i] = op_arm_model_load(model, values[i]);
 	}
 	memcpy(model->registers, values, sizeof(values));
+}
+
+static bool apply_table(const struct op_code *code, uint32_t place, struct op_arm_model *model)
+{
+	struct op_rule table;
+
+	if (!op_code_table_rule(code, place & ~1U, &table))
+		return false;
+	apply_rule(&table, model);
 	return true;
+}
+
+/*
+ * In a large function without a table, the way to a return can be thousands of instructions
+ * long. Samples cluster in loops, so a path soon reaches a place that was traced before.
+ */
+static const struct op_rule *known_rule(const struct trace *trace, const struct path *path)
+{
+	const struct op_step *step = op_code_known_step(trace->code, path->place, true);
+
+	if (!step || step->kind != OP_STEP_RULE || path->conditionals || path->skipped_epilogue)
+		return NULL;
+	return &step->rule;
 }
 
 /*
@@ -260,8 +269,13 @@ static enum outcome pass_over(struct trace *trace, struct path *path,
 static enum outcome step(struct trace *trace, struct path *path)
 {
 	struct op_arm_instruction instruction = op_arm_decode(trace->code, path->place);
+	const struct op_rule *known = known_rule(trace, path);
 	uint32_t next = path->place + instruction.size;
 
+	if (known) {
+		apply_rule(known, &path->model);
+		return leave(trace, path, path->model.registers[OP_ARM_PC]);
+	}
 	if (trace->visited.count == MAX_INSTRUCTIONS ||
 	    op_address_table_get(&trace->visited, path->place))
 		return end_in_body(trace, path);
@@ -300,25 +314,26 @@ static enum outcome step(struct trace *trace, struct path *path)
 }
 
 /* Removes the oldest path that is not doubtful from the queue, or else the oldest of all. */
-static struct path take_path(struct trace *trace)
+static struct path *take_path(struct trace *trace)
 {
-	struct path *paths = trace->paths, path;
+	struct path **paths = trace->paths, *path;
 	size_t chosen = 0;
 
-	while (chosen < trace->path_count && paths[chosen].doubtful)
+	while (chosen < trace->path_count && paths[chosen]->doubtful)
 		chosen++;
 	if (chosen == trace->path_count)
 		chosen = 0;
 	path = paths[chosen];
 	trace->path_count--;
-	memmove(&paths[chosen], &paths[chosen + 1], (trace->path_count - chosen) * sizeof(path));
+	memmove(&paths[chosen], &paths[chosen + 1], (trace->path_count - chosen) * sizeof(*paths));
 	return path;
 }
 
 bool op_arm_trace_rule(const struct op_code *code, uint32_t place, bool after_call,
 		       struct op_rule *rule)
 {
-	struct trace trace = { .code = code, .start = place, .rule = rule };
+	struct path *paths[MAX_PATHS];
+	struct trace trace = { .code = code, .start = place, .rule = rule, .paths = paths };
 	enum outcome outcome = DEAD_END;
 	struct path path = {};
 
@@ -327,14 +342,16 @@ bool op_arm_trace_rule(const struct op_code *code, uint32_t place, bool after_ca
 		op_arm_model_call(&path.model);
 	fork_path(&trace, &path, place, after_call);
 	while (outcome != FOUND && trace.path_count && !trace.out_of_memory) {
-		path = take_path(&trace);
-		if (path.doubtful && trace.has_last_resort)
-			break;
-		do
-			outcome = step(&trace, &path);
-		while (outcome == GO_ON);
+		struct path *taken = take_path(&trace);
+
+		/* Doubtful paths are taken last, and the last resort is better than any of them. */
+		outcome = taken->doubtful && trace.has_last_resort ? DEAD_END : GO_ON;
+		while (outcome == GO_ON)
+			outcome = step(&trace, taken);
+		free(taken);
 	}
-	free(trace.paths);
+	while (trace.path_count)
+		free(paths[--trace.path_count]);
 	op_address_table_clear(&trace.visited, NULL);
 	if (trace.out_of_memory)
 		return false;

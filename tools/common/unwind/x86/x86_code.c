@@ -202,6 +202,15 @@ static bool is_go_frame(const struct op_code *code, const struct op_rule *rule)
 	       !op_value_is(rule->values[machine->pc], OP_LOAD, machine->sp, 0);
 }
 
+/* A rule holds for its whole row of the table, unless it is an expression, which may use the pc. */
+void op_x86_find_places_of_rule(const struct op_code *code __attribute__((unused)),
+				uint64_t address, const struct op_rule *rule,
+				op_places_found *found, void *context)
+{
+	if (rule->cfa.how != OP_COMPUTE)
+		found(context, address - rule->bytes_before, rule->bytes_before + rule->bytes_from);
+}
+
 enum op_frame_pointer op_x86_frame_pointer_at(const struct op_code *code, uint64_t address,
 					      bool interrupted)
 {

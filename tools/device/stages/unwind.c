@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Stage: the recorder's half of table unwinding. Where the module had no rule, a sample has a
+ * copy of the stack. This stage unwinds the copy, puts the chain in its place, and gives the
+ * module the rules that it used. A stack that does not come out whole here stays a copy, since
+ * the workstation may have unwind data that the board lacks.
+ */
+#include <setjmp.h>
+#include <signal.h>
+#include <sys/utsname.h>
+
+#include "tools/common/unwind/stack_walk.h"
+#include "tools/device/module/oprofilefs.h"
+#include "tools/device/stages/stage.h"
+#include "tools/device/unwind/code_history.h"
+#include "tools/device/unwind/rule_writer.h"
+
+/* A sample's call-graph fields, where they lie in the record. */
+struct copied_sample {
+	struct op_sample_record *record;
+	__u64 *chain;			/* its length, then its entries */
+	size_t user_start;		/* the index of the user's context mark, or the length */
+	struct op_frame_state state;
+	uint64_t time;			/* at which the process's mappings apply */
+	const struct op_rule_miss *miss;	/* or NULL */
+};
+
+static struct utsname kernel;
+
+static struct {
+	enum op_table_unwind method;
+	bool has_period;
+	uint64_t register_mask, depth;
+} run;
+
+/* Reading a mapped file raises SIGBUS if the file has been truncated, or its disk fails. */
+static sigjmp_buf unreadable_file;
+static volatile sig_atomic_t is_reading_files;
+
+static void on_bus_error(int number)
+{
+	if (is_reading_files)
+		siglongjmp(unreadable_file, 1);
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+/* A daemon outlives its runs, and each run may choose another method. */
+static void begin_run(struct stage *stage, const struct op_attr_record *record)
+{
+	const struct sigaction guard = { .sa_handler = on_bus_error, .sa_flags = SA_NODEFER };
+	struct perf_event_attr attr = {};
+
+	memcpy(&attr, record->attr, sizeof(record->attr));
+	run.method = attr.sample_type & PERF_SAMPLE_STACK_USER ? fs_number("table_unwind") :
+								 OP_TABLE_OFF;
+	if (!run.method)
+		return;
+	run.has_period = attr.sample_type & PERF_SAMPLE_PERIOD;
+	run.register_mask = attr.sample_regs_user;
+	run.depth = fs_number("backtrace_depth");
+	uname(&kernel);
+	sigaction(SIGBUS, &guard, NULL);
+	rule_writer_open();
+	stage_want_samples(stage);
+}
+
+static void begin(struct stage *stage __attribute__((unused)))
+{
+	code_history_clear();
+}
+
+static void take_record(struct stage *stage, struct perf_event_header *record)
+{
+	if (record->type == OP_RECORD_ATTR)
+		begin_run(stage, (const struct op_attr_record *)record);
+	if (run.method)
+		code_history_note(record);
+	stage_pass_record(stage, record);
+}
+
+static void read_registers(struct op_frame_state *state, const __u64 *registers)
+{
+	const struct op_machine *machine = state->machine;
+
+	for (unsigned int i = 0; i <= machine->pc; i++) {
+		uint64_t bit = 1ULL << machine->perf_numbers[i];
+
+		if (run.register_mask & bit) {
+			state->registers[i] = registers[__builtin_popcountll(run.register_mask & (bit - 1))];
+			state->known |= 1ULL << i;
+		}
+	}
+}
+
+/* Returns false if the sample has no registers that the unwinder can use. */
+static bool parse(struct op_sample_record *record, struct copied_sample *sample)
+{
+	__u64 *chain = (__u64 *)(record + 1) + run.has_period;
+	const __u64 *abi = chain + 1 + *chain, *stack;
+	struct op_frame_state *state = &sample->state;
+
+	*sample = (struct copied_sample){ record, chain, .time = record->time };
+	if (record->header.misc & OP_MISC_RULE_MISSING) {
+		record->header.misc &= ~OP_MISC_RULE_MISSING;
+		record->header.size -= sizeof(*sample->miss);
+		sample->miss = (const void *)((char *)record + record->header.size);
+		sample->time = sample->miss->time;
+	}
+	while (sample->user_start < *chain && chain[1 + sample->user_start] != PERF_CONTEXT_USER)
+		sample->user_start++;
+	state->machine = *abi ? op_machine_of_task(kernel.machine, *abi == PERF_SAMPLE_REGS_ABI_64) :
+				NULL;
+	if (!state->machine)
+		return false;
+	read_registers(state, abi + 1);
+	if (record->header.misc & OP_MISC_USER_THUMB)
+		state->registers[state->machine->pc] |= state->machine->mode_bit;
+	stack = abi + 1 + __builtin_popcountll(run.register_mask);
+	state->stack = op_cursor(stack + 1, *stack, false);
+	return true;
+}
+
+static void locate(void *context, uint64_t address, struct op_location *location)
+{
+	const struct copied_sample *sample = context;
+	uint32_t pid = sample->record->pid;
+	const struct code_mapping *mapping = code_history_find(pid, sample->time, address);
+
+	if (mapping)
+		code_file_locate(mapping, pid, address, location);
+	else
+		*location = (struct op_location){ .name = "" };
+}
+
+/* The frames of a stack in the form of a call chain, and whether any did not fit. */
+struct user_chain {
+	__u64 entries[2 * (OP_MAX_DEPTH + 1)];
+	size_t count, room;
+	bool is_cut;
+};
+
+static void add_frame(struct user_chain *chain, const struct op_walk *walk)
+{
+	chain->is_cut |= !chain->room;
+	if (chain->is_cut)
+		return;
+	chain->room--;
+	/* Readers take the address after a context mark as it is, and any other as a return. */
+	if (!walk->is_return_address)
+		chain->entries[chain->count++] = PERF_CONTEXT_USER;
+	chain->entries[chain->count++] = walk->pc;
+}
+
+static bool is_missing_frame(const struct op_rule_miss *miss, const struct op_walk *walk)
+{
+	return miss->place == walk->state.registers[walk->state.machine->pc] &&
+	       !miss->returns == walk->interrupted;
+}
+
+/* Unwinds the copy, and teaches the rules from the missing one on. Returns whether it is whole. */
+static bool unwind(struct copied_sample *sample, struct user_chain *chain)
+{
+	const struct op_address_space space = { sample, locate };
+	const struct op_rule_miss *miss = sample->miss;
+	bool teaches = false, is_whole;
+	struct op_walk walk;
+
+	op_walk_start(&walk, &space, &sample->state, sample->record->header.size);
+	while (op_walk_next(&walk)) {
+		teaches |= miss && is_missing_frame(miss, &walk);
+		if (teaches)
+			rule_writer_add(&walk, sample->record->pid, miss->epoch);
+		add_frame(chain, &walk);
+	}
+	is_whole = walk.end == OP_WALK_WHOLE;
+	/*
+	 * The handler reads the live stack, so it can get further than a copy reaches. It still
+	 * needs an answer for the place where it stopped, or it would ask again at every sample.
+	 */
+	if (miss && !teaches) {
+		op_walk_look_at(&walk, miss->place, !miss->returns);
+		rule_writer_add(&walk, sample->record->pid, miss->epoch);
+	}
+	return is_whole;
+}
+
+/* Overwrites the registers and the stack copy, and shortens the record. */
+static void replace_copy(struct copied_sample *sample, const struct user_chain *chain)
+{
+	struct perf_event_header *header = &sample->record->header;
+	__u64 *to = sample->chain + 1 + sample->user_start, *end = to + chain->count + 2;
+
+	if ((char *)end > (char *)header + header->size)
+		return;
+	memcpy(to, chain->entries, chain->count * sizeof(*to));
+	end[-2] = PERF_SAMPLE_REGS_ABI_NONE;
+	end[-1] = 0;
+	*sample->chain += chain->count;
+	header->size = (char *)end - (char *)header;
+	header->misc &= ~OP_MISC_USER_CHAIN_CUT;
+	header->misc |= chain->is_cut ? OP_MISC_USER_CHAIN_CUT : 0;
+}
+
+static __attribute__((noinline)) void take_copy(struct op_sample_record *record)
+{
+	static struct copied_sample sample;
+	static struct user_chain chain;
+	size_t kernel_frames;
+
+	if (!parse(record, &sample) || sample.user_start < *sample.chain)
+		return;
+	/* The depth counts the callers in the kernel and in user space together. */
+	kernel_frames = sample.user_start - !!sample.user_start;
+	chain.count = 0;
+	chain.room = 0;
+	if (kernel_frames <= run.depth && run.depth <= OP_MAX_DEPTH)
+		chain.room = 1 + run.depth - kernel_frames;
+	chain.is_cut = false;
+	if (sigsetjmp(unreadable_file, false)) {
+		is_reading_files = false;
+		code_files_close();
+		return;
+	}
+	is_reading_files = true;
+	if (unwind(&sample, &chain) && run.method == OP_TABLE_ON)
+		replace_copy(&sample, &chain);
+	is_reading_files = false;
+	code_files_trim();
+}
+
+static void take_sample(struct stage *stage, struct op_sample_record *sample)
+{
+	/* A sample without a copy ends with the copy's size, which is 0. */
+	const __u64 *last_word = (const __u64 *)((char *)sample + sample->header.size) - 1;
+
+	if (run.method && (sample->header.misc & OP_MISC_RULE_MISSING ||
+			   (*last_word && run.method == OP_TABLE_ON)))
+		take_copy(sample);
+	stage_pass_sample(stage, sample);
+}
+
+static void end_batch(struct stage *stage __attribute__((unused)))
+{
+	rule_writer_flush();
+}
+
+static void flush(struct stage *stage __attribute__((unused)), bool all __attribute__((unused)))
+{
+	if (run.method)
+		code_files_close_idle();
+}
+
+const struct stage_ops unwind_stage = {
+	.begin = begin,
+	.take_record = take_record,
+	.take_sample = take_sample,
+	.end_batch = end_batch,
+	.flush = flush,
+};
