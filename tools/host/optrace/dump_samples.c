@@ -4,7 +4,6 @@
  * which tools that import its output skip. So every sample gets the form with a call
  * chain.
  */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "tools/host/common/base/messages.h"
@@ -33,6 +32,23 @@ static const struct op_command command = {
 	.options = options,
 };
 
+/* Writes @before, then @value padded to @width with @padding. printf() took most of the time. */
+static inline void put_number(FILE *out, const char *before, uint64_t value, unsigned int base,
+			      unsigned int width, char padding)
+{
+	char digits[24], *end = digits + sizeof(digits), *first = end;
+
+	do {
+		*--first = "0123456789abcdef"[value % base];
+		value /= base;
+	} while (value);
+	while (first > end - width)
+		*--first = padding;
+	while (*before)
+		putc_unlocked(*before++, out);
+	fwrite_unlocked(first, 1, end - first, out);
+}
+
 static void print_heading(FILE *out, const struct op_record *record)
 {
 	const char *comm = record->thread->comm;
@@ -41,13 +57,18 @@ static void print_heading(FILE *out, const struct op_record *record)
 		op_put_text(out, comm);
 	else
 		fprintf(out, ":%d", (int)record->tid);
-	fprintf(out, " %5d ", (int)record->tid);
+	if (record->tid > INT32_MAX)
+		fprintf(out, " %5d", (int)record->tid);
+	else
+		put_number(out, " ", record->tid, 10, 5, ' ');
 	if (record->cpu != OP_NO_CPU)
-		fprintf(out, "[%03u] ", record->cpu);
-	fprintf(out, "%5" PRIu64 ".%06" PRIu64 ": %10" PRIu64 " ", record->time / NANOSECONDS,
-		record->time % NANOSECONDS / 1000, record->sample.period);
+		put_number(out, " [", record->cpu, 10, 3, '0');
+	put_number(out, record->cpu != OP_NO_CPU ? "] " : " ", record->time / NANOSECONDS, 10, 5, ' ');
+	put_number(out, ".", record->time % NANOSECONDS / 1000, 10, 6, '0');
+	put_number(out, ": ", record->sample.period, 10, 10, ' ');
+	putc_unlocked(' ', out);
 	op_put_text(out, record->event->name);
-	fputs(": ", out);
+	fputs_unlocked(": ", out);
 }
 
 static void print_payload(FILE *out, struct op_payloads *payloads, const struct op_profile *profile,
@@ -63,7 +84,8 @@ static void print_frame(FILE *out, const struct op_frame *frame)
 {
 	uint64_t vaddr = frame->vaddr;
 
-	fprintf(out, "\t%16" PRIx64 " ", frame->ip);
+	put_number(out, "\t", frame->ip, 16, 16, ' ');
+	putc_unlocked(' ', out);
 	if (frame->symbol) {
 		/*
 		 * A caller's vaddr points into its call instruction, but perf prints
@@ -73,12 +95,13 @@ static void print_frame(FILE *out, const struct op_frame *frame)
 		if (frame->map)
 			op_map_vaddr(frame->map, frame->ip, &vaddr);
 		op_put_text(out, op_symbol_name(frame->symbol));
-		fprintf(out, "+0x%" PRIx64 " (", vaddr - frame->symbol->start);
+		put_number(out, "+0x", vaddr - frame->symbol->start, 16, 0, ' ');
+		fputs_unlocked(" (", out);
 	} else {
-		fputs("[unknown] (", out);
+		fputs_unlocked("[unknown] (", out);
 	}
 	op_put_text(out, frame->image->path[0] ? frame->image->path : frame->image->name);
-	fputs(")\n", out);
+	fputs_unlocked(")\n", out);
 }
 
 static size_t find_tid(const struct thread_choice *choice, uint32_t tid)

@@ -69,20 +69,17 @@ static inline size_t op_tally_add(struct op_tally *tally, const void *key, struc
 }
 
 /*
- * As op_tally_add(), but adds each sample to a row only once, even if a recursive
- * function appears in its stack several times. @stamp identifies the sample, and must
- * not be 0.
+ * Adds each sample to a row only once, even if a recursive function appears in its stack
+ * several times. @stamp identifies the sample, and must not be 0.
  */
-static inline size_t op_tally_add_once(struct op_tally *tally, const void *key,
-				       struct op_count count, uint64_t stamp)
+static inline void op_tally_add_once(struct op_tally *tally, size_t number, struct op_count count,
+				     uint64_t stamp)
 {
-	size_t number = op_tally_find(tally, key);
 	struct op_tally_row *row = op_tally_row(tally, number);
 
 	if (row->stamp != stamp)
 		op_count_add(&row->count, count);
 	row->stamp = stamp;
-	return number;
 }
 
 /* @part as a percentage of @whole: by period, or by samples if there are no periods. */

@@ -38,6 +38,11 @@ struct collector {
 	struct inlines inlines;
 
 	OP_VEC(struct shown_frame) frames;	/* of the stack, the leaf first */
+	/*
+	 * The rows of the last stack's calls, by their distance from its root. The next stack
+	 * mostly has the same calls there, and then needs no look-up.
+	 */
+	OP_VEC(size_t) last_calls;
 	uint64_t stamp;
 };
 
@@ -157,16 +162,31 @@ static void show_stack(struct collector *collector)
 			(struct shown_frame){ label_of(&collector->report->functions, CUT_MARK) };
 }
 
+static bool is_call(const struct column *column, size_t row, const struct call *call)
+{
+	const struct call *known = row < column->calls.count ? op_tally_key(&column->calls, row) : NULL;
+
+	return known && known->callee == call->callee && known->caller == call->caller &&
+	       known->app == call->app;
+}
+
 static void add_calls(struct collector *collector, struct column *column,
 		      const struct place *place, struct op_count count)
 {
 	struct call call = { place->app, place->function };
+	size_t frames = collector->frames.count;
 
 	collector->stamp++;
-	for (size_t depth = 1; depth < collector->frames.count; depth++) {
+	while (collector->last_calls.count < frames)
+		op_push(&collector->last_calls) = 0;
+	for (size_t depth = 1; depth < frames; depth++) {
+		size_t *row = &collector->last_calls.at[frames - depth];
+
 		call.callee = call.caller;
 		call.caller = collector->frames.at[depth].function;
-		op_tally_add_once(&column->calls, &call, count, collector->stamp);
+		if (!is_call(column, *row, &call))
+			*row = op_tally_find(&column->calls, &call);
+		op_tally_add_once(&column->calls, *row, count, collector->stamp);
 	}
 }
 
@@ -175,10 +195,12 @@ static void add_to_each(struct collector *collector, struct column *column, cons
 			struct op_count count)
 {
 	collector->stamp++;
-	for (size_t depth = 0; depth < collector->frames.count - collector->stack.cut; depth++)
-		op_tally_add_once(&column->with_callees,
-				  &(struct place){ app, collector->frames.at[depth].function },
+	for (size_t depth = 0; depth < collector->frames.count - collector->stack.cut; depth++) {
+		struct place place = { app, collector->frames.at[depth].function };
+
+		op_tally_add_once(&column->with_callees, op_tally_find(&column->with_callees, &place),
 				  count, collector->stamp);
+	}
 }
 
 /* Finds or adds a child of @parent in the tree. Nodes are given as their index plus one. */
@@ -372,6 +394,7 @@ void report_collect(struct report *report)
 	op_tally_free(&collector.columns);
 	free(collector.stack.frames.at);
 	free(collector.frames.at);
+	free(collector.last_calls.at);
 	inlines_free(&collector.inlines);
 
 	op_sort(report->events.at, report->events.count, sizeof(struct event *), compare_events);

@@ -12,7 +12,8 @@ static void add_to_functions(struct shares *shares, uint64_t leaf, enum side sid
 	for (uint64_t number = leaf; number && count.samples;) {
 		const struct node *node = op_tally_key(&shares->column->tree, number - 1);
 
-		op_tally_add_once(&shares->functions[side], &node->function, count, leaf);
+		op_tally_add_once(&shares->functions[side],
+				  op_tally_find(&shares->functions[side], &node->function), count, leaf);
 		number = node->parent;
 	}
 }
