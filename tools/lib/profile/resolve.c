@@ -104,34 +104,49 @@ static struct op_frame unnamed(struct op_profile *profile, uint64_t address, boo
 	};
 }
 
+static inline struct op_frame_cache *entry_for(const struct op_profile *profile, uint64_t version,
+					       uint64_t address)
+{
+	return &profile->cache[op_hash_mix(version << 48, address) % CACHE_SIZE];
+}
+
+/* The slow path. It is kept out of line, so that a hit in the cache saves no registers. */
+static __attribute__((noinline)) void look_up(struct op_profile *profile,
+					      const struct op_process *process, uint64_t address,
+					      bool kernel, struct op_frame *frame)
+{
+	struct op_jit *jit = kernel ? NULL : process->jit;
+	uint64_t version;
+
+	*frame = unnamed(profile, address, kernel);
+	if (!kernel && !process->maps)
+		return;
+	version = kernel ? profile->tasks.kernel_version : process->maps->version;
+	if (kernel)
+		name_in_kernel(profile, frame);
+	else
+		name_in_process(profile, process, frame);
+	if (jit && !name_generated_code(profile, jit, frame))
+		return;
+	if (!profile->cache)
+		profile->cache = op_alloc(CACHE_SIZE, sizeof(*profile->cache));
+	*entry_for(profile, version, address) = (struct op_frame_cache){ version, jit, *frame };
+}
+
 void op_profile_resolve(struct op_profile *profile, const struct op_process *process,
 			uint64_t address, bool kernel, struct op_frame *frame)
 {
-	struct op_jit *jit = kernel ? NULL : process->jit;
-	struct op_frame_cache *entry;
-	uint64_t version;
+	if (profile->cache && (kernel || process->maps)) {
+		uint64_t version = kernel ? profile->tasks.kernel_version : process->maps->version;
+		const struct op_frame_cache *entry = entry_for(profile, version, address);
 
-	if (!kernel && !process->maps) {
-		*frame = unnamed(profile, address, false);
-		return;
+		if (entry->version == version && entry->frame.ip == address &&
+		    entry->jit == (kernel ? NULL : process->jit)) {
+			*frame = entry->frame;
+			return;
+		}
 	}
-	if (!profile->cache)
-		profile->cache = op_alloc(CACHE_SIZE, sizeof(*profile->cache));
-	version = kernel ? profile->tasks.kernel_version : process->maps->version;
-	entry = &profile->cache[op_hash_mix(version << 48, address) % CACHE_SIZE];
-
-	if (entry->version != version || entry->frame.ip != address || entry->jit != jit) {
-		entry->version = version;
-		entry->jit = jit;
-		entry->frame = unnamed(profile, address, kernel);
-		if (kernel)
-			name_in_kernel(profile, &entry->frame);
-		else
-			name_in_process(profile, process, &entry->frame);
-		if (jit && !name_generated_code(profile, jit, &entry->frame))
-			entry->version = 0;
-	}
-	*frame = entry->frame;
+	look_up(profile, process, address, kernel, frame);
 }
 
 void op_profile_resolve_caller(struct op_profile *profile, const struct op_process *process,
