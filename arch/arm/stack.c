@@ -248,7 +248,7 @@ int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)
 	enum op_rule_result result;
 	unsigned int access;
 
-	walk->place = regs->ARM_pc | !!thumb_mode(regs);
+	walk->place = regs->ARM_pc | (thumb_mode(regs) ? 1 : 0);
 	walk->registers[OP_RULE_SP] = regs->ARM_sp;
 	walk->registers[OP_RULE_FP] = regs->ARM_fp;
 	walk->registers[OP_RULE_SECOND_FP] = regs->ARM_r7;
