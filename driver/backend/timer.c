@@ -5,6 +5,7 @@
 
 #include "driver/backend/backends.h"
 #include "driver/kernel/compat.h"
+#include "driver/kernel/memory.h"
 #include "driver/sample/sample.h"
 
 #define MODE	HRTIMER_MODE_REL_PINNED_HARD
@@ -99,7 +100,8 @@ static int timer_claim(struct op_run *run)
 			return op_refuse(run, -EINVAL,
 					 "%s needs a performance counter, and time stands in only for cycles",
 					 event->name);
-	clocks = __alloc_percpu(run->nr_events * sizeof(struct clock), __alignof__(struct clock));
+	clocks = __alloc_percpu_gfp(run->nr_events * sizeof(struct clock),
+				    __alignof__(struct clock), OP_PERCPU_GFP);
 	return clocks ? 0 : op_refuse(run, -ENOMEM, "there is no memory");
 }
 

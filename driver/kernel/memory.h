@@ -8,6 +8,8 @@
 
 /* For every allocation that may sleep. It fails where GFP_KERNEL would wake the OOM killer. */
 #define OP_GFP	(GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+/* The same for per-CPU memory, whose allocator ignores __GFP_RETRY_MAYFAIL. */
+#define OP_PERCPU_GFP	(GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN)
 
 /*
  * MemAvailable less SReclaimable of /proc/meminfo, in bytes. The kernel counts all inodes

@@ -43,7 +43,7 @@ static bool take_oldest(struct unnamed *entry)
 	return found;
 }
 
-void op_late_names_flush(void)
+static void name_waiting_files(struct work_struct *unused)
 {
 	u8 build_id[OP_BUILD_ID_MAX];
 	struct unnamed next;
@@ -64,12 +64,16 @@ void op_late_names_flush(void)
 	mutex_unlock(&flush_lock);
 }
 
-static void name_files(struct work_struct *work)
-{
-	op_late_names_flush();
-}
+static DECLARE_WORK(naming, name_waiting_files);
 
-static DECLARE_WORK(naming, name_files);
+void op_late_names_flush(void)
+{
+	if (current->fs)
+		return name_waiting_files(NULL);
+	/* A reader that dies closes `buffer` after it has lost the root that d_path() needs. */
+	queue_work(workqueue, &naming);
+	flush_work(&naming);
+}
 
 void op_name_later(const struct op_origin *origin, const struct op_mapping *mapping,
 		   struct file *file)

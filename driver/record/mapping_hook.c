@@ -9,6 +9,7 @@
 #include <linux/kprobes.h>
 #include <linux/mm.h>
 
+#include "driver/kernel/memory.h"
 #include "driver/record/file_name.h"
 #include "driver/record/late_names.h"
 #include "driver/record/mapping.h"
@@ -122,7 +123,7 @@ int op_mapping_hook_init(void)
 {
 	int err;
 
-	names = alloc_percpu(struct op_name_cache);
+	names = alloc_percpu_gfp(struct op_name_cache, OP_PERCPU_GFP);
 	err = names ? op_late_names_init() : -ENOMEM;
 	if (err)
 		free_percpu(names);

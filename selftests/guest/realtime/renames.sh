@@ -16,4 +16,12 @@ test_record_mappings_among_renames() {
 	record renames "$HERE/rename_and_map" "$WORKLOADS/plugin_a.so" 500
 }
 
-run_tests test_record_mappings_among_renames
+# The reader outranks the worker that names mappings, so some still wait when it exits.
+test_a_reader_exits_while_mappings_wait() {
+	mount_fs
+	set_slot 0 "$OP_CYCLES" 1000003
+	chrt -f 50 sh -c "exec 9<$FS/buffer; echo 1 >$FS/enable; exec /bin/true"
+	expect_eq "$(cat $FS/enable)" 0
+}
+
+run_tests test_record_mappings_among_renames test_a_reader_exits_while_mappings_wait
