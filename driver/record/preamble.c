@@ -148,10 +148,15 @@ void op_preamble_events(struct op_blob *blob, const struct op_run *run)
 {
 	const struct op_event *event;
 	const char *remark;
+	char method[24];
 
 	add_note(blob, OP_NOTE_BACKEND, op_choice_names[run->backend->choice]);
 	op_for_each_event(event, run)
 		add_event(blob, event);
+	if (run->table_unwind) {
+		snprintf(method, sizeof(method), "%d %u", run->table_unwind, run->depth);
+		add_note(blob, OP_NOTE_TABLE_UNWIND, method);
+	}
 	if (run->partial_mappings)
 		add_note(blob, OP_NOTE_MAPPINGS, "partial");
 	op_for_each_remark(remark, run, 0)

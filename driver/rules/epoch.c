@@ -17,9 +17,9 @@ void op_begin_epoch(const struct mm_struct *mm)
 
 void op_begin_all_epochs(void)
 {
-	u32 epoch = atomic_inc_return(&last_epoch);
+	u32 last = atomic_add_return(ARRAY_SIZE(op_epochs), &last_epoch);
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(op_epochs); i++)
-		WRITE_ONCE(op_epochs[i], epoch);
+		WRITE_ONCE(op_epochs[i], last - i);
 }

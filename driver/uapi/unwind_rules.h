@@ -18,6 +18,9 @@ enum op_table_unwind {
 	OP_TABLE_CHECK,		/* store the copy beside each chain, so that they can be compared */
 };
 
+/* With table unwinding, this note follows a run's attrs: "METHOD DEPTH", both in decimal. */
+#define OP_NOTE_TABLE_UNWIND	"table_unwind"
+
 /* The registers that the handler keeps track of. A rule can compute from these only. */
 enum op_rule_register {
 	OP_RULE_ZERO,		/* always 0 */

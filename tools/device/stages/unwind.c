@@ -7,10 +7,11 @@
  */
 #include <setjmp.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/utsname.h>
 
 #include "tools/common/unwind/stack_walk.h"
-#include "tools/device/module/oprofilefs.h"
+#include "tools/device/os/text.h"
 #include "tools/device/stages/stage.h"
 #include "tools/device/unwind/code_history.h"
 #include "tools/device/unwind/rule_writer.h"
@@ -46,19 +47,26 @@ static void on_bus_error(int number)
 }
 
 /* A daemon outlives its runs, and each run may choose another method. */
-static void begin_run(struct stage *stage, const struct op_attr_record *record)
+static void begin_run(const struct op_attr_record *record)
 {
-	const struct sigaction guard = { .sa_handler = on_bus_error, .sa_flags = SA_NODEFER };
 	struct perf_event_attr attr = {};
 
 	memcpy(&attr, record->attr, sizeof(record->attr));
-	run.method = attr.sample_type & PERF_SAMPLE_STACK_USER ? fs_number("table_unwind") :
-								 OP_TABLE_OFF;
-	if (!run.method)
-		return;
+	run.method = OP_TABLE_OFF;
 	run.has_period = attr.sample_type & PERF_SAMPLE_PERIOD;
 	run.register_mask = attr.sample_regs_user;
-	run.depth = fs_number("backtrace_depth");
+}
+
+static void take_note(struct stage *stage, const struct op_note_record *note)
+{
+	const struct sigaction guard = { .sa_handler = on_bus_error, .sa_flags = SA_NODEFER };
+	const char *value = after_prefix(note->text, OP_NOTE_TABLE_UNWIND "=");
+	char *rest;
+
+	if (!value)
+		return;
+	run.method = strtoul(value, &rest, 10);
+	run.depth = strtoul(rest, NULL, 10);
 	uname(&kernel);
 	sigaction(SIGBUS, &guard, NULL);
 	rule_writer_open();
@@ -73,7 +81,9 @@ static void begin(struct stage *stage __attribute__((unused)))
 static void take_record(struct stage *stage, struct perf_event_header *record)
 {
 	if (record->type == OP_RECORD_ATTR)
-		begin_run(stage, (const struct op_attr_record *)record);
+		begin_run((const struct op_attr_record *)record);
+	if (record->type == OP_RECORD_NOTE)
+		take_note(stage, (const struct op_note_record *)record);
 	if (run.method)
 		code_history_note(record);
 	stage_pass_record(stage, record);

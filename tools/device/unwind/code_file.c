@@ -6,7 +6,9 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/sysmacros.h>
 
+#include "driver/uapi/build_id_note.h"
 #include "tools/device/os/clock.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/mapped_file.h"
@@ -37,7 +39,8 @@ struct code_file {
 	struct open_file *open;
 	/* Mappings older than this are known to be of the open file, or else to be unreadable. */
 	uint64_t checked;
-	struct op_mmap2_record map;	/* only its device, inode and name are used */
+	uint32_t failed_pid;		/* the last process through which it could not be opened */
+	struct op_mmap2_record map;	/* only its name and its inode or build id are used */
 };
 
 static struct code_file *buckets[BUCKETS];
@@ -176,29 +179,78 @@ static struct open_file *open_vdso(struct code_file *file, const struct op_mmap2
 	return bytes ? open : NULL;
 }
 
-/* Returns the file that is open already, unless it has been rewritten since. */
-static struct open_file *open_by_path(struct code_file *file, const struct op_mmap2_record *map)
+static bool has_build_id(const struct code_file *file)
+{
+	return file->map.header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID;
+}
+
+/* A mapping from a chroot or a container has a build id in place of an inode. */
+static bool is_recorded_build(const struct code_file *file, const void *bytes, size_t size)
+{
+	struct elf_image image;
+	Elf64_Phdr segment;
+
+	if (!elf_image_open(&image, bytes, size))
+		return false;
+	for (unsigned int i = 0; elf_image_segment(&image, i, &segment); i++) {
+		struct op_cursor notes = elf_image_range(&image, segment.p_offset, segment.p_filesz);
+		const __u8 *id = NULL;
+		size_t id_size = 0;
+
+		if (segment.p_type == PT_NOTE && notes.at)
+			id = op_find_build_id(notes.at, notes.left, false, &id_size);
+		if (id)
+			return id_size >= file->map.build_id.size &&
+			       !memcmp(id, file->map.build_id.bytes, file->map.build_id.size);
+	}
+	return false;
+}
+
+static int open_descriptor(const struct code_file *file, const struct op_mmap2_record *map,
+			   struct stat *status)
+{
+	struct mapping_link link = mapping_link(map);
+	struct op_mmap2_record linked = {};
+	int fd;
+
+	if (!has_build_id(file)) {
+		fd = open_mapped_file(&file->map, file->map.name, status);
+		return fd < 0 ? open_mapped_file(&file->map, link.path, status) : fd;
+	}
+	/* Take whichever file the process has there now. The caller compares its build id. */
+	if (stat(link.path, status))
+		return -1;
+	linked.file.major = major(status->st_dev);
+	linked.file.minor = minor(status->st_dev);
+	linked.file.inode = status->st_ino;
+	return open_mapped_file(&linked, link.path, status);
+}
+
+/* Opens the file, unless it is open and has not been rewritten since. False if out of reach. */
+static bool refresh(struct code_file *file, const struct op_mmap2_record *map)
 {
 	struct open_file *open = file->open;
 	struct stat status;
-	int fd = open_mapped_file(&file->map, file->map.name, &status);
+	int fd = open_descriptor(file, map, &status);
 	void *bytes;
 
 	if (fd < 0)
-		fd = open_mapped_file(&file->map, mapping_link(map).path, &status);
-	if (fd < 0)
-		return NULL;
+		return false;
 	if (!open || open->changed != timespec_ns(status.st_ctim)) {
 		bytes = status.st_size > SSIZE_MAX ? MAP_FAILED :
 			mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-		open = bytes == MAP_FAILED ? NULL : add_open_file(file, bytes, status.st_size);
+		open = NULL;
+		if (bytes != MAP_FAILED &&
+		    (!has_build_id(file) || is_recorded_build(file, bytes, status.st_size)))
+			open = add_open_file(file, bytes, status.st_size);
 		if (open)
 			open->changed = timespec_ns(status.st_ctim);
 		else if (bytes != MAP_FAILED)
 			munmap(bytes, status.st_size);
 	}
 	close_fd(&fd);
-	return open;
+	file->open = open;
+	return true;
 }
 
 void code_file_locate(const struct code_mapping *mapping, uint32_t pid, uint64_t address,
@@ -218,11 +270,17 @@ void code_file_locate(const struct code_mapping *mapping, uint32_t pid, uint64_t
 		open = open_vdso(file, &map);
 		file->open = open ?: file->open;
 	} else {
-		if (file->map.file.inode && mapping->time >= file->checked) {
-			file->checked = now_ns();
-			file->open = open_by_path(file, &map);
+		/* A deleted file is out of reach through a dead process, but not through others. */
+		if ((file->map.file.inode || has_build_id(file)) && mapping->time >= file->checked &&
+		    file->failed_pid != pid) {
+			uint64_t now = now_ns();
+
+			if (refresh(file, &map))
+				file->checked = now;
+			else
+				file->failed_pid = pid;
 		}
-		open = file->open;
+		open = mapping->time < file->checked || has_build_id(file) ? file->open : NULL;
 	}
 	if (open && elf_image_address_of(&open->image,
 					 address - mapping->start + (is_vdso ? 0 : mapping->pgoff),

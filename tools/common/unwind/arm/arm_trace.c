@@ -325,7 +325,8 @@ static struct path *take_path(struct trace *trace)
 		chosen = 0;
 	path = paths[chosen];
 	trace->path_count--;
-	memmove(&paths[chosen], &paths[chosen + 1], (trace->path_count - chosen) * sizeof(*paths));
+	for (; chosen < trace->path_count; chosen++)
+		paths[chosen] = paths[chosen + 1];
 	return path;
 }
 
