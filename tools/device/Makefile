@@ -7,7 +7,8 @@ O ?= $(ROOT)/build/device
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
 endif
-CFLAGS ?= -O2 -g
+OPTIMISE := -O2
+CFLAGS ?= $(OPTIMISE) -g
 LDFLAGS ?= -s
 STATIC ?= -static
 PREFIX ?= /usr/local
@@ -45,6 +46,9 @@ $(O)/libexec/oprofilefs/oppfm: $(O)/device-objects/tools/device/pfm/oppfm.o
 
 $(LINKS): | $(O)/bin/opcontrol
 	ln -sf opcontrol $@
+
+# No sample passes through these folders, so their size matters more than their speed.
+$(foreach folder,cmd module session,$(O)/device-objects/tools/device/$(folder)/%.o): OPTIMISE := -Os
 
 $(O)/device-objects/%.o: $(ROOT)/%.c Makefile
 	@mkdir -p $(@D)
