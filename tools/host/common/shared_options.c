@@ -26,7 +26,7 @@ static void check_path(const char *option, const char *path, bool is_dir)
 	if (stat(path, &status) || access(path, R_OK))
 		op_die("--%s: cannot read %s: %s", option, path, strerror(errno));
 	if (is_dir ? !S_ISDIR(status.st_mode) : !S_ISREG(status.st_mode))
-		op_die("--%s: %s is not a %s", option, path, is_dir ? "folder" : "regular file");
+		op_die("--%s: %s is not a %s", option, path, is_dir ? "directory" : "regular file");
 }
 
 void op_check_shared_options(void)

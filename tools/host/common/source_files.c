@@ -18,7 +18,7 @@ void op_add_search_dirs(const char *list)
 
 	for (op_add_words(&search_dirs, list); i < search_dirs.items.count; i++) {
 		if (stat(search_dirs.items.at[i], &status) || !S_ISDIR(status.st_mode))
-			op_die("--search-dirs: %s is not a folder", search_dirs.items.at[i]);
+			op_die("--search-dirs: %s is not a directory", search_dirs.items.at[i]);
 	}
 }
 

@@ -40,7 +40,7 @@ void op_require_empty(const char *path)
 
 	while (dir && (entry = readdir(dir))) {
 		if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."))
-			op_die("%s is not empty; name a new folder", path);
+			op_die("%s is not empty; name a new directory", path);
 	}
 	if (dir)
 		closedir(dir);
