@@ -15,7 +15,7 @@ from selftests.runner.sanitized import SanitizedJob, sanitized_jobs
 from selftests.runner.skips import reject_unexpected_skips
 from selftests.support.build import kselftest_dir
 from selftests.support.paths import ROOT, SELFTESTS
-from selftests.support.targets import Target, load_targets
+from selftests.support.targets import Target, gating_collections, load_targets
 from selftests.vm.host import HarnessError, call
 
 Job = BootJob | CostJob | HostJob | SanitizedJob | UnitJob
@@ -30,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
                         help="every target, the thorough boots, the peers tests, "
                         "the sanitizers, the fuzzers and the cost bounds")
     parser.add_argument("--ci", action="store_true",
-                        help="as --all, but on the gating targets only; a skip fails "
+                        help="as --all, but only what targets.toml gates on; a skip fails "
                         "unless selftests/expected-skips lists it")
     parser.add_argument("--targets", metavar="A,B", default="",
                         help="only these targets")
@@ -74,16 +74,21 @@ def narrow(request: Request, names: list[str]) -> Request | None:
     return replace(request, programs=programs) if programs else None
 
 
-def find_jobs(targets: list[Target], names: list[str], thorough: bool = True) -> list[Job]:
+def find_jobs(targets: list[Target], names: list[str], thorough: bool = True,
+              gating: bool = False) -> list[Job]:
     """Return the jobs, longest first, so that the workers finish together.
 
-    Without thorough, leave out the jobs that are too slow for "make check".
+    Without thorough, leave out the jobs that are too slow for "make check". With gating,
+    leave out the collections that CI does not run on a target.
     """
+    limits = gating_collections() if gating else {}
     requests = [part for request in load_requests()
                 if (part := narrow(request, names))]
     boots: dict[tuple[str, ...], BootJob] = {}
     for target in targets:
         for request in requests:
+            if target.name in limits and request.collection not in limits[target.name]:
+                continue
             if request.applies_to(target) and (thorough or not request.thorough):
                 key = (target.name, *sorted(shlex.split(request.options)))
                 boots.setdefault(key, BootJob(target, request.options, []))
@@ -138,7 +143,7 @@ def main() -> int:
             raise SystemExit(f"run-tests: no test called {name} runs on the "
                              "chosen targets; see --all --list")
     jobs = find_jobs(targets, arguments.names,
-                     arguments.all or arguments.ci or bool(arguments.names))
+                     arguments.all or arguments.ci or bool(arguments.names), arguments.ci)
     jobs = [replace(job, options=f"{job.options} {arguments.vm}".strip(),
                     settings=arguments.set, extra_time=arguments.extra_time)
             if isinstance(job, BootJob) else job for job in jobs]

@@ -63,7 +63,13 @@ class Target:
         }
 
 
+def gating_collections() -> dict[str, list[str]]:
+    """Return the collections to which CI limits a target, for the targets that have a limit."""
+    return dict(tomllib.loads((SELFTESTS / "targets.toml").read_text())["gating_collections"])
+
+
 def load_targets() -> dict[str, Target]:
     lists = tomllib.loads((SELFTESTS / "targets.toml").read_text())
+    del lists["gating_collections"]
     return {name: Target(name, **{trait: name in names for trait, names in lists.items()})
             for name in TARGETS}
