@@ -137,7 +137,7 @@ bool op_hides_one_caller(struct op_unwinding *unwinding, const struct op_frame *
 		search->leaf.image = op_unwinding_image(unwinding, leaf->image);
 		search->leaf.symbol = leaf->symbol;
 		verdict = op_alloc(1, sizeof(*verdict));
-		*verdict = decide(search, image, call);
+		*verdict = search->leaf.image && decide(search, image, call);
 		op_hash_put(&unwinding->verdicts, key, verdict);
 		free(search);
 	}
