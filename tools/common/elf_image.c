@@ -2,7 +2,9 @@
 /* Finds the segments, sections and symbols of an ELF file in memory. */
 #include "tools/common/elf_image.h"
 
-#define OWN_BYTE_ORDER	(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? ELFDATA2MSB : ELFDATA2LSB)
+#include <endian.h>
+
+#define OWN_BYTE_ORDER	(htole16(1) == 1 ? ELFDATA2LSB : ELFDATA2MSB)
 
 /* An address, offset or size: the kind of field whose width follows the class. */
 static uint64_t take_wide(const struct elf_image *image, struct op_cursor *bytes)

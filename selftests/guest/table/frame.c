@@ -9,8 +9,6 @@
 #define FRAME_SIZE 16
 #endif
 
-void work(unsigned long instructions);
-
 static WORKER void inner(volatile char *local, unsigned long instructions)
 {
 	*local = 1;

@@ -6,6 +6,6 @@
 #include "tools/common/unwind/object_code.h"
 
 void op_arm_find_places_of_rule(const struct op_code *code, uint64_t place,
-				const struct op_rule *rule, op_places_found *found, void *context);
+				const struct op_rule *rule, op_places_found found, void *context);
 
 #endif /* OPROFILE_COMMON_UNWIND_ARM_SAME_RULE_H */
