@@ -8,6 +8,8 @@
  * may only have its interrupt still on the way, so it counts as stalled when two checks
  * in a row find it overdue and no sample came between them.
  */
+#include <linux/sched.h>
+
 #include "driver/cpu/watchdog.h"
 #include "driver/kernel/compat.h"
 #include "driver/run/backend.h"
@@ -50,7 +52,8 @@ static void revive(struct watchdog *dog, const struct op_run *run, unsigned long
 {
 	run->backend->stop(run);
 	this_cpu_ptr(&op_channels)->stats[OP_STAT_MISSED] += hweight_long(events);
-	if (!run->polled)
+	/* An idle core may lose its counters in every sleep, which says nothing of the interrupt. */
+	if (!run->polled && !is_idle_task(current))
 		dog->silent_revivals++;
 	/* Check again: an NMI may have throttled this CPU since examine() did. */
 	if (!this_cpu_read(op_throttles.paused)) {
