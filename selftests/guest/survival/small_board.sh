@@ -10,6 +10,8 @@ meminfo() {
 
 # The module is loaded, and its file has 4 MB of debug information that a board would not carry.
 rm /lib/modules/*/extra/oprofile.ko
+# BusyBox and our tools are static, so the shared libraries are there only for other tests.
+rm /lib/*/*.so.*
 
 # dd keeps its buffer while it waits to write to the pipe.
 half=$(($(meminfo MemTotal) / 2))
