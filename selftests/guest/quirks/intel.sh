@@ -49,7 +49,9 @@ test_dummy_events_run_before_the_real_one() {
 	start_with "$OP_BRANCHES" 0 native
 	dummies='EVTSEL0=0x4300b5 CTR0=0x0 EVTSEL1=0x4300d2 CTR1=0x0 EVTSEL2=0x4300b1 CTR2=0x0'
 	dummies="$dummies EVTSEL3=0x4300b1 CTR3=0x0 GLOBAL_CTRL=0xf GLOBAL_CTRL=0x0"
-	expect_match "$(writes)" "GLOBAL_CTRL=0x0 $dummies EVTSEL0=0x0 .*=0x5300c4"
+	# EVTSEL0 gets its old value back. perf may have left an event there, but not enabled.
+	disabled='0x(0|[1-3][0-9a-f]{5})'
+	expect_match "$(writes)" "GLOBAL_CTRL=0x0 $dummies EVTSEL0=$disabled .*=0x5300c4"
 }
 
 # On a hybrid CPU, perf gives a raw event (type 4) to the big cores alone.
