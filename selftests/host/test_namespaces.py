@@ -23,6 +23,8 @@ def test_modpost(tmp_path, namespace, links):
     assert changed == 2
     (tmp_path / "symbols").write_text(symbols)
     shutil.copy(product.module(KERNEL).with_suffix(".o"), tmp_path)
+    # modpost reads the versions of a module's own exports from the objects listed here.
+    (tmp_path / "oprofile.mod").write_text("")
     done = subprocess.run([headers / "scripts/mod/modpost", "-e", "-i", "symbols", "oprofile.o"],
                           cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode == 0) == links, done.stderr

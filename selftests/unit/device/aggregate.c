@@ -93,9 +93,9 @@ TEST(full_table_loses_nothing_and_ends_no_round_of_its_own)
 	free(aggregate);
 }
 
-TEST(an_id_that_returns_with_copied_stacks_is_not_merged)
+TEST(an_id_that_returns_with_unknown_fields_is_not_merged)
 {
-	const struct perf_event_attr attr = { .sample_type = OP_SAMPLE_TYPE | PERF_SAMPLE_STACK_USER };
+	const struct perf_event_attr attr = { .sample_type = OP_SAMPLE_TYPE | PERF_SAMPLE_RAW };
 	struct op_attr_record event = { .header = { OP_RECORD_ATTR, 0, sizeof(event) }, .id = 1 };
 	const struct op_sample_record sample = { .id = 1 };
 	struct output output;
