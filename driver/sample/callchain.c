@@ -61,7 +61,7 @@ static bool has_user_side(void)
  * Returns the task's user registers. NULL for a kernel thread, and during exec or exit,
  * when the registers do not match the address space.
  */
-static struct pt_regs *user_regs_of_current(struct pt_regs *regs)
+static __always_inline struct pt_regs *user_regs_of_current(struct pt_regs *regs)
 {
 	if (user_mode(regs))
 		return regs;
@@ -94,7 +94,7 @@ static __always_inline struct used_stack find_used_stack(struct pt_regs *regs)
  * Adds a kernel or user context marker, which does not count towards the depth. Returns
  * false, without adding it, if no address could follow.
  */
-static bool enter_context(struct op_chain *chain, u64 context)
+static __always_inline bool enter_context(struct op_chain *chain, u64 context)
 {
 	if (chain->next == chain->limit)
 		return false;
@@ -109,7 +109,7 @@ static bool enter_context(struct op_chain *chain, u64 context)
  * pointer. It counts as whole if that happens near the top of the stack. The host has the
  * code, and can judge better.
  */
-static bool walk_user(struct op_chain *chain, struct pt_regs *regs)
+static __always_inline bool walk_user(struct op_chain *chain, struct pt_regs *regs)
 {
 	struct used_stack stack = find_used_stack(regs);
 	unsigned long last;
@@ -260,8 +260,9 @@ static noinline u64 *store_chain_or_copy(u64 *to, struct op_chain *chain, const 
 	return result == OP_RULES_MISSING ? store_miss(to, &walk, misc) : to;
 }
 
-/* Stores CALLCHAIN, then REGS_USER and STACK_USER if asked for. Returns their end. */
-u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc)
+/* It is compiled once for each value of @copies, so that a walk pays nothing for copies. */
+static __always_inline u64 *store_fields(u64 *to, const struct op_run *run, struct pt_regs *regs,
+					 u16 *misc, bool copies)
 {
 	struct op_chain chain = { .next = to + 1, .limit = to + 1 + 1 + run->depth };
 	struct pt_regs *user_regs = user_regs_of_current(regs);
@@ -276,12 +277,12 @@ u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs,
 		flags |= op_arch_user_state(user_regs);
 	else if (has_user_side())
 		flags |= OP_MISC_USER_CHAIN_CUT;
-	if (user_regs && !run->stack_size) {
+	if (user_regs && !copies) {
 		flags |= OP_MISC_USER_CHAIN_WALKED;
 		if (!walk_user(&chain, user_regs))
 			flags |= OP_MISC_USER_CHAIN_CUT;
 	}
-	if (!run->stack_size)
+	if (!copies)
 		to = end_chain(to, &chain);
 	else if (user_regs)
 		to = store_chain_or_copy(to, &chain, run, user_regs, &flags);
@@ -291,4 +292,18 @@ u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs,
 		this_cpu_ptr(&op_channels)->stats[OP_STAT_CHAIN_CUT]++;
 	*misc |= flags;
 	return to;
+}
+
+static noinline u64 *store_fields_with_copy(u64 *to, const struct op_run *run,
+					    struct pt_regs *regs, u16 *misc)
+{
+	return store_fields(to, run, regs, misc, true);
+}
+
+/* Stores CALLCHAIN, then REGS_USER and STACK_USER if asked for. Returns their end. */
+u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc)
+{
+	if (run->stack_size)
+		return store_fields_with_copy(to, run, regs, misc);
+	return store_fields(to, run, regs, misc, false);
 }
