@@ -107,7 +107,10 @@ static __always_inline void write_lvt(u32 value)
  */
 static __always_inline long next_count(unsigned long count, u32 period)
 {
-	return (count < period - period / 8 ? count : 0) - period;
+	if (likely(count < period - period / 8))
+		return count - period;
+	op_note_skipped_period();
+	return -(long)period;
 }
 
 /*

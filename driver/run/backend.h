@@ -57,6 +57,12 @@ static inline u8 op_hardware_filter(const struct op_event *event)
 	return event->run->polled || event->run->is_selftest ? 0 : event->unwanted_modes;
 }
 
+/* Tells the throttle that an interrupt came a whole period late, as it does in a storm. */
+static __always_inline void op_note_skipped_period(void)
+{
+	__this_cpu_write(op_channels.skipped_period, true);
+}
+
 /*
  * For a sample that is taken @delay events after its overflow, returns what op_sample()
  * wants as its weight: 0 if it is on time, or else the number of periods that it stands for.
@@ -65,6 +71,8 @@ static __always_inline u32 op_late_periods(const struct op_event *event, u32 del
 {
 	if (likely(delay <= event->max_delay))
 		return 0;
+	if (delay >= event->period)
+		op_note_skipped_period();
 	/* Only the kernel turns interrupts off, so the delay is none of a user-only event's. */
 	if (event->unwanted_modes & PERF_RECORD_MISC_KERNEL)
 		return 0;

@@ -19,12 +19,13 @@
 #define MAX_REPEATED_BYTES	16384
 
 /* Discards a sample on purpose. A self-test wants no CPU mode, so all its samples come here. */
-static noinline void drop(const struct op_event *event, enum op_stat why, u64 now)
+static noinline void drop(const struct op_event *event, enum op_stat why, u64 now,
+			  struct pt_regs *regs)
 {
 	if (event->run->is_selftest)
 		return op_selftest_sample(event->run);
 	this_cpu_ptr(&op_channels)->stats[why]++;
-	op_throttle_charge(event, now);
+	op_throttle_charge(event, now, regs);
 }
 
 /* Counts a wanted sample that cannot be stored. The reader gets a LOST_SAMPLES record. */
@@ -106,23 +107,24 @@ void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight)
 	channel->heard[event->index] = true;
 	if (unlikely(channel->clock_is_off_limits)) {
 		channel->stats[OP_STAT_RECEIVED]++;
-		return lose(event, regs);
+		lose(event, regs);
+		return op_throttle_charge_blind(event);
 	}
 	now = ktime_get_mono_fast_ns();
 	if (unlikely(!regs))
-		return drop(event, OP_STAT_INVALID_IP, now);
+		return drop(event, OP_STAT_INVALID_IP, now, regs);
 	trace_overflow(event->slot, instruction_pointer(regs));
 
 	mode = user_mode(regs) ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL;
 	if (unlikely(event->unwanted_modes & mode))
-		return drop(event, OP_STAT_FILTERED, now);
+		return drop(event, OP_STAT_FILTERED, now, regs);
 
 	channel->stats[OP_STAT_RECEIVED]++;
 	ring = channel->rings[OP_SAMPLE_RING];
 	record = op_ring_reserve(ring, event->max_size);
 	if (unlikely(!record)) {
 		lose(event, regs);
-		return op_throttle_charge(event, now);
+		return op_throttle_charge(event, now, regs);
 	}
 
 	record->header.type = PERF_RECORD_SAMPLE;
@@ -142,5 +144,5 @@ void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight)
 
 	if (unlikely(op_ring_commit(ring, record->header.size)))
 		wake_reader();
-	op_throttle_charge(event, now);
+	op_throttle_charge(event, now, regs);
 }

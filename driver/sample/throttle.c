@@ -25,6 +25,7 @@
 #define HANDLER_FACTOR	8
 #define BURST		(5 * NSEC_PER_MSEC)
 #define MAX_PAUSE	(200 * NSEC_PER_MSEC)
+#define LONGEST_INTERRUPT (500 * NSEC_PER_USEC)
 #define MAX_GHZ		5
 
 DEFINE_PER_CPU(struct op_throttle, op_throttles);
@@ -86,8 +87,51 @@ static void arm_timer(struct irq_work *work)
 	hrtimer_start(&throttle->timer, throttle->debt, HRTIMER_MODE_REL_PINNED_HARD);
 }
 
+/* Stops this CPU's counters until its debt has drained. */
+static void pause_counters(const struct op_event *event, u32 factor)
+{
+	struct op_throttle *throttle = this_cpu_ptr(&op_throttles);
+
+	event->run->backend->stop(event->run);
+	if (throttle->paused || !throttle->run)
+		return;
+	throttle->paused = true;
+	record(PERF_RECORD_THROTTLE, event->run, throttle->last_check,
+	       (u32)throttle->debt / (u32)NSEC_PER_USEC, factor);
+	trace_throttle(throttle->debt);
+	/*
+	 * An NMI cannot start a timer. Elsewhere, do without the irq_work: on a uniprocessor
+	 * ARM it waits for the next tick, which would lengthen the pause.
+	 */
+	if (in_nmi())
+		irq_work_queue(&throttle->arm_timer);
+	else
+		arm_timer(&throttle->arm_timer);
+}
+
+/*
+ * Whether the CPU does nothing but take interrupts. An interrupt can come to cost far more than
+ * it did in the self-test, as when a tracer is switched on or the clock is slowed. Once it
+ * outlasts the period, periods are skipped and the interrupted code's registers never change.
+ */
+static bool is_starved(struct op_throttle *throttle, const struct pt_regs *regs, u64 elapsed)
+{
+	bool skipped = __this_cpu_read(op_channels.skipped_period), has_work, stood_still;
+
+	if (likely(!skipped && !throttle->may_be_starved) || !regs)
+		return false;
+	__this_cpu_write(op_channels.skipped_period, false);
+	/* An idle CPU has the same registers at every sample too. */
+	has_work = !is_idle_task(current) || need_resched();
+	stood_still = throttle->may_be_starved && has_work && elapsed < BATCH * LONGEST_INTERRUPT &&
+		      !memcmp(&throttle->last_regs, regs, sizeof(*regs));
+	throttle->may_be_starved = stood_still || (skipped && has_work);
+	throttle->last_regs = *regs;
+	return stood_still && skipped;
+}
+
 /* Accounts for the last BATCH samples. Runs in the overflow interrupt, which may be an NMI. */
-void op_throttle_check(const struct op_event *event, u64 sample_time)
+void op_throttle_check(const struct op_event *event, u64 sample_time, const struct pt_regs *regs)
 {
 	struct op_throttle *throttle = this_cpu_ptr(&op_throttles);
 	u64 now = ktime_get_mono_fast_ns();
@@ -106,30 +150,34 @@ void op_throttle_check(const struct op_event *event, u64 sample_time)
 	 */
 	throttle->debt -= min3(throttle->debt, elapsed, 2 * BATCH * gap);
 	throttle->last_check = now;
-	if (throttle->debt <= BURST)
-		return;
+	if (is_starved(throttle, regs, elapsed)) {
+		/* All the elapsed time was our interrupts', which tells what one costs now. */
+		gap = max(gap, INTERRUPT_FACTOR * (elapsed / BATCH));
+		throttle->debt = max3(throttle->debt, 2 * BATCH * gap, (u64)BURST + 1);
+	}
+	if (throttle->debt > BURST)
+		pause_counters(event, count_factor(event, gap, elapsed / BATCH, cost));
+}
 
-	event->run->backend->stop(event->run);
-	if (throttle->paused || !throttle->run)
+/* A whole batch within one reading of the clock means that the reading cannot finish. */
+void op_throttle_charge_blind(const struct op_event *event)
+{
+	struct op_throttle *throttle = this_cpu_ptr(&op_throttles);
+
+	if (throttle->blind_credit != throttle->credit)
+		throttle->blind_samples = 0;
+	throttle->blind_credit = throttle->credit;
+	if (++throttle->blind_samples % BATCH)
 		return;
-	throttle->paused = true;
-	record(PERF_RECORD_THROTTLE, event->run, now, (u32)throttle->debt / (u32)NSEC_PER_USEC,
-	       count_factor(event, gap, elapsed / BATCH, cost));
-	trace_throttle(throttle->debt);
-	/*
-	 * An NMI cannot start a timer. Elsewhere, do without the irq_work: on a uniprocessor
-	 * ARM it waits for the next tick, which would lengthen the pause.
-	 */
-	if (in_nmi())
-		irq_work_queue(&throttle->arm_timer);
-	else
-		arm_timer(&throttle->arm_timer);
+	throttle->debt = max_t(u64, throttle->debt, BURST);
+	pause_counters(event, INTERRUPT_FACTOR);
 }
 
 static void start_afresh(struct op_throttle *throttle)
 {
 	throttle->credit = BATCH;
 	throttle->paused = false;
+	throttle->may_be_starved = false;
 	throttle->debt = 0;
 	throttle->last_check = ktime_get_mono_fast_ns();
 	throttle->run->backend->start(throttle->run);

@@ -5,6 +5,7 @@
 
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
+#include <linux/ptrace.h>
 
 #include "driver/run/run.h"
 
@@ -14,6 +15,10 @@ struct op_throttle {
 	const struct op_run *run;	/* NULL unless this CPU samples */
 	u64 last_check, last_cost;
 	u64 debt;			/* in nanoseconds; see throttle.c */
+	bool may_be_starved;
+	struct pt_regs last_regs;	/* of the interrupted code, while that is set */
+	unsigned int blind_samples;	/* those in a row that could not read the clock */
+	unsigned int blind_credit;	/* the credit that was left at those samples */
 	struct irq_work arm_timer;
 	struct hrtimer timer;
 };
@@ -21,7 +26,8 @@ struct op_throttle {
 DECLARE_PER_CPU(struct op_throttle, op_throttles);
 
 void op_throttle_init(void);
-void op_throttle_check(const struct op_event *event, u64 sample_time);
+void op_throttle_check(const struct op_event *event, u64 sample_time,
+		       const struct pt_regs *regs);
 
 /* Start and stop this CPU's counters. Interrupts must be off. */
 void op_throttle_start(const struct op_run *run);
@@ -33,10 +39,14 @@ void op_throttle_sync(unsigned int cpu);
 void op_throttle_report_external(const struct op_event *event);
 
 /* Call at the end of handling each sample. @sample_time is when the handling began. */
-static __always_inline void op_throttle_charge(const struct op_event *event, u64 sample_time)
+static __always_inline void op_throttle_charge(const struct op_event *event, u64 sample_time,
+					       const struct pt_regs *regs)
 {
 	if (unlikely(!--this_cpu_ptr(&op_throttles)->credit))
-		op_throttle_check(event, sample_time);
+		op_throttle_check(event, sample_time, regs);
 }
+
+/* The same for a sample that must not read the clock. */
+void op_throttle_charge_blind(const struct op_event *event);
 
 #endif /* OPROFILE_THROTTLE_H */

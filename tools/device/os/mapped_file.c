@@ -3,18 +3,43 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/sysmacros.h>
 #include <sys/vfs.h>
 
 #include "tools/device/os/files.h"
 #include "tools/device/os/mapped_file.h"
+#include "tools/device/os/text.h"
 
+/*
+ * A link is named by its mapping's present range. A loader first maps a file's whole span and
+ * then covers the end with the data, so where the code comes first, as on ARM, only the start
+ * is still that of the record.
+ */
 struct mapping_link mapping_link(const struct op_mmap2_record *map)
 {
 	struct mapping_link link;
+	size_t name_at = snprintf(link.path, sizeof(link.path), "/proc/%u/map_files/", map->pid);
+	const struct dirent *entry;
+	struct stat status;
+	DIR *links;
 
-	snprintf(link.path, sizeof(link.path), "/proc/%u/map_files/%llx-%llx", map->pid,
+	snprintf(link.path + name_at, sizeof(link.path) - name_at, "%llx-%llx",
 		 (unsigned long long)map->start, (unsigned long long)(map->start + map->length));
+	if (!lstat(link.path, &status))
+		return link;
+	link.path[name_at - 1] = '\0';
+	links = list_dir(AT_FDCWD, link.path);
+	link.path[name_at - 1] = '/';
+	if (!links)
+		return link;
+	while ((entry = readdir(links))) {
+		if (*entry->d_name != '.' && strtoull(entry->d_name, NULL, 16) == map->start) {
+			copy_text(link.path + name_at, sizeof(link.path) - name_at, entry->d_name);
+			break;
+		}
+	}
+	closedir(links);
 	return link;
 }
 

@@ -209,15 +209,16 @@ static bool is_recorded_build(const struct code_file *file, const void *bytes, s
 static int open_descriptor(const struct code_file *file, const struct op_mmap2_record *map,
 			   struct stat *status)
 {
-	struct mapping_link link = mapping_link(map);
 	struct op_mmap2_record linked = {};
+	struct mapping_link link;
 	int fd;
 
 	if (!has_build_id(file)) {
 		fd = open_mapped_file(&file->map, file->map.name, status);
-		return fd < 0 ? open_mapped_file(&file->map, link.path, status) : fd;
+		return fd < 0 ? open_mapped_file(&file->map, mapping_link(map).path, status) : fd;
 	}
 	/* Take whichever file the process has there now. The caller compares its build id. */
+	link = mapping_link(map);
 	if (stat(link.path, status))
 		return -1;
 	linked.file.major = major(status->st_dev);
