@@ -70,6 +70,7 @@ static bool add_slot(struct dentry *root, unsigned int number)
 		SETTING(slot, unit_mask),
 		SETTING(slot, kernel),
 		SETTING(slot, user),
+		SETTING(slot, vary),
 		{ "name", 0644, &op_name_fops, slot },
 		{ op_arch.extra_mask ? "extra" : NULL, 0644, &op_setting_fops, &slot->extra },
 		{ }
@@ -133,6 +134,7 @@ static const struct entry root_files[] = {
 	CONSTANT("pointer_size", sizeof(void *)),
 	{ "buffer_size", 0644, &op_size_fops, &op_settings.buffer_size },
 	SETTING(&op_settings, buffer_watershed),
+	SETTING(&op_settings, frequency),
 	{ "cpu_buffer_size", 0644, &op_size_fops, &op_settings.cpu_buffer_size },
 	SETTING(&op_settings, backtrace_depth),
 	SETTING(&op_settings, stack_size),

@@ -14,7 +14,7 @@ const struct op_arm_pmu *op_arm_pmu;
 /* A counter is loaded with -period and counts up. It is armed until it wraps to 0. */
 static bool is_armed(u32 count, const struct op_event *event)
 {
-	return count >= -event->period;
+	return count >= -(event->period + event->spread);
 }
 
 static void load_and_enable(struct op_arm_cpu *cpu)

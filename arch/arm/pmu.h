@@ -73,7 +73,7 @@ static __always_inline u32 op_arm_next_count(const struct op_event *event, u32 d
 {
 	*late = 0;
 	if (likely(delay <= event->max_delay))
-		return delay - event->period;
+		return delay - op_next_period(event);
 	/* A counter that looks armed has a stale overflow flag, and tells no delay. */
 	if (delay > S32_MAX)
 		return -event->period;

@@ -129,7 +129,7 @@ static __always_inline u64 take_overflows(const struct x86_cpu *cpu)
 		count = read_count(counter);
 		if (!has_overflowed(counter, count))
 			continue;
-		write_count(counter, next_count(count, counter->event->period));
+		write_count(counter, next_count(count, op_next_period(counter->event)));
 		overflows |= counter->bit;
 	}
 	return overflows;

@@ -90,6 +90,9 @@ static void perf_overflow(struct perf_event *perf, struct perf_sample_data *data
 			perf->pmu->stop(perf, PERF_EF_UPDATE);
 		return;
 	}
+	/* perf has already loaded the period that begins now, so this is the one after it. */
+	if (event->spread)
+		perf->hw.sample_period = op_next_period(event);
 	op_sample(event, regs, in_nmi() ? 0 : late_periods(event, perf));
 	if (unlikely(perf->hw.interrupts == THROTTLED_BY_PERF))
 		op_throttle_report_external(event);

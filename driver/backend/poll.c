@@ -14,23 +14,25 @@
 #include "driver/sample/sample.h"
 
 #define MODE		HRTIMER_MODE_REL_PINNED_HARD
-/* The interval varies, so that polls cannot fall in step with the tick or with periodic work. */
-#define JITTER		BIT(19)
-#define MIN_INTERVAL	(NSEC_PER_MSEC - JITTER / 2)
 
 struct poller {
 	struct hrtimer timer;
 	struct rnd_state random;
 	const struct op_run *run;
 	unsigned long events;
+	u32 mean_interval;
 	bool running;
 };
 
 static DEFINE_PER_CPU(struct poller, pollers);
 
+/* The interval varies, so that polls cannot fall in step with the tick or with periodic work. */
 static ktime_t next_interval(struct poller *poller)
 {
-	return MIN_INTERVAL + (prandom_u32_state(&poller->random) & (JITTER - 1));
+	u32 spread = poller->mean_interval / 2;
+
+	return poller->mean_interval - spread / 2 +
+	       reciprocal_scale(prandom_u32_state(&poller->random), spread);
 }
 
 /* Hard interrupt context. */
@@ -85,6 +87,7 @@ static int poll_attach(struct op_run *run, unsigned long *events)
 
 	poller->run = run;
 	poller->events = *events;
+	poller->mean_interval = (u32)NSEC_PER_SEC / run->frequency;
 	prandom_seed_state(&poller->random, get_random_u64());
 	hrtimer_setup(&poller->timer, poll_counters, CLOCK_MONOTONIC, MODE);
 	return err;

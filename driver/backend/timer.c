@@ -35,7 +35,7 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 	if (unlikely(!clock->running))
 		return HRTIMER_NORESTART;
 	if (likely(delay <= event->max_delay))
-		hrtimer_add_expires_ns(timer, event->period);
+		hrtimer_add_expires_ns(timer, op_next_period(event));
 	else
 		hrtimer_forward_now(timer, event->period);
 	return HRTIMER_RESTART;

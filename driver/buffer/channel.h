@@ -47,6 +47,7 @@ struct op_loss {
 struct op_channel {
 	struct op_ring *rings[OP_NR_RINGS];
 	u64 stats[OP_NR_STATS];
+	u32 random;			/* see op_next_period() */
 	bool clock_is_off_limits;	/* see op_sideband_clock() */
 	bool skipped_period;		/* see op_note_skipped_period() */
 	bool heard[OP_MAX_SLOTS];	/* the event fired since the watchdog's last check */

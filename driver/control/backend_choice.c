@@ -25,7 +25,7 @@ static struct candidate {
 	const char *title, *reason;
 	bool passed_selftest, passed_probe;
 	bool skips_cpus;	/* it has no counters on some CPUs */
-	u32 interrupt_ns;
+	u32 interrupt_ns, cycles_khz;
 } candidates[] = {
 	{ OP_NATIVE, OWN_COUNTERS, "The native back end",
 	  "the module owns the counters and their interrupt" },
@@ -97,6 +97,7 @@ static int run_selftest(struct op_run *run, struct candidate *candidate)
 	candidate->passed_selftest = !err;
 	candidate->skips_cpus = selftest->skipped_cpus;
 	candidate->interrupt_ns = selftest->interrupt_ns;
+	candidate->cycles_khz = selftest->cycles_khz;
 	kfree(selftest);
 	return err;
 }
@@ -145,6 +146,7 @@ static int claim(struct op_run *run, struct candidate *candidate, enum op_choice
 		return op_refuse(run, -ENODEV, "it has counters for only some of the CPUs");
 	probe_event_counters(run, candidate);
 	run->interrupt_ns = candidate->interrupt_ns;
+	run->cycles_khz = candidate->cycles_khz;
 	return run->backend->claim(run);
 }
 
@@ -154,9 +156,18 @@ static void explain(struct op_run *run, const struct candidate *candidate)
 
 	op_remark(run, OP_REASON, "The back end is %s: %s.",
 		  op_choice_names[candidate->choice], candidate->reason);
-	if (run->polled)
+	if (run->polled) {
+		char rate[sizeof("4,294,967,295")];
+
+		if (run->frequency < 1000)
+			snprintf(rate, sizeof(rate), "%u", run->frequency);
+		else
+			snprintf(rate, sizeof(rate), "%u,%03u", run->frequency / 1000,
+				 run->frequency % 1000);
 		op_remark(run, OP_SUBSTITUTION,
-			  "The counters are polled about 1,000 times a second, not sampled on overflow; the profile is approximate.");
+			  "The counters are polled about %s times a second, not sampled on overflow; the profile is approximate.",
+			  rate);
+	}
 	op_for_each_event(event, run) {
 		if (candidate->provider != CLOCK || event->is_time)
 			continue;

@@ -16,19 +16,44 @@
 /* Samples with call graphs are larger than flat ones, so their default ring is too. */
 #define CALLCHAIN_SCALE		4
 #define STACK_COPY_SCALE	16
+/* With table unwinding, each ring has this size while samples come at most this often. */
+#define TABLE_RING_BYTES	SZ_512K
+#define TABLE_MIN_PERIOD	400000
 /* Rings shrink until they take at most this fraction of the available memory. */
 #define DEFAULT_SHARE		4
 /* No ring shrinks below this many bytes, or this many of its largest records. */
 #define MIN_BYTES		SZ_32K
 #define MIN_RECORDS		3
 
-static unsigned long wanted_samples(const struct op_run *run, const struct op_size *size)
+static bool samples_slowly(const struct op_run *run)
 {
-	/* With table unwinding, a copy for want of a rule wakes the reader, so few pile up. */
-	bool copies = run->stack_size && run->table_unwind != OP_TABLE_ON;
-	unsigned long scale = copies ? STACK_COPY_SCALE : run->depth ? CALLCHAIN_SCALE : 1;
+	const struct op_event *event;
 
-	return size->named ? size->value : max(size->value, scale * OP_DEFAULT_CPU_BUFFER_SIZE);
+	op_for_each_event(event, run)
+		if (event->period < TABLE_MIN_PERIOD)
+			return false;
+	return true;
+}
+
+static unsigned long sample_bytes(const struct op_run *run, const struct op_size *size)
+{
+	/* With table unwinding, copies for want of a rule wake the reader, so few pile up. */
+	bool by_table = run->table_unwind == OP_TABLE_ON;
+	unsigned long scale = run->stack_size && !by_table ? STACK_COPY_SCALE :
+			      run->depth ? CALLCHAIN_SCALE : 1;
+
+	if (size->named)
+		return size->value * sizeof(struct op_sample_record);
+	if (by_table && samples_slowly(run))
+		return TABLE_RING_BYTES;
+	return max(size->value, scale * OP_DEFAULT_CPU_BUFFER_SIZE) * sizeof(struct op_sample_record);
+}
+
+static unsigned long sideband_bytes(const struct op_run *run, const struct op_size *size)
+{
+	if (run->table_unwind == OP_TABLE_ON && !size->named)
+		return TABLE_RING_BYTES;
+	return size->value * SIDEBAND_BYTES;
 }
 
 static struct op_ring_shape shape_for(unsigned long bytes, unsigned int max_record)
@@ -103,11 +128,15 @@ static int check_fit(struct op_run *run, const struct op_settings *settings, u64
 	return 0;
 }
 
-static void set_wake_level(struct op_ring_shape *shape, const struct op_settings *settings)
+static void set_wake_level(struct op_ring_shape *shape, const struct op_run *run,
+			   const struct op_settings *settings)
 {
 	unsigned long whole = settings->buffer_size.value;
 	u64 level = div_u64((u64)shape->size * (whole - settings->buffer_watershed), whole);
 
+	/* These rings are small, and a burst of stack copies or of new programs fills them soon. */
+	if (run->table_unwind == OP_TABLE_ON)
+		level = min_t(u64, level, shape->size / 4);
 	/* Wake the reader at the latest when the largest record would no longer fit. */
 	shape->wake_level = clamp_t(u64, level, 1, shape->size - shape->max_record);
 }
@@ -116,15 +145,14 @@ int op_size_rings(struct op_run *run, const struct op_settings *settings, size_t
 {
 	/* The last run's rings count as available, since this run reuses or releases them. */
 	u64 available = op_available_memory() + op_channels_ring_bytes();
-	unsigned long samples = wanted_samples(run, &settings->cpu_buffer_size);
 	int kind;
 
-	run->shapes[OP_SAMPLE_RING] = shape_for(samples * sizeof(struct op_sample_record),
+	run->shapes[OP_SAMPLE_RING] = shape_for(sample_bytes(run, &settings->cpu_buffer_size),
 						max(max_sample, sizeof(struct op_throttle_record)));
-	run->shapes[OP_SIDEBAND_RING] = shape_for(settings->buffer_size.value * SIDEBAND_BYTES,
+	run->shapes[OP_SIDEBAND_RING] = shape_for(sideband_bytes(run, &settings->buffer_size),
 						  OP_MAX_SIDEBAND_RECORD);
 	shrink_to_fit(run, settings, available);
 	for (kind = 0; kind < OP_NR_RINGS; kind++)
-		set_wake_level(&run->shapes[kind], settings);
+		set_wake_level(&run->shapes[kind], run, settings);
 	return check_fit(run, settings, available);
 }

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Checks the settings and turns them into a run. */
 #include <linux/hrtimer.h>
+#include <linux/math64.h>
 
 #include "driver/control/ring_sizes.h"
 #include "driver/control/run_setup.h"
 #include "driver/run/arch.h"
 #include "driver/sample/callchain.h"
 
-#define DEFAULT_TIMER_PERIOD	NSEC_PER_MSEC
+/* A varied period lies within a quarter of its mean, on either side. */
+#define SPREAD_DIVISOR	2
 
 static int check_slot(struct op_run *run, int number, const struct op_slot *slot)
 {
-	if (!slot->count)
+	if (!slot->count && !run->frequency)
 		return op_refuse(run, -EINVAL,
 				 "slot %d is enabled with a count of 0; write the events per sample to %d/count",
 				 number, number);
@@ -55,7 +57,6 @@ static int take_slot(struct op_run *run, int number, const struct op_slot *slot)
 	event->code = slot->event;
 	event->unit_mask = slot->unit_mask;
 	event->extra = slot->extra;
-	event->period = min_t(unsigned long, slot->count, OP_MAX_PERIOD);
 	event->unwanted_modes = (slot->kernel ? 0 : PERF_RECORD_MISC_KERNEL) |
 				(slot->user ? 0 : PERF_RECORD_MISC_USER);
 	/* With edge, invert or counter-mask bits set, the table's name no longer fits the event. */
@@ -81,6 +82,9 @@ static int check_sizes(struct op_run *run, const struct op_settings *settings)
 	if (settings->table_unwind > OP_TABLE_CHECK)
 		return op_refuse(run, -EINVAL, "table_unwind is %lu, and must be 0, 1 or 2",
 				 settings->table_unwind);
+	if (settings->frequency > OP_MAX_FREQUENCY)
+		return op_refuse(run, -EINVAL, "frequency is %lu, and the limit is %d",
+				 settings->frequency, OP_MAX_FREQUENCY);
 	if (settings->stack_size > OP_MAX_STACK_SIZE)
 		return op_refuse(run, -EINVAL, "stack_size is %lu, and the limit is %d",
 				 settings->stack_size, OP_MAX_STACK_SIZE);
@@ -104,19 +108,20 @@ int op_run_take_settings(struct op_run *run, const struct op_settings *settings)
 	int slot, err;
 
 	err = check_sizes(run, settings);
+	run->frequency = settings->frequency;
 	for (slot = 0; !err && slot < op_arch.nr_slots; slot++)
 		if (settings->slots[slot].enabled)
 			err = take_slot(run, slot, &settings->slots[slot]);
 	if (err)
 		return err;
 
+	run->frequency = run->frequency ?: OP_DEFAULT_FREQUENCY;
 	run->depth = settings->backtrace_depth;
 	run->stack_size = run->depth ? ALIGN(settings->stack_size, sizeof(u64)) : 0;
 	run->table_unwind = run->stack_size ? settings->table_unwind : OP_TABLE_OFF;
 	if (!run->nr_events) {
 		event = op_run_add_event(run);
 		event->is_time = true;
-		event->period = DEFAULT_TIMER_PERIOD;
 		strscpy(event->name, OP_TIMER_EVENT_NAME, sizeof(event->name));
 	}
 	return 0;
@@ -129,18 +134,34 @@ static u32 min_period(const struct op_event *event)
 	return event->kind == OP_KIND_OTHER ? OP_MIN_EVENT_PERIOD : OP_MIN_CYCLES_PERIOD;
 }
 
-static void settle_period(struct op_run *run, struct op_event *event,
-			  const struct op_settings *settings)
+/* An instruction is taken to last one cycle, which is right within a small factor. */
+static u64 count_for_frequency(const struct op_run *run, const struct op_event *event)
+{
+	if (event->is_time || run->polled)
+		return NSEC_PER_SEC / run->frequency;
+	return div_u64((u64)run->cycles_khz * MSEC_PER_SEC, run->frequency);
+}
+
+static int settle_period(struct op_run *run, struct op_event *event,
+			 const struct op_settings *settings)
 {
 	const struct op_slot *slot = &settings->slots[event->slot];
-	unsigned long asked = slot->enabled ? slot->count : event->period;
+	bool is_named = slot->enabled && slot->count;
+	u64 asked = is_named ? slot->count : count_for_frequency(run, event);
 
-	event->period = max(event->period, min_period(event));
+	if (!is_named && !event->is_time && !run->polled && event->kind == OP_KIND_OTHER)
+		return op_refuse(run, -EINVAL,
+				 "how often %s happens depends on the program, so a frequency cannot set its count; give it one",
+				 event->name);
+	event->period = clamp_t(u64, asked, min_period(event), OP_MAX_PERIOD);
+	if ((!is_named || slot->vary) && !run->polled)
+		event->spread = min(event->period / SPREAD_DIVISOR, OP_MAX_PERIOD - event->period);
 	/* A polled run ignores the count, so changing it is not worth a remark there. */
 	if (event->period != asked && !run->polled)
-		op_remark(run, OP_SUBSTITUTION, "%s is sampled with a count of %u, the %s, not %lu.",
+		op_remark(run, OP_SUBSTITUTION, "%s is sampled with a count of %u, the %s, not %llu.",
 			  event->name, event->period,
 			  event->period > asked ? "minimum" : "maximum", asked);
+	return 0;
 }
 
 /* Sets the periods, the sample layout and the ring sizes, which depend on the back end. */
@@ -148,6 +169,7 @@ int op_run_finish(struct op_run *run, const struct op_settings *settings)
 {
 	size_t max_size = sizeof(struct op_sample_record) + op_callchain_max_size(run);
 	struct op_event *event;
+	int err;
 
 	run->sample_type = OP_SAMPLE_TYPE | op_callchain_sample_type(run);
 	if (run->polled) {
@@ -156,7 +178,9 @@ int op_run_finish(struct op_run *run, const struct op_settings *settings)
 	}
 	op_for_each_event(event, run) {
 		event->max_size = max_size;
-		settle_period(run, event, settings);
+		err = settle_period(run, event, settings);
+		if (err)
+			return err;
 	}
 	return op_size_rings(run, settings, max_size);
 }

@@ -127,7 +127,7 @@ static void set_max_delays(struct op_run *run)
 		delay = USUAL_LATENCY + 2 * run->interrupt_ns;
 		if (event->is_time)
 			delay += hrtimer_resolution;
-		event->max_delay = min(delay, event->period - 1);
+		event->max_delay = min(delay, op_shortest_period(event) - 1);
 	}
 }
 

@@ -7,6 +7,8 @@
 #ifndef OPROFILE_BACKEND_H
 #define OPROFILE_BACKEND_H
 
+#include <linux/kernel.h>
+
 #include "driver/run/run.h"
 
 struct op_backend {
@@ -55,6 +57,26 @@ struct op_backend {
 static inline u8 op_hardware_filter(const struct op_event *event)
 {
 	return event->run->polled || event->run->is_selftest ? 0 : event->unwanted_modes;
+}
+
+static __always_inline u32 op_shortest_period(const struct op_event *event)
+{
+	return event->period - event->spread / 2;
+}
+
+/*
+ * The length of the period that begins now. Varying it keeps the samples from falling in step
+ * with a loop of about the same length, and so always on the same part of it.
+ */
+static __always_inline u32 op_next_period(const struct op_event *event)
+{
+	u32 random;
+
+	if (likely(!event->spread))
+		return event->period;
+	random = __this_cpu_read(op_channels.random) * 1664525 + 1013904223;
+	__this_cpu_write(op_channels.random, random);
+	return op_shortest_period(event) + reciprocal_scale(random, event->spread);
 }
 
 /* Tells the throttle that an interrupt came a whole period late, as it does in a storm. */

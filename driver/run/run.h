@@ -32,6 +32,7 @@ struct op_event {
 	u8 unwanted_modes;	/* PERF_RECORD_MISC_KERNEL or _USER: drop such samples */
 	u8 index;		/* in run->events */
 	const struct op_run *run;
+	u32 spread;		/* periods vary over this range, around `period`; or 0 */
 	u32 max_delay;		/* the most events after an overflow, for a sample on time */
 
 	u8 counter;		/* the hardware counter, assigned by the back end */
@@ -66,6 +67,8 @@ struct op_run {
 	u64 sample_type;
 	u32 depth, stack_size;
 	enum op_table_unwind table_unwind;
+	u32 frequency;		/* samples a second, where no count was given */
+	u32 cycles_khz;		/* the fastest CPU's clock, as the self-test found it */
 	u32 interrupt_ns;	/* the cost of one interrupt, as the self-test measured it */
 	struct op_ring_shape shapes[OP_NR_RINGS];
 

@@ -7,9 +7,12 @@
  * own entry and exit, so the interrupted code does it: it reads the clock in a loop, and
  * sees a jump.
  */
+#include <linux/cpufreq.h>
 #include <linux/jiffies.h>
 #include <linux/ktime.h>
+#include <linux/math64.h>
 #include <linux/smp.h>
+#include <linux/sort.h>
 
 #include "driver/run/arch.h"
 #include "driver/run/backend.h"
@@ -39,6 +42,7 @@ void op_selftest_make_run(struct op_run *selftest, const struct op_run *run, uns
 	selftest->backend = run->backend;
 	selftest->polled = run->polled;
 	selftest->source = run->source;
+	selftest->frequency = OP_DEFAULT_FREQUENCY;
 	event->code = code;
 	event->kind = code == op_arch.cycles_code ? OP_KIND_CYCLES : OP_KIND_OTHER;
 	event->period = SELFTEST_PERIOD;
@@ -66,6 +70,21 @@ static void nudge(const struct op_run *selftest)
 	local_irq_enable();
 }
 
+static int compare_intervals(const void *first, const void *second)
+{
+	u32 a = *(const u32 *)first, b = *(const u32 *)second;
+
+	return (a > b) - (a < b);
+}
+
+/* A busy CPU soon reaches its highest speed. Without cpufreq, the samples tell its only one. */
+static u32 cycles_khz(u32 *intervals, unsigned int count)
+{
+	sort(intervals, count, sizeof(*intervals), compare_intervals, NULL);
+	return cpufreq_quick_get_max(smp_processor_id()) ?:
+	       div_u64((u64)SELFTEST_PERIOD * NSEC_PER_MSEC, intervals[count / 2] ?: SELFTEST_PERIOD);
+}
+
 /*
  * Spins until enough samples have come. The cost of an interrupt is the smallest jump of
  * the clock across one, since other work can only make a jump longer.
@@ -74,7 +93,8 @@ int op_selftest_observe(struct op_run *selftest)
 {
 	u32 jump, cost = MAX_COST, waited = 0, nudge_at = NUDGE_INTERVAL;
 	u64 earlier, before = ktime_get_mono_fast_ns();
-	unsigned int seen = 0, now_seen;
+	u32 intervals[SAMPLES] = {}, waited_at_sample = 0;
+	unsigned int seen = 0, now_seen, count = 0;
 
 	while (seen < SAMPLES && waited < TIMEOUT) {
 		if (waited >= nudge_at) {
@@ -89,11 +109,14 @@ int op_selftest_observe(struct op_run *selftest)
 			continue;
 		jump = min_t(u64, ktime_get_mono_fast_ns() - earlier, U32_MAX);
 		cost = min(cost, jump / (now_seen - seen));
+		intervals[count++] = (waited - waited_at_sample) / (now_seen - seen);
+		waited_at_sample = waited;
 		seen = now_seen;
 	}
 
 	if (seen >= MIN_SAMPLES) {
 		selftest->interrupt_ns = max(selftest->interrupt_ns, cost);
+		selftest->cycles_khz = max(selftest->cycles_khz, cycles_khz(intervals, count));
 		return 0;
 	}
 	if (seen)

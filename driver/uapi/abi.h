@@ -26,7 +26,9 @@
 #define OP_MIN_EVENT_PERIOD	500
 #define OP_MIN_TIMER_PERIOD	10000
 #define OP_MAX_PERIOD		0x7fffffff
+#define OP_MAX_FREQUENCY	100000
 
+#define OP_DEFAULT_FREQUENCY		1000
 #define OP_DEFAULT_BUFFER_SIZE		131072
 #define OP_DEFAULT_BUFFER_WATERSHED	32768
 /* Counted in flat samples of 48 bytes, even if the run's samples are larger. */

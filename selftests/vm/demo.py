@@ -15,7 +15,7 @@ from .targets import TARGETS
 TARGET = TARGETS["armv7"]
 FOLDER = TREE / "build/demo"
 PICTURE = TREE / "Documentation/flame-graph.png"
-RECORD = "operf -g -e CPU_CYCLES:1000000 ./bzip2 --keep input"
+RECORD = "operf -g -z ./bzip2 --keep input"
 
 
 def build_bzip2(folder: Path) -> None:

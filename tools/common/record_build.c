@@ -93,12 +93,14 @@ void make_round_end(union record_buffer *record)
 	};
 }
 
-void make_compressed(struct compressed_record *record, const void *records, size_t size)
+bool make_compressed(struct compressed_record *record, const void *records, size_t size)
 {
+	size_t packed = zstd_frame_encode(record->frame, sizeof(record->frame), records, size);
+
 	record->header = (struct perf_event_header){
-		.type = RECORD_COMPRESSED,
-		.size = sizeof(record->header) + zstd_frame_encode(record->frame, records, size),
+		.type = RECORD_COMPRESSED, .size = sizeof(record->header) + packed,
 	};
+	return packed;
 }
 
 void make_comm(union record_buffer *record, const struct op_sample_id *where, const char *name)

@@ -11,6 +11,9 @@
 #define RECORD_TEXT_MAX	4096
 /* perf's type for a Zstandard frame that holds other records. */
 #define RECORD_COMPRESSED	81
+#define RECORD_FRAME_MAX	65520
+/* Records of this size fit into one frame even if they do not compress. */
+#define RECORD_FRAME_SURE_INPUT	(RECORD_FRAME_MAX - ZSTD_FRAME_OVERHEAD)
 
 union record_buffer {
 	struct perf_event_header header;
@@ -34,15 +37,15 @@ union record_buffer {
 
 struct compressed_record {
 	struct perf_event_header header;
-	uint8_t frame[ZSTD_FRAME_MAX_INPUT + ZSTD_FRAME_OVERHEAD];
+	uint8_t frame[RECORD_FRAME_MAX];
 };
 
 void make_note(union record_buffer *record, const char *key, const char *value);
 void make_command_line(union record_buffer *record, char *const *argv);
 /* The feature record that announces compression. perf needs it before any compressed record. */
 void make_compression(union record_buffer *record, uint32_t unpacked_size);
-/* Compresses at most ZSTD_FRAME_MAX_INPUT bytes of whole records into one record. */
-void make_compressed(struct compressed_record *record, const void *records, size_t size);
+/* Compresses at most ZSTD_FRAME_MAX_INPUT bytes of whole records. False if one record is too small. */
+bool make_compressed(struct compressed_record *record, const void *records, size_t size);
 void make_round_end(union record_buffer *record);
 void make_comm(union record_buffer *record, const struct op_sample_id *where, const char *name);
 /* The caller still has to set the address range, and the file's device and inode. */

@@ -5,7 +5,7 @@
 
 static const char * const value_files[] = {
 	"0/count", "1/event", "1/unit_mask", "buffer_size", "buffer_watershed",
-	"cpu_buffer_size", "backtrace_depth", "stack_size", "table_unwind",
+	"cpu_buffer_size", "backtrace_depth", "stack_size", "table_unwind", "frequency",
 };
 
 FIXTURE(numbers) {};

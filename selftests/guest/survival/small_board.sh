@@ -22,12 +22,18 @@ exec 7</tmp/pipe
 head -c 1 <&7 >/dev/null
 [ "$(meminfo AnonPages)" -ge $((half - 512)) ]
 
+# Two copies of kallsyms would not fit.
+head -n 100 /proc/kallsyms >/tmp/kallsyms
+mount -o bind /tmp/kallsyms /proc/kallsyms
+
 load=
 for _ in 1 2 3 4; do
 	gzip </dev/zero >/dev/null &
 	load="$load $!"
 done
-operf -g --system-wide 2>log || echo $? >status
+# The defaults would take minutes to fill the memory, so stack copies do that.
+operf -g --system-wide -d defaults sleep 1 2>defaults.log
+operf -g --unwind=stack -e CPU_CYCLES --system-wide 2>log || echo $? >status
 meminfo MemFree >free
 
 # This fails if one of them was killed.

@@ -28,7 +28,7 @@ test_operf_stops_before_the_disk_is_full() {
 	shrink_kallsyms
 	mount_disk tmpfs size=1m
 	expect_error 'No space left.* 51 KiB are left to other programs' \
-		operf -g -d disk/s "$WORKLOADS/split" 100
+		operf -g --unwind=stack -e CPU_CYCLES -d disk/s "$WORKLOADS/split" 100
 	expect_only_the_reserve_left
 	keep_session stopped disk/s
 	expect_error 'No space left.*nothing was recorded' operf -d disk/s true
@@ -68,7 +68,7 @@ test_a_file_in_ramfs_follows_the_memory() {
 	printf '%s: %d kB\n' MemTotal 20000 MemFree 2000 MemAvailable 7000 >meminfo
 	mount -o bind meminfo /proc/meminfo
 	expect_error 'No memory left.*kept in RAM: 2000 KiB are available' \
-		operf -g -o disk/f "$WORKLOADS/split" 300
+		operf -g --unwind=stack -e CPU_CYCLES -o disk/f "$WORKLOADS/split" 300
 	expect_between "$(wc -c <disk/f)" 500000 2048256
 	operf -g -o /dev/null "$WORKLOADS/split" 30
 }

@@ -20,4 +20,6 @@ def test_operf_gives_way_to_the_application(guest, tmp_path):
     path = tmp_path / "oprofile_data/samples/current/perf.data"
     samples = sum(row.samples for row in opreport_rows(path, tmp_path))
     assert sum(row.samples for row in perf_rows(path, tmp_path)) == samples > 20
+    defaults = tmp_path / "defaults/samples/current/perf.data"
+    assert sum(row.samples for row in opreport_rows(defaults, tmp_path)) > 500
     assert "KiB of memory to other programs" in opreport_text(path, tmp_path)

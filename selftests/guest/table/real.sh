@@ -13,11 +13,16 @@ test_record_both_chains_and_copies() {
 }
 
 test_record_chains() {
-	record_by chains --unwind=table "debian/job sqlite3 2"
+	record_by chains "" "debian/job sqlite3 2"
+}
+
+test_record_compressed_chains() {
+	record_by compressed -z "debian/job sqlite3 2"
 }
 
 test_record_merged_chains() {
-	record_by merged "--unwind=table --aggregate=60" "debian/job bzip2 1"
+	record_by merged --aggregate=60 "debian/job bzip2 1"
 }
 
-run_tests test_record_both_chains_and_copies test_record_chains test_record_merged_chains
+run_tests test_record_both_chains_and_copies test_record_chains \
+	test_record_compressed_chains test_record_merged_chains

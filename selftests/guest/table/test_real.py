@@ -53,8 +53,17 @@ def test_chains_are_whole_and_small(guest):
     assert sizes[len(sizes) * 95 // 100] < 500
 
 
-def test_perf_reads_the_same_chains(guest):
-    recorded = Stacks(guest, "chains")
+def test_compressed_chains_are_whole_and_smaller(guest):
+    plain, compressed = Stacks(guest, "chains"), Stacks(guest, "compressed")
+    assert len(compressed.all) == pytest.approx(len(plain.all), rel=0.2)
+    assert_whole([stack for stack in compressed.all if not stack.in_kernel
+                  and "sqlite3" in stack.frames[0].image], 97)
+    assert compressed.recording.path.stat().st_size < plain.recording.path.stat().st_size / 3
+
+
+@pytest.mark.parametrize("name", ["chains", "compressed"])
+def test_perf_reads_the_same_chains(guest, name):
+    recorded = Stacks(guest, name)
     script = run_reader("perf", "script", "--force", "--no-inline", "--fields=ip",
                         f"--input={recorded.recording.path}")
     depths = [len(sample.strip().splitlines()) for sample in script.strip("\n").split("\n\n")]

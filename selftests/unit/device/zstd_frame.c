@@ -17,10 +17,10 @@ static size_t any_size(unsigned int max_bits)
 
 static void fill_input(size_t size)
 {
-	unsigned int literal_bits = random() % 16, match_bits = random() % 16;
+	unsigned int literal_bits = random() % 18, match_bits = random() % 18;
 
 	for (size_t at = 0; at < size;) {
-		size_t offset = (any_size(15) + 7) / 8 * 8;
+		size_t offset = (any_size(17) + 7) / 8 * 8;
 
 		for (size_t count = any_size(literal_bits) - 1; count && at < size; count--)
 			input[at++] = random();
@@ -32,11 +32,11 @@ static void fill_input(size_t size)
 TEST(whatever_goes_in_comes_out)
 {
 	srandom(1);
-	for (int i = 0; i < 1500; i++) {
-		size_t size = i % 4 ? any_size(15) : sizeof(input), packed;
+	for (int i = 0; i < 400; i++) {
+		size_t size = i % 4 ? any_size(17) : sizeof(input), packed;
 
 		fill_input(size);
-		packed = zstd_frame_encode(frame, input, size);
+		packed = zstd_frame_encode(frame, sizeof(frame), input, size);
 		ASSERT_EQ(0, packed % 8);
 		ASSERT_GE(size + ZSTD_FRAME_OVERHEAD, packed);
 		ASSERT_EQ(size, ZSTD_decompress(output, sizeof(output), frame, packed));
@@ -44,18 +44,28 @@ TEST(whatever_goes_in_comes_out)
 	}
 }
 
+TEST(a_frame_stays_within_its_room)
+{
+	for (size_t at = 0; at < sizeof(input); at++)
+		input[at] = random();
+	frame[1000] = 1;
+	EXPECT_EQ(0, zstd_frame_encode(frame, 1000, input, sizeof(input)));
+	EXPECT_NE(0, zstd_frame_encode(frame, 1000, input, 1000 - ZSTD_FRAME_OVERHEAD));
+	EXPECT_EQ(1, frame[1000]);
+}
+
 TEST(zeros_in_a_frame_are_noticed)
 {
 	size_t packed;
 
 	for (size_t at = 0; at < sizeof(input); at++)
-		input[at] = at % 16 < 4 ? random() : 0;
-	packed = zstd_frame_encode(frame, input, sizeof(input));
+		input[at] = at % 32 < 4 ? random() : 0;
+	packed = zstd_frame_encode(frame, sizeof(frame), input, sizeof(input));
 	EXPECT_GT(sizeof(input) / 2, packed);
 	EXPECT_TRUE(zstd_frame_looks_whole(frame, packed));
 	memset(frame + 1000, 0, 512);
 	EXPECT_FALSE(zstd_frame_looks_whole(frame, packed));
-	packed = zstd_frame_encode(frame, input, sizeof(input));
+	packed = zstd_frame_encode(frame, sizeof(frame), input, sizeof(input));
 	memset(frame + packed - 8, 0, 8);
 	EXPECT_FALSE(zstd_frame_looks_whole(frame, packed));
 }

@@ -147,7 +147,7 @@ static void check_call_graphs(const struct op_cpu_desc *cpu, const struct dry_ru
 	if (run->outcome != DRY_RUN_MADE)
 		return;
 	finding(OK, "Call graphs", "for programs built with %s", cpu_is_x86(cpu) ?
-		"frame pointers; for others, give --unwind=stack" : "-funwind-tables or -g");
+		"unwind tables, as is usual" : "-funwind-tables or -g");
 	if (!run->kernel_samples)
 		return;
 	if (run->kernel_chains_cut == run->kernel_samples)

@@ -116,6 +116,7 @@ static void take_option(int option)
 		{ NULL, 'c', SET_CALLGRAPH }, { NULL, 'e', SET_EVENT },
 		{ NULL, 'i', SET_IMAGE }, { NULL, 'p', SET_SEPARATE },
 		{ NULL, 'v', SET_VMLINUX }, { NULL, 'r', SET_KERNEL_RANGE },
+		{ NULL, 'F', SET_FREQUENCY }, { NULL, 'z', SET_COMPRESS },
 		{ }
 	};
 
@@ -123,7 +124,7 @@ static void take_option(int option)
 		if (letters[i].letter == option && letters[i].flag)
 			*letters[i].flag = 1;
 		else if (letters[i].letter == option)
-			choose(letters[i].setting, optarg);
+			choose(letters[i].setting, option == 'z' ? NULL : optarg);
 	}
 	if (is_setting(option))
 		choose(option, optarg);
@@ -178,7 +179,7 @@ static void parse(int argc, char **argv)
 	if (argc == 2 && !strcmp(argv[1], "-?"))
 		request.help = 1;
 	while (!request.help &&
-	       (option = next_option(argc, argv, "c:e:i:p:v:r:sdhtlV", options)) != -1)
+	       (option = next_option(argc, argv, "c:e:F:i:p:v:r:sdhtlVz", options)) != -1)
 		take_option(option);
 	if (request.help || request.version)
 		return;
@@ -216,6 +217,7 @@ static int check_against_daemon(const struct settings *stored, const struct sett
 	if (strcmp(stored->images, wanted->images) != 0 ||
 	    strcmp(stored->vmlinux, wanted->vmlinux) != 0 ||
 	    strcmp(stored->separate, wanted->separate) != 0 ||
+	    stored->compress != wanted->compress ||
 	    stored->max_size != wanted->max_size || stored->aggregate != wanted->aggregate)
 		warn_user("the running daemon keeps its old options; the new ones apply after \"opcontrol --shutdown\"");
 	return 0;

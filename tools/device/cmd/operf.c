@@ -62,7 +62,7 @@ static const char help[] =
 	"\n"
 	"Examples:\n"
 	"  operf gzip -k big.log && opreport -l\n"
-	"  operf -g -e CPU_CYCLES:500000 --pid 1234 sleep 10\n"
+	"  operf -g -z -F 500 --pid 1234 sleep 10\n"
 	"  ssh board operf -o - --system-wide sleep 5 > perf.data\n";
 
 static struct settings settings;
@@ -102,6 +102,10 @@ static int take_option(int option)
 		return settings_set(&settings, SET_SESSION_DIR, optarg);
 	case 'e':
 		return settings_set(&settings, SET_EVENT, optarg);
+	case 'F':
+		return settings_set(&settings, SET_FREQUENCY, optarg);
+	case 'z':
+		return settings_set(&settings, SET_COMPRESS, NULL);
 	case 'k':
 		return settings_set(&settings, SET_VMLINUX, optarg);
 	case 't':
@@ -269,7 +273,7 @@ int operf_main(int argc, char **argv)
 {
 	int option;
 
-	while ((option = next_option(argc, argv, "+ae:d:gk:o:p:stclvh", options)) != -1) {
+	while ((option = next_option(argc, argv, "+ae:d:F:gk:o:p:stclvhz", options)) != -1) {
 		if (option == 'v')
 			return print_version();
 		if (option == 'h')

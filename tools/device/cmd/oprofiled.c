@@ -82,6 +82,8 @@ static int take_option(int option)
 		return settings_set(&settings, SET_VMLINUX, optarg);
 	case 'r':
 		return settings_set(&settings, SET_KERNEL_RANGE, optarg);
+	case 'z':
+		return settings_set(&settings, SET_COMPRESS, NULL);
 	case 'V':
 		verbose = true;
 		return 0;
@@ -277,7 +279,7 @@ int oprofiled_main(int argc, char **argv)
 	char *list;
 	int option;
 
-	while ((option = next_option(argc, argv, "e:k:r:x:V::vh", options)) != -1) {
+	while ((option = next_option(argc, argv, "e:k:r:x:V::vhz", options)) != -1) {
 		if (option == 'v')
 			return print_version();
 		if (option == 'h')

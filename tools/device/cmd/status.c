@@ -54,9 +54,10 @@ static void print_slots(const struct setup *setup)
 		if (!setup->enabled[i])
 			continue;
 		any = true;
-		printf("Counter %u: %s, count %" PRIu64 ", unit mask 0x%02" PRIx64 "%s%s\n", i,
-		       event->name, event->count, event->unit_mask, event->kernel ? ", kernel" : "",
-		       event->user ? ", user" : "");
+		printf("Counter %u: %s, %s %" PRIu64 ", unit mask 0x%02" PRIx64 "%s%s\n", i,
+		       event->name, !event->count && setup->frequency ? "frequency" : "count",
+		       event->count ?: setup->frequency, event->unit_mask,
+		       event->kernel ? ", kernel" : "", event->user ? ", user" : "");
 	}
 	if (!any)
 		puts("No counter is enabled, so sampling is on a timer");
@@ -130,6 +131,7 @@ static void print_json(const struct status *status)
 		json_string(&json, "backend", status->setup.backend);
 		json_string(&json, "active_backend", status->active_backend);
 		print_json_events(&json, &status->setup);
+		json_uint(&json, "frequency", status->setup.frequency);
 		json_uint(&json, "backtrace_depth", status->setup.backtrace_depth);
 		json_uint(&json, "stack_size", status->setup.stack_size);
 		json_uint(&json, "sample_received", status->stats.received);

@@ -9,6 +9,7 @@
 #include "tools/device/os/files.h"
 
 #define ENOUGH_SAMPLES	20
+#define FREQUENCY	2000
 #define PATIENCE	(2 * NS_PER_SECOND)
 
 static void count_kernel_chains(struct dry_run *run, int buffer)
@@ -48,7 +49,9 @@ static enum dry_run_outcome sample(struct dry_run *run, int buffer)
 
 static enum dry_run_outcome set_up_and_sample(struct dry_run *run, int buffer)
 {
-	struct settings settings = { .backend = "auto", .callgraph = 64, .unwind = "fp" };
+	struct settings settings = {
+		.backend = "auto", .callgraph = 64, .unwind = "fp", .frequency = FREQUENCY,
+	};
 	static struct setup before, setup;
 	enum dry_run_outcome outcome = DRY_RUN_FAILED;
 

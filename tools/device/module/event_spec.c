@@ -190,7 +190,7 @@ static int take_name(const struct op_cpu_desc *cpu, char **rest, struct event *e
 	const struct op_event_desc *known = find_by_name(cpu, name);
 	uint64_t raw;
 
-	*event = (struct event){ .count = DEFAULT_EVENT_COUNT, .kernel = 1, .user = 1 };
+	*event = (struct event){ .kernel = 1, .user = 1 };
 	*description = known;
 	if (known) {
 		copy_text(event->name, sizeof(event->name), known->name);
@@ -219,11 +219,14 @@ static int take_settings(char *rest, const struct op_event_desc *known, struct e
 {
 	uint64_t usual_mask = event->unit_mask;
 
+	event->count = 0;
 	if (take_number(&rest, event, "count", 1, OP_MAX_PERIOD, &event->count) ||
 	    take_number(&rest, event, "unit mask", 0, MAX_UNIT_MASK, &event->unit_mask) ||
 	    take_number(&rest, event, "kernel flag", 0, 1, &event->kernel) ||
 	    take_number(&rest, event, "user flag", 0, 1, &event->user))
 		return -1;
+	event->vary = !event->count;
+	event->count = event->count ?: DEFAULT_EVENT_COUNT;
 	if (rest)
 		return fail("too many fields for %s; write NAME:count:unitmask:kernel:user",
 			    event->name);

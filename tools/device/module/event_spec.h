@@ -16,6 +16,7 @@ struct event {
 	char name[EVENT_NAME_MAX];
 	bool is_model_specific;		/* the module must be given the name */
 	uint64_t code, count, unit_mask, extra, kernel, user;
+	uint64_t vary;			/* 1 unless the user named the count */
 };
 
 void print_event_list(const struct op_cpu_desc *cpu);

@@ -32,6 +32,7 @@ void setup_read(struct setup *setup)
 			.extra = fs_slot_number(i, "extra"),
 			.kernel = fs_slot_number(i, "kernel"),
 			.user = fs_slot_number(i, "user"),
+			.vary = fs_slot_number(i, "vary"),
 		};
 		fs_slot_name(i, setup->slots[i].name, sizeof(setup->slots[i].name));
 		setup->slots[i].is_model_specific = *setup->slots[i].name;
@@ -40,10 +41,25 @@ void setup_read(struct setup *setup)
 	setup->backtrace_depth = fs_number("backtrace_depth");
 	setup->stack_size = fs_number("stack_size");
 	setup->table_unwind = fs_number("table_unwind");
+	setup->frequency = fs_number("frequency");
 	setup->buffer_watershed = fs_number("buffer_watershed");
 	fs_read_state(&state);
 	setup->buffer_size = state.buffer_size;
 	setup->cpu_buffer_size = state.cpu_buffer_size;
+}
+
+/* A count of 0 makes the module derive one from the frequency. */
+static int set_slot(struct setup *setup, unsigned int slot, const struct op_cpu_desc *cpu,
+		    const char *spec)
+{
+	struct event *event = &setup->slots[slot];
+
+	if (event_parse(cpu, spec, event))
+		return -1;
+	if (setup->frequency && event->vary)
+		event->count = 0;
+	setup->enabled[slot] = 1;
+	return 0;
 }
 
 static int apply_events(struct setup *setup, const struct settings *settings)
@@ -53,16 +69,16 @@ static int apply_events(struct setup *setup, const struct settings *settings)
 	if (!cpu || check_event_count(cpu, settings->event_count, setup->slot_count))
 		return -1;
 	memset(setup->enabled, 0, sizeof(setup->enabled));
-	for (unsigned int i = 0; i < settings->event_count; i++) {
-		if (event_parse(cpu, settings->events[i], &setup->slots[i]))
+	setup->frequency = settings->frequency;
+	if (!setup->frequency && settings->callgraph && !settings->event_count)
+		setup->frequency = OP_DEFAULT_FREQUENCY;
+	for (unsigned int i = 0; i < settings->event_count; i++)
+		if (set_slot(setup, i, cpu, settings->events[i]))
 			return -1;
-		setup->enabled[i] = 1;
-	}
 	if (settings->event_count || settings->timer || !cpu_has_counters(cpu) ||
 	    !strcmp(setup->backend, "timer"))
 		return 0;
-	setup->enabled[0] = 1;
-	return event_parse(cpu, "default", &setup->slots[0]);
+	return set_slot(setup, 0, cpu, "default");
 }
 
 static uint64_t or_default(uint64_t value, uint64_t usual)
@@ -129,6 +145,7 @@ static int write_slot(unsigned int slot, const struct event *event, uint64_t ena
 	       fs_write_slot(slot, "unit_mask", event->unit_mask) ||
 	       fs_write_slot(slot, "kernel", event->kernel) ||
 	       fs_write_slot(slot, "user", event->user) ||
+	       fs_write_slot(slot, "vary", event->vary) ||
 	       (fs_has("0/extra") && fs_write_slot(slot, "extra", event->extra)) ||
 	       fs_write_slot_name(slot, event->is_model_specific ? event->name : "");
 }
@@ -147,6 +164,7 @@ int setup_write(const struct setup *setup)
 	    fs_write_number("backtrace_depth", setup->backtrace_depth) ||
 	    fs_write_number("stack_size", setup->stack_size) ||
 	    fs_write_number("table_unwind", setup->table_unwind) ||
+	    fs_write_number("frequency", setup->frequency) ||
 	    write_size("buffer_size", setup->buffer_size) ||
 	    fs_write_number("buffer_watershed", setup->buffer_watershed) ||
 	    write_size("cpu_buffer_size", setup->cpu_buffer_size))

@@ -15,12 +15,6 @@
 /* Shorter than PATH_MAX, to leave room for the names inside a session directory. */
 #define MAX_PATH		(PATH_MAX - NAME_MAX - 1)
 
-#ifdef __arm__
-#define DEFAULT_UNWIND	"stack"
-#else
-#define DEFAULT_UNWIND	"fp"
-#endif
-
 static int set_number(uint64_t *to, const char *option, const char *value, uint64_t max)
 {
 	if (parse_number(value, 0, max, to))
@@ -200,6 +194,10 @@ static int set_trimmed(struct settings *s, enum setting which, char *value)
 		return set_max_size(s, value);
 	case SET_AGGREGATE:
 		return set_number(&s->aggregate, "aggregate", value, MAX_AGGREGATE_SECONDS);
+	case SET_COMPRESS:
+		return set_number(&s->compress, "compress", *value ? value : "1", 1);
+	case SET_FREQUENCY:
+		return set_number(&s->frequency, "frequency", value, OP_MAX_FREQUENCY);
 	default:
 		s->vmlinux[0] = '\0';
 		if (which == SET_NO_VMLINUX || !strcasecmp(value, "none"))
@@ -217,18 +215,24 @@ int settings_set(struct settings *settings, enum setting which, const char *valu
 	return set_trimmed(settings, which, trim(copy));
 }
 
+/* --stack-size alone selects stack copies, as it did before there was table unwinding. */
+static bool unwinds_by(const struct settings *settings, const char *method)
+{
+	const char *usual = settings->stack_size ? "stack" : "table";
+
+	return settings->callgraph && !strcmp(*settings->unwind ? settings->unwind : usual, method);
+}
+
 bool settings_copy_stacks(const struct settings *settings)
 {
-	const char *usual = settings->stack_size ? "stack" : DEFAULT_UNWIND;
-
-	return settings->callgraph && strcmp(*settings->unwind ? settings->unwind : usual, "fp") != 0;
+	return settings->callgraph && !unwinds_by(settings, "fp");
 }
 
 enum op_table_unwind settings_table_unwind(const struct settings *settings)
 {
-	if (settings->callgraph && !strcmp(settings->unwind, "table"))
+	if (unwinds_by(settings, "table"))
 		return OP_TABLE_ON;
-	return settings->callgraph && !strcmp(settings->unwind, "check") ? OP_TABLE_CHECK : OP_TABLE_OFF;
+	return unwinds_by(settings, "check") ? OP_TABLE_CHECK : OP_TABLE_OFF;
 }
 
 int settings_check(const struct settings *settings)

@@ -31,6 +31,8 @@ enum setting {
 	SET_KERNEL_RANGE,
 	SET_MAX_SIZE,
 	SET_AGGREGATE,
+	SET_COMPRESS,
+	SET_FREQUENCY,
 	SET_NO_VMLINUX,
 	SETTING_END,	/* a program's own options start here */
 };
@@ -43,10 +45,12 @@ enum setting {
 	{ "kernel-range", required_argument, NULL, SET_KERNEL_RANGE }, \
 	{ "separate", required_argument, NULL, SET_SEPARATE }, \
 	{ "max-size", required_argument, NULL, SET_MAX_SIZE }, \
+	{ "compress", optional_argument, NULL, SET_COMPRESS }, \
 	{ "aggregate", required_argument, NULL, SET_AGGREGATE }
 
 #define SAMPLING_OPTIONS \
 	{ "event", required_argument, NULL, SET_EVENT }, \
+	{ "frequency", required_argument, NULL, SET_FREQUENCY }, \
 	{ "timer", no_argument, NULL, SET_TIMER }, \
 	{ "backend", required_argument, NULL, SET_BACKEND }, \
 	{ "callgraph", required_argument, NULL, SET_CALLGRAPH }, \
@@ -59,6 +63,7 @@ enum setting {
 #define RECORDER_HELP \
 	"      --image=PATH,...|all  keep only processes that run or load these files\n" \
 	"      --max-size=BYTES      end the recording at this size; K, M and G work\n" \
+	"  -z, --compress[=0|1]      compress the recording, and trim its copy of kallsyms\n" \
 	"      --aggregate=SECONDS   merge equal samples within windows of this length\n" \
 	"      --separate=LIST       note lib,kernel,thread,cpu (or all, none) for reports\n" \
 	"      --vmlinux=FILE        note the kernel image for reports\n" \
@@ -67,11 +72,13 @@ enum setting {
 
 #define SAMPLING_HELP \
 	"  -e, --event=EVENT         NAME[:count[:unitmask[:kernel[:user]]]]; repeatable\n" \
-	"      --timer               sample on a timer, 1000 times a second\n" \
+	"  -F, --frequency=HZ        about HZ samples a second on a busy CPU; 1000 with call\n" \
+	"                            graphs or --timer, unless an event is named\n" \
+	"      --timer               sample on a timer\n" \
 	"      --backend=NAME        auto, native, perf, poll or timer\n" \
 	"      --callgraph=DEPTH     record up to DEPTH callers; 0 for none\n" \
-	"      --unwind=METHOD       fp: walk frame pointers (x86's default); stack: copy\n" \
-	"                            stacks (ARM's default); table: unwind while recording\n" \
+	"      --unwind=METHOD       table: unwind while recording (the default); stack:\n" \
+	"                            copy stacks; fp: walk frame pointers\n" \
 	"      --stack-size=BYTES    the most stack to copy with a sample\n" \
 	"      --cpu-buffer-size=N   ring size for each CPU, in flat samples\n" \
 	"      --buffer-size=N, --buffer-watershed=N   see the manual; 0 is the default\n"
@@ -88,7 +95,7 @@ struct settings {
 	char events[OP_MAX_SLOTS][EVENT_SPEC_MAX];
 	unsigned int event_count;
 	bool events_are_stored;		/* from the file: the next --event replaces them */
-	uint64_t timer, callgraph, stack_size, max_size, aggregate;
+	uint64_t timer, callgraph, stack_size, max_size, aggregate, compress, frequency;
 	uint64_t buffer_size, buffer_watershed, cpu_buffer_size;
 };
 

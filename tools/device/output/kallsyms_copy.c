@@ -15,6 +15,7 @@
 #include "tools/device/os/space.h"
 #include "tools/device/os/text.h"
 #include "tools/device/output/kallsyms_copy.h"
+#include "tools/device/output/kallsyms_trim.h"
 
 #define READS_PER_STEP	8
 
@@ -151,5 +152,6 @@ void kallsyms_begin(int new_dir)
 void kallsyms_end(void)
 {
 	end_draft(false);
+	kallsyms_trim(dir);
 	dir = -1;
 }

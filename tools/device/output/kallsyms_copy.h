@@ -10,7 +10,7 @@
 
 /* Puts a copy into a new recording's directory. @dir must stay open until kallsyms_end(). */
 void kallsyms_begin(int dir);
-/* Abandons a copy in progress. The next recording starts it again. */
+/* Abandons a copy in progress, which the next recording starts again, and trims the last one. */
 void kallsyms_end(void);
 /* Requests a new copy, for example because a module was loaded. */
 void kallsyms_refresh(void);

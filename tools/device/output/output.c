@@ -165,18 +165,30 @@ void output_compressed(struct output *output, const void *records, size_t size)
 	while (size && output->state != OUTPUT_FAILED) {
 		size_t part = whole_records_size(next, MIN(size, ZSTD_FRAME_MAX_INPUT));
 
-		if (part) {
+		if (!make_compressed(&packed, next, part)) {
+			part = whole_records_size(next, MIN(size, RECORD_FRAME_SURE_INPUT));
 			make_compressed(&packed, next, part);
-			append(output, &packed, packed.header.size);
-		} else {
-			/* A large stack copy does not fit into a frame, and is written as it is. */
-			part = ((const struct perf_event_header *)next)->size;
-			append(output, next, part);
 		}
+		append(output, &packed, packed.header.size);
 		next += part;
 		size -= part;
 	}
 	output->reserved = 0;
+}
+
+/*
+ * Readers rely on no record being more than one round late. Held records can be written in the
+ * middle of one of the module's rounds, so a round of ours ends only after two of the module's.
+ */
+void output_end_late_round(struct output *output, unsigned int *module_rounds)
+{
+	union record_buffer record;
+
+	if (*module_rounds < 2)
+		return;
+	make_round_end(&record);
+	output_record(output, &record);
+	*module_rounds = 0;
 }
 
 void output_sync(struct output *output)

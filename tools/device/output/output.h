@@ -43,9 +43,14 @@ bool output_has_room(struct output *output, size_t size);
 bool output_reserve(struct output *output, size_t size);
 /*
  * Compresses and writes the records that space was reserved for, even if the limit has been
- * reached since. No record may be longer than ZSTD_FRAME_MAX_INPUT.
+ * reached since. No record may be longer than RECORD_FRAME_SURE_INPUT.
  */
 void output_compressed(struct output *output, const void *records, size_t size);
+/*
+ * For a stage that holds records back, and so counts the module's FINISHED_ROUND records and
+ * drops them. Call once all that it held is written.
+ */
+void output_end_late_round(struct output *output, unsigned int *module_rounds);
 void output_sync(struct output *output);
 /* Sets the function that can end a write to a stalled pipe; see write_unless(). */
 void output_set_stall_check(bool (*gives_up)(unsigned int idle_waits));

@@ -18,7 +18,7 @@
 
 #define PATIENCE_SECONDS	30
 #define CHECK_INTERVAL_MS	10
-#define MAX_ARGUMENTS		10
+#define MAX_ARGUMENTS		16
 
 struct arguments {
 	char *words[MAX_ARGUMENTS];
@@ -57,6 +57,8 @@ int daemon_launch(const struct settings *settings, bool verbose)
 		add_argument(&list, "--max-size=%" PRIu64, settings->max_size);
 	if (settings->aggregate)
 		add_argument(&list, "--aggregate=%" PRIu64, settings->aggregate);
+	if (settings->compress)
+		add_argument(&list, "--compress");
 	if (verbose)
 		add_argument(&list, "--verbose");
 

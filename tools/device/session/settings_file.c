@@ -41,6 +41,8 @@ static const struct key {
 	NUMBER_KEY("CPU_BUF_SIZE", SET_CPU_BUFFER_SIZE, cpu_buffer_size),
 	NUMBER_KEY("MAX_SIZE", SET_MAX_SIZE, max_size),
 	NUMBER_KEY("AGGREGATE", SET_AGGREGATE, aggregate),
+	NUMBER_KEY("COMPRESS", SET_COMPRESS, compress),
+	NUMBER_KEY("FREQUENCY", SET_FREQUENCY, frequency),
 };
 
 const char *settings_path(void)

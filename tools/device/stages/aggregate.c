@@ -212,23 +212,12 @@ bool aggregate_add(struct aggregate *aggregate, const struct op_sample_record *s
 
 void aggregate_flush(struct aggregate *aggregate)
 {
-	union record_buffer record;
-
 	if (aggregate->used) {
 		output_compressed(aggregate->output, aggregate->block, aggregate->used);
 		memset(aggregate->table, 0, sizeof(aggregate->table));
 		aggregate->used = 0;
 	}
-	/*
-	 * Readers rely on no record being more than one round late. A flush can come in the
-	 * middle of one of the module's rounds, so end a round of ours only after two of the
-	 * module's.
-	 */
-	if (aggregate->rounds >= 2) {
-		make_round_end(&record);
-		output_record(aggregate->output, &record);
-		aggregate->rounds = 0;
-	}
+	output_end_late_round(aggregate->output, &aggregate->rounds);
 }
 
 static bool is_needed(const struct stage_context *context)

@@ -6,7 +6,7 @@
 extern const struct stage_ops invocation_stage, warnings_stage, losses_stage, missing_maps_stage,
 	module_maps_stage, build_ids_stage, process_filter_stage, image_filter_stage,
 	aggregate_stage, clock_steps_stage, write_out_stage, bpf_programs_stage,
-	jit_processes_stage, unwind_stage;
+	jit_processes_stage, unwind_stage, kernel_addresses_stage, compress_stage;
 
 static const struct stage_ops *const order[] = {
 	&invocation_stage,
@@ -24,7 +24,9 @@ static const struct stage_ops *const order[] = {
 	&build_ids_stage,
 	&process_filter_stage,
 	&image_filter_stage,
+	&kernel_addresses_stage,
 	&aggregate_stage,
+	&compress_stage,
 	/* The last stage takes every record and every sample, and passes nothing on. */
 	&write_out_stage,
 };
