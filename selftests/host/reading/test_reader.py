@@ -6,7 +6,8 @@ import pytest
 
 from selftests.host.helpers.public import PUBLIC, manifest_rows, needs_public
 from selftests.host.helpers.reporting import Report, opreport
-from selftests.host.helpers.synthetic import PERIOD, WEIGHT, Recording
+from selftests.host.helpers.synthetic import CHAIN, PERIOD, WEIGHT, Recording
+from selftests.host.helpers.tracing import optrace
 
 
 def manifest():
@@ -140,3 +141,17 @@ def test_aggregated_samples_count_as_those_merged_and_shares_follow_periods():
     recording.sample(5, 0x9000, 250, 8)
     assert [(row["samples"], row["percent"]) for row in Report(data=recording.data).rows] == [
         ("2", "75.0000"), ("8", "25.0000")]
+
+
+def test_large_samples_that_wait_in_the_file_keep_their_order_and_contents(tmp_path):
+    """Once 2 MiB are queued, a file's large records are read again later. A pipe's are kept."""
+    recording, order = Recording(CHAIN), random.Random(1).sample(range(3000), 3000)
+    recording.data = bytearray(recording.data)
+    for number in order:
+        recording.sample(5, 0x1000 + number, 200, *[0x1000 + number] * 199, 0x9000 + number,
+                         time=1000 + number)
+    (tmp_path / "perf.data").write_bytes(recording.data)
+    for source, data in (tmp_path / "perf.data", b""), ("-", recording.data):
+        listed = optrace("dump", "samples", f"--input={source}", data=data).stdout
+        assert [int(sample.splitlines()[-1].split()[0], 16) - 0x9000
+                for sample in listed.strip().split("\n\n")] == sorted(order)

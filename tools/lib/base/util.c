@@ -63,11 +63,6 @@ int op_compare_keys(const void *a, const void *b)
 	return op_compare(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-bool op_starts_with(const char *text, const char *prefix)
-{
-	return !strncmp(text, prefix, strlen(prefix));
-}
-
 bool op_ends_with(const char *text, const char *suffix)
 {
 	size_t length = strlen(text), tail = strlen(suffix);

@@ -6,9 +6,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define OP_COUNT(array)		(sizeof(array) / sizeof((array)[0]))
 #define OP_PRINTF(text, first)	__attribute__((format(printf, text, first)))
+/* For a rare path. Inlined, it would make its caller save registers on the common one. */
+#define OP_SLOW_PATH		__attribute__((noinline))
+/* For a step of a hot loop, whose structures then stay in registers. */
+#define OP_INLINE		inline __attribute__((always_inline))
 
 /* These never return NULL. If memory runs out, they print a message and exit. */
 void *op_alloc(size_t count, size_t size);	/* zeroed */
@@ -69,7 +74,7 @@ static inline size_t op_count_up_to(const void *items, size_t count,
 		size_t half = count / 2;
 		uint64_t middle = *(const uint64_t *)((const char *)items + (low + half) * size);
 
-		low += middle <= key ? count - half : 0;
+		low += (count - half) & -(size_t)(middle <= key);
 		count = half;
 	}
 	return low;
@@ -78,7 +83,11 @@ static inline size_t op_count_up_to(const void *items, size_t count,
 /* Compares two items that start with a uint64_t key, for op_sort(). */
 int op_compare_keys(const void *a, const void *b);
 
-bool op_starts_with(const char *text, const char *prefix);
+static inline bool op_starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
 bool op_ends_with(const char *text, const char *suffix);
 const char *op_basename(const char *path);
 char *op_dirname(const char *path);		/* the caller frees it */

@@ -401,18 +401,17 @@ void op_elf_add_symbols(const struct op_elf *file, struct op_symtab *symtab)
 	free(places);
 }
 
-const char *op_elf_indirect_name(const struct op_elf *file, uint64_t vaddr)
+void op_elf_indirect_names(const struct op_elf *file, struct op_hash *names)
 {
 	struct symbol_walk walk = { .file = file };
-	const char *name = NULL;
 
 	while (next_symbol(&walk)) {
+		const char *name = op_hash_get(names, walk.symbol.st_value);
+
 		if (GELF_ST_TYPE(walk.symbol.st_info) == STT_GNU_IFUNC &&
-		    walk.symbol.st_value == vaddr &&
 		    (!name || strspn(walk.name, "_") < strspn(name, "_")))
-			name = walk.name;
+			op_hash_put(names, walk.symbol.st_value, (void *)walk.name);
 	}
-	return name;
 }
 
 uint64_t op_elf_symbol_value(const struct op_elf *file, const char *name)

@@ -62,8 +62,8 @@ struct op_cursor op_elf_bytes(const struct op_elf *file, uint64_t vaddr);
 void op_elf_add_symbols(const struct op_elf *file, struct op_symtab *symtab);
 /* Gets the offset of a module's section in its loaded text; false if it is not part of that. */
 bool op_elf_module_offset(const struct op_elf *file, size_t section, uint64_t *offset);
-/* The name of the indirect function (IFUNC) whose resolver is at @vaddr, or NULL. */
-const char *op_elf_indirect_name(const struct op_elf *file, uint64_t vaddr);
+/* Puts the name of each STT_GNU_IFUNC symbol into @names, by the address of its resolver. */
+void op_elf_indirect_names(const struct op_elf *file, struct op_hash *names);
 /* The value of a symbol of any type, or 0. */
 uint64_t op_elf_symbol_value(const struct op_elf *file, const char *name);
 

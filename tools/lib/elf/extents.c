@@ -134,7 +134,21 @@ static bool has_local_symbols(const struct op_symtab *symtab)
 	return false;
 }
 
-void op_bound_sizeless_symbols(const struct op_elf *file, struct op_symtab *symtab)
+static bool needs_bound(const struct op_symbol *symbol)
+{
+	return symbol->size_is_limit && symbol->rank < OP_RANK_RECORDED;
+}
+
+static bool any_needs_bound(const struct op_symtab *symtab)
+{
+	for (size_t i = 0; i < symtab->symbols.count; i++) {
+		if (needs_bound(&symtab->symbols.at[i]))
+			return true;
+	}
+	return false;
+}
+
+static void bound_by_extents(const struct op_elf *file, struct op_symtab *symtab)
 {
 	struct extents extents = read_extents(file);
 	const struct extent *list = extents.list.at;
@@ -144,7 +158,7 @@ void op_bound_sizeless_symbols(const struct op_elf *file, struct op_symtab *symt
 		struct op_symbol *symbol = &symtab->symbols.at[i];
 		size_t next;
 
-		if (!symbol->size_is_limit || symbol->rank >= OP_RANK_RECORDED)
+		if (!needs_bound(symbol))
 			continue;
 		next = op_count_up_to(list, extents.list.count, sizeof(*list), symbol->start);
 		if (next < extents.list.count)
@@ -155,6 +169,13 @@ void op_bound_sizeless_symbols(const struct op_elf *file, struct op_symtab *symt
 			symbol->size = reachable_size(file, symbol);
 	}
 	free(extents.list.at);
+}
+
+void op_bound_sizeless_symbols(const struct op_elf *file, struct op_symtab *symtab)
+{
+	/* Reading the extents walks all of a file's unwind tables, which is slow for a large one. */
+	if (any_needs_bound(symtab))
+		bound_by_extents(file, symtab);
 }
 
 /*
@@ -200,5 +221,6 @@ void op_find_nameless_functions(const struct op_elf *file, const struct op_symta
 		}
 		add_nameless(file, op_max(extent->start, covered), extent->end, nameless);
 	}
+	op_symtab_index(nameless);
 	free(extents.list.at);
 }

@@ -12,6 +12,8 @@ struct plt {
 	struct op_symtab *symtab;
 	struct op_hash names_by_slot;
 	uint64_t got;			/* what %ebx holds in i386 code */
+	struct op_hash indirect_names;	/* read when the first is needed */
+	bool has_indirect_names;
 };
 
 /*
@@ -118,8 +120,9 @@ static bool get_relocation(Elf_Data *data, int index, GElf_Rela *relocation)
  * glibc picks a variant of some of its own functions at start-up. The relocation of
  * such a slot has no symbol, only the resolver's address, so look the name up by that.
  */
-static const char *indirect_name(const struct op_elf *file, const GElf_Rela *relocation)
+static const char *indirect_name(struct plt *plt, const GElf_Rela *relocation)
 {
+	const struct op_elf *file = plt->file;
 	unsigned int machine = file->header.e_machine;
 	struct op_cursor slot;
 
@@ -128,8 +131,11 @@ static const char *indirect_name(const struct op_elf *file, const GElf_Rela *rel
 						machine == EM_ARM    ? R_ARM_IRELATIVE :
 								       R_AARCH64_IRELATIVE))
 		return NULL;
+	if (!plt->has_indirect_names)
+		op_elf_indirect_names(file, &plt->indirect_names);
+	plt->has_indirect_names = true;
 	slot = op_elf_bytes(file, relocation->r_offset);
-	return op_elf_indirect_name(file, relocation->r_addend ?: op_u32(&slot));
+	return op_hash_get(&plt->indirect_names, relocation->r_addend ?: op_u32(&slot));
 }
 
 static void read_relocations(struct plt *plt, const char *section_name)
@@ -146,7 +152,7 @@ static void read_relocations(struct plt *plt, const char *section_name)
 		return;
 	gelf_getshdr(table, &table_header);
 	for (int i = 0; get_relocation(data, i, &relocation); i++) {
-		const char *name = indirect_name(plt->file, &relocation);
+		const char *name = indirect_name(plt, &relocation);
 
 		if (!name && gelf_getsym(symbols, (int)GELF_R_SYM(relocation.r_info), &symbol))
 			name = elf_strptr(elf, table_header.sh_link, symbol.st_name);
@@ -200,7 +206,7 @@ static void add_without_sections(struct plt *plt)
 
 	plt->got = dynamic->got;
 	for (int i = 0; relocations && get_relocation(relocations, i, &relocation); i++) {
-		const char *name = indirect_name(plt->file, &relocation);
+		const char *name = indirect_name(plt, &relocation);
 
 		if (!name && gelf_getsym(dynamic->symbols, (int)GELF_R_SYM(relocation.r_info), &symbol))
 			name = op_dynamic_name(dynamic, &symbol);
@@ -232,4 +238,5 @@ void op_plt_add_symbols(const struct op_elf *file, struct op_strings *names,
 	if (!file->has_sections)
 		add_without_sections(&plt);
 	op_hash_clear(&plt.names_by_slot, NULL);
+	op_hash_clear(&plt.indirect_names, NULL);
 }

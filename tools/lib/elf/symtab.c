@@ -12,6 +12,7 @@
  * address.
  */
 #define MAX_NESTED	16
+#define MIN_INDEXED	16
 
 /*
  * Sorts by address and then puts the preferred alias first. The preferences are
@@ -75,16 +76,72 @@ void op_symtab_finish(struct op_symtab *symtab)
 		symbols[kept++] = symbols[i];
 	}
 	symtab->symbols.count = kept;
+	op_symtab_index(symtab);
+}
+
+static void mark_nested(struct op_symbol *symbols, size_t count)
+{
+	uint64_t covered = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		symbols[i].nested = symbols[i].start < covered || covered == UINT64_MAX;
+		covered = op_max(covered, op_add_capped(symbols[i].start, symbols[i].size));
+	}
+}
+
+void op_symtab_index(struct op_symtab *symtab)
+{
+	struct op_symbol *symbols = symtab->symbols.at;
+	size_t count = symtab->symbols.count, slice = 0;
+	uint64_t span;
+
+	mark_nested(symbols, count);
+	symtab->slices = 0;
+	symtab->shift = 0;
+	if (count < MIN_INDEXED || count > UINT32_MAX)
+		return;
+	span = symbols[count - 1].start - symbols[0].start;
+	while (span >> symtab->shift >= count)
+		symtab->shift++;
+	symtab->slices = (span >> symtab->shift) + 1;
+	symtab->before_slice = op_resize(symtab->before_slice, symtab->slices + 1, sizeof(uint32_t));
+	for (size_t i = 0; i < count; i++) {
+		while (slice <= (symbols[i].start - symbols[0].start) >> symtab->shift)
+			symtab->before_slice[slice++] = i;
+	}
+	symtab->before_slice[symtab->slices] = count;
+}
+
+/* A binary search of a whole large table would miss the CPU's cache at most of its steps. */
+static size_t count_up_to(const struct op_symtab *symtab, uint64_t address)
+{
+	const struct op_symbol *symbols = symtab->symbols.at;
+	size_t first = 0, end = symtab->symbols.count;
+
+	if (!end || address < symbols[0].start)
+		return 0;
+	if (symtab->slices) {
+		size_t slice = op_min((address - symbols[0].start) >> symtab->shift,
+				      symtab->slices - 1);
+
+		first = symtab->before_slice[slice];
+		end = symtab->before_slice[slice + 1];
+		/* The answer is often the symbol before the slice, which the search does not touch. */
+		__builtin_prefetch(&symbols[first - !!first]);
+	}
+	return first + op_count_up_to(symbols + first, end - first, sizeof(*symbols), address);
 }
 
 struct op_symbol *op_symtab_find(const struct op_symtab *symtab, uint64_t address)
 {
 	struct op_symbol *symbols = symtab->symbols.at;
-	size_t end = op_count_up_to(symbols, symtab->symbols.count, sizeof(*symbols), address);
+	size_t end = count_up_to(symtab, address);
 
 	for (size_t back = 1; back <= op_min(end, MAX_NESTED); back++) {
 		if (contains(&symbols[end - back], address))
 			return &symbols[end - back];
+		if (!symbols[end - back].nested)
+			break;
 	}
 	return NULL;
 }
@@ -94,6 +151,7 @@ void op_symtab_free(struct op_symtab *symtab)
 	for (size_t i = 0; i < symtab->symbols.count; i++)
 		free(symtab->symbols.at[i].demangled);
 	free(symtab->symbols.at);
+	free(symtab->before_slice);
 	*symtab = (struct op_symtab){};
 }
 

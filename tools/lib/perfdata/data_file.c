@@ -171,6 +171,8 @@ static int set_body(const struct op_data_file *file, const uint8_t *record, size
 	raw->body.left = size - HEADER_SIZE;
 	raw->body.swap = file->swap;
 	raw->body.failed = false;
+	raw->is_stored = false;
+	raw->is_deferred = false;
 	return 1;
 }
 
@@ -323,7 +325,9 @@ static int next_stored(struct op_data_file *file, struct op_raw_record *raw)
 	if (!record)
 		return op_data_file_truncated(file, raw->offset);
 	op_window_advance(window, size);
-	return set_body(file, record, size, raw);
+	set_body(file, record, size, raw);
+	raw->is_stored = true;
+	return 1;
 }
 
 static int add_piece(struct op_data_file *file, const struct op_raw_record *raw)

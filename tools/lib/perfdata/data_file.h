@@ -63,6 +63,32 @@ int op_data_file_open_part(struct op_data_file *part, const struct op_data_file 
 int op_data_file_next(struct op_data_file *file, struct op_raw_record *raw);
 void op_data_file_close(struct op_data_file *file);
 
+/*
+ * A shortcut through op_data_file_next() for the usual case: a sample of up to @max_size bytes,
+ * in our byte order and already in the window. Otherwise it consumes nothing, and returns false.
+ */
+static inline bool op_data_file_next_sample(struct op_data_file *file, size_t max_size,
+					    struct op_raw_record *raw)
+{
+	struct op_window *window = &file->window;
+	const uint8_t *record = window->buffer + window->next;
+	size_t held = op_min(window->end - window->next, max_size);
+	struct perf_event_header header;
+
+	if (held < sizeof(header) || file->swap || file->unpacking || file->payload)
+		return false;
+	memcpy(&header, record, sizeof(header));
+	if (header.type != PERF_RECORD_SAMPLE || header.size < sizeof(header) ||
+	    header.size > held || window->offset + header.size > file->data_end)
+		return false;
+	*raw = (struct op_raw_record){
+		.type = header.type, .misc = header.misc, .is_stored = true, .offset = window->offset,
+		.body = { record + sizeof(header), header.size - sizeof(header) },
+	};
+	op_window_advance(window, header.size);
+	return true;
+}
+
 /* These two set the error and return -1. */
 int op_data_file_damaged(struct op_data_file *file, uint64_t offset, const char *what);
 int op_data_file_over_limit(struct op_data_file *file, uint64_t offset, unsigned int limit,

@@ -6,22 +6,6 @@
 
 #define CHUNK_SIZE	(256UL << 10)
 
-/*
- * Records leave the queue in roughly the order of arrival, so their copies are
- * allocated and freed in large chunks.
- */
-struct op_order_chunk {
-	struct op_order_chunk *next_spare;
-	size_t used, capacity, slots;
-	uint64_t data[];
-};
-
-struct op_order_slot {
-	struct op_order_chunk *chunk;
-	struct op_raw_record raw;
-	uint64_t body[];
-};
-
 /* At equal times, other records go first: a sample may need their mapping or name. */
 static inline bool precedes(const struct op_order_entry *a, const struct op_order_entry *b)
 {
@@ -90,7 +74,7 @@ static void release_until(struct op_order *order, uint64_t time)
 				      sizeof(*order->entries.at), time);
 }
 
-static void put_chunk(struct op_order *order, struct op_order_chunk *chunk)
+void op_order_put_chunk(struct op_order *order, struct op_order_chunk *chunk)
 {
 	if (!chunk || chunk->slots || chunk == order->chunk)
 		return;
@@ -103,8 +87,9 @@ static void put_chunk(struct op_order *order, struct op_order_chunk *chunk)
 	order->spare = chunk;
 }
 
-static void start_chunk(struct op_order *order, size_t capacity)
+void op_order_start_chunk(struct op_order *order, size_t size)
 {
+	size_t capacity = op_max(size, CHUNK_SIZE);
 	struct op_order_chunk *full = order->chunk, *chunk = order->spare;
 
 	if (chunk && capacity == CHUNK_SIZE)
@@ -114,35 +99,14 @@ static void start_chunk(struct op_order *order, size_t capacity)
 	*chunk = (struct op_order_chunk){ .capacity = capacity };
 	order->chunk = chunk;
 	order->bytes += capacity;
-	put_chunk(order, full);
+	op_order_put_chunk(order, full);
 }
 
-bool op_order_push(struct op_order *order, const struct op_raw_record *raw, uint64_t time)
+void op_order_force_out(struct op_order *order)
 {
-	size_t size = sizeof(struct op_order_slot) + ((raw->body.left + 7) & ~7UL);
-	bool in_time = time >= order->forced_until, grew = false;
-	struct op_order_slot *slot;
-
-	if (!order->chunk || size > order->chunk->capacity - order->chunk->used) {
-		start_chunk(order, size > CHUNK_SIZE ? size : CHUNK_SIZE);
-		grew = true;
-	}
-	slot = (struct op_order_slot *)&order->chunk->data[order->chunk->used / 8];
-	order->chunk->used += size;
-	order->chunk->slots++;
-	slot->chunk = order->chunk;
-	slot->raw = *raw;
-	slot->raw.body.at = memcpy(slot->body, raw->body.at, raw->body.left);
-	op_push(&order->entries) = (struct op_order_entry){ time, slot };
-	if (time > order->newest)
-		order->newest = time;
-
-	if (grew && order->bytes > OP_ORDER_MAX_BYTES) {
-		sort_waiting(order);
-		order->ready = (order->entries.count + 3) / 4;
-		order->forced_until = order->entries.at[order->ready - 1].time;
-	}
-	return in_time;
+	sort_waiting(order);
+	order->ready = (order->entries.count + 3) / 4;
+	order->forced_until = order->entries.at[order->ready - 1].time;
 }
 
 void op_order_end_round(struct op_order *order)
@@ -157,19 +121,6 @@ void op_order_flush(struct op_order *order)
 	order->newest = 0;
 	order->newest_of_last_round = 0;
 	order->forced_until = 0;
-}
-
-const struct op_raw_record *op_order_pop(struct op_order *order)
-{
-	if (order->lent) {
-		order->lent->chunk->slots--;
-		put_chunk(order, order->lent->chunk);
-		order->lent = NULL;
-	}
-	if (order->next == order->ready)
-		return NULL;
-	order->lent = order->entries.at[order->next++].slot;
-	return &order->lent->raw;
 }
 
 void op_order_free(struct op_order *order)

@@ -8,6 +8,7 @@
 
 #include "tools/lib/base/file.h"
 #include "tools/lib/perfdata/data_file.h"
+#include "tools/lib/perfdata/deferred.h"
 #include "tools/lib/perfdata/event.h"
 #include "tools/lib/perfdata/file_header.h"
 #include "tools/lib/perfdata/left_out.h"
@@ -41,6 +42,7 @@ struct op_reader {
 
 	OP_VEC(struct part) parts;	/* the first is the file above */
 	struct op_order order;
+	struct op_deferred deferred;
 	enum reader_state state;
 	bool file_order;
 };
@@ -120,6 +122,7 @@ void op_reader_close(struct op_reader *reader)
 	if (!reader)
 		return;
 	op_order_free(&reader->order);
+	free(reader->deferred.buffer);
 	op_data_file_close(&reader->file);
 	for (size_t i = 1; i < reader->parts.count; i++) {
 		op_data_file_close(reader->parts.at[i].file);
@@ -235,30 +238,57 @@ static const char *read_tool_record(struct op_reader *reader, const struct op_ra
 	}
 }
 
-static void enqueue(struct op_reader *reader, struct part *part, struct op_raw_record *raw)
+static OP_INLINE void push(struct op_reader *reader, struct part *part,
+			   const struct op_raw_record *raw, uint64_t time)
 {
-	struct op_recording *recording = reader->file.recording;
-	bool is_sample = raw->type == PERF_RECORD_SAMPLE;
-	uint64_t time;
-
-	raw->event = op_record_find_event(recording, raw);
-	if (is_sample && !raw->event) {
-		recording->orphan_samples++;
-		return;
-	}
-	if (!op_record_time(raw, &time))
-		time = reader->order.newest;
-	else if (time == UINT64_MAX)	/* like 0, perf's mark for "before the start" */
-		time = 0;
-	part->time = time;
-	if (!op_order_push(&reader->order, raw, time) && time)
-		recording->late_records++;
+	/* Like 0, this is perf's mark for "before the start". */
+	part->time = time == UINT64_MAX ? 0 : time;
+	if (!op_order_push(&reader->order, raw, part->time) && part->time)
+		reader->file.recording->late_records++;
 	/*
 	 * If no record has had a time yet, there is nothing to sort by: keep the
 	 * file's order.
 	 */
 	if (reader->file_order || !reader->order.newest)
 		op_order_flush(&reader->order);
+}
+
+static void enqueue(struct op_reader *reader, struct part *part, struct op_raw_record *raw)
+{
+	struct op_recording *recording = reader->file.recording;
+	struct op_body_place place;
+	uint64_t time;
+
+	raw->event = op_record_find_event(recording, raw);
+	if (raw->type == PERF_RECORD_SAMPLE && !raw->event) {
+		recording->orphan_samples++;
+		return;
+	}
+	if (!op_record_time(raw, &time))
+		time = reader->order.newest;
+	if (op_should_defer(part->file, raw, reader->order.bytes))
+		op_defer(raw, part->file, &place);
+	push(reader, part, raw, time);
+}
+
+/*
+ * Nearly all records are small samples, in long runs. This queues the rest of a run with
+ * no call but memmove(), if the stream has one event and so no ids to look up.
+ */
+static void enqueue_run(struct op_reader *reader, struct part *part)
+{
+	const struct op_recording *recording = reader->file.recording;
+	struct op_raw_record raw;
+	struct op_event *event;
+
+	if (reader->parts.count > 1 || recording->events.count != recording->first_event + 1)
+		return;
+	event = recording->events.at[recording->first_event];
+	while (event->attr.sample_type & PERF_SAMPLE_TIME && !op_order_has_ready(&reader->order) &&
+	       op_data_file_next_sample(part->file, OP_DEFERRED_MIN_BODY, &raw)) {
+		raw.event = event;
+		push(reader, part, &raw, op_sample_time(&raw.body, event->attr.sample_type));
+	}
 }
 
 /*
@@ -278,7 +308,7 @@ static struct part *next_part(const struct op_reader *reader)
 	return best;
 }
 
-static enum reader_state read_one(struct op_reader *reader)
+static OP_SLOW_PATH enum reader_state read_more(struct op_reader *reader)
 {
 	struct part *part = next_part(reader);
 	struct op_raw_record raw;
@@ -298,6 +328,7 @@ static enum reader_state read_one(struct op_reader *reader)
 		op_left_out_record(reader->file.recording, raw.type);
 	if (raw.type <= OP_RECORD_LAST_KERNEL) {
 		enqueue(reader, part, &raw);
+		enqueue_run(reader, part);
 		return READING;
 	}
 	damage = read_tool_record(reader, &raw);
@@ -307,7 +338,7 @@ static enum reader_state read_one(struct op_reader *reader)
 	return FAILED;
 }
 
-static void count_sample(struct op_recording *recording, const struct op_record *record)
+static inline void count_sample(struct op_recording *recording, const struct op_record *record)
 {
 	recording->guest_samples += op_record_mode(record) > PERF_RECORD_MISC_USER;
 	if (record->event->column)
@@ -340,11 +371,28 @@ static void add_throttle(struct op_recording *recording, const struct op_record 
 	op_throttling_add(&recording->throttling, figures, record->event->attr.sample_period);
 }
 
-static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
-		   struct op_record *record)
+static OP_SLOW_PATH void count_side_band(struct op_recording *recording,
+					 const struct op_record *record)
+{
+	if (record->type == PERF_RECORD_LOST_SAMPLES && !(record->misc & MISC_FILTERED))
+		recording->lost_samples = op_add_capped(recording->lost_samples, record->lost);
+	else if (record->type == PERF_RECORD_LOST)
+		count_lost_records(recording, record);
+	else if (record->type == PERF_RECORD_THROTTLE)
+		add_throttle(recording, record);
+}
+
+static inline int deliver(struct op_reader *reader, const struct op_raw_record *raw,
+			  struct op_record *record)
 {
 	struct op_recording *recording = reader->file.recording;
 
+	if (raw->is_deferred)
+		raw = op_fetch_deferred(&reader->deferred, raw);
+	if (!raw) {
+		reader->state = FAILED;
+		return -1;
+	}
 	if (!op_record_decode(recording, raw, record)) {
 		reader->state = FAILED;
 		return op_data_file_damaged(&reader->file, raw->offset,
@@ -354,12 +402,8 @@ static int deliver(struct op_reader *reader, const struct op_raw_record *raw,
 	}
 	if (record->type == PERF_RECORD_SAMPLE)
 		count_sample(recording, record);
-	else if (record->type == PERF_RECORD_LOST_SAMPLES && !(record->misc & MISC_FILTERED))
-		recording->lost_samples = op_add_capped(recording->lost_samples, record->lost);
-	else if (record->type == PERF_RECORD_LOST)
-		count_lost_records(recording, record);
-	else if (record->type == PERF_RECORD_THROTTLE)
-		add_throttle(recording, record);
+	else
+		count_side_band(recording, record);
 	return 1;
 }
 
@@ -385,7 +429,7 @@ int op_reader_next(struct op_reader *reader, struct op_record *record)
 		case ENDED:
 			return 0;
 		default:
-			reader->state = read_one(reader);
+			reader->state = read_more(reader);
 		}
 	}
 	return -1;

@@ -9,12 +9,14 @@
 #define BRANCH_HW_INDEX		(1U << 17)
 #define BRANCH_COUNTERS		(1U << 19)
 
-#define BEFORE_TIME	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID)
-#define BEFORE_ID	(BEFORE_TIME | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
+#define BEFORE_ID	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
 #define TRAILER_FROM_ID	(PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | \
 			 PERF_SAMPLE_IDENTIFIER)
 #define TRAILER_FROM_TIME (PERF_SAMPLE_TIME | TRAILER_FROM_ID)
 #define TRAILER		(PERF_SAMPLE_TID | TRAILER_FROM_TIME)
+
+#define NO_WORDS	((struct op_words){})
+#define NO_BYTES	((struct op_cursor){})
 
 /*
  * The size of a set of PERF_SAMPLE_* fields that take 8 bytes each. Few bits are set,
@@ -29,7 +31,7 @@ static uint64_t size_of_fields(uint64_t fields)
 	return size;
 }
 
-static uint64_t word_after(struct op_cursor body, uint64_t fields)
+static inline uint64_t word_after(struct op_cursor body, uint64_t fields)
 {
 	op_take(&body, size_of_fields(fields));
 	return op_u64(&body);
@@ -80,7 +82,7 @@ bool op_record_time(const struct op_raw_record *raw, uint64_t *time)
 	if (!(type & PERF_SAMPLE_TIME))
 		return false;
 	if (raw->type == PERF_RECORD_SAMPLE)
-		*time = word_after(raw->body, type & BEFORE_TIME);
+		*time = op_sample_time(&raw->body, type);
 	else if (raw->event->attr.sample_id_all)
 		*time = first_of_last_fields(raw->body, type & TRAILER_FROM_TIME);
 	else
@@ -88,7 +90,7 @@ bool op_record_time(const struct op_raw_record *raw, uint64_t *time)
 	return true;
 }
 
-static void take_task(struct op_cursor *body, struct op_record *record)
+static inline void take_task(struct op_cursor *body, struct op_record *record)
 {
 	record->pid = op_u32(body);
 	record->tid = op_u32(body);
@@ -116,7 +118,7 @@ static inline uint32_t take_identity(struct op_cursor *body, uint64_t type, stru
 	return op_u32(body);
 }
 
-static struct op_words take_counters(struct op_cursor *body, uint64_t format)
+static inline struct op_words take_counters(struct op_cursor *body, uint64_t format)
 {
 	uint64_t times = !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED) +
 			 !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
@@ -127,7 +129,7 @@ static struct op_words take_counters(struct op_cursor *body, uint64_t format)
 	return op_take_words(body, 1 + times + each * op_min(word_after(*body, 0), UINT32_MAX));
 }
 
-static struct op_words take_branches(struct op_cursor *body, uint64_t branch_type)
+static inline struct op_words take_branches(struct op_cursor *body, uint64_t branch_type)
 {
 	uint64_t count = op_min(op_u64(body), UINT32_MAX);
 	struct op_words branches;
@@ -140,7 +142,7 @@ static struct op_words take_branches(struct op_cursor *body, uint64_t branch_typ
 	return branches;
 }
 
-static struct op_cursor take_stack(struct op_cursor *body)
+static inline struct op_cursor take_stack(struct op_cursor *body)
 {
 	struct op_cursor stack = op_take_cursor(body, op_u64(body));
 
@@ -149,8 +151,13 @@ static struct op_cursor take_stack(struct op_cursor *body)
 	return stack;
 }
 
-static void take_sample(struct op_cursor *body, bool aggregated, struct op_record *record)
+/*
+ * Sets each field of the sample by itself. To clear or copy a structure this large, GCC uses a
+ * string instruction, which takes longer to start than all the decoding.
+ */
+static bool take_sample(struct op_cursor fields, bool aggregated, struct op_record *record)
 {
+	struct op_cursor *body = &fields;
 	const struct perf_event_attr *attr = &record->event->attr;
 	struct op_sample *sample = &record->sample;
 	uint64_t type = attr->sample_type;
@@ -158,28 +165,23 @@ static void take_sample(struct op_cursor *body, bool aggregated, struct op_recor
 
 	if (type & PERF_SAMPLE_IDENTIFIER)
 		op_u64(body);
-	if (type & PERF_SAMPLE_IP)
-		sample->ip = op_u64(body);
+	sample->ip = type & PERF_SAMPLE_IP ? op_u64(body) : 0;
 	late_periods = take_identity(body, type, record);
 	sample->late = late_periods && record->event->backend;
 	sample->period = type & PERF_SAMPLE_PERIOD ? op_u64(body) :
 			 attr->sample_period * (sample->late ? late_periods : 1);
-	if (type & PERF_SAMPLE_READ)
-		sample->counters = take_counters(body, attr->read_format);
-	if (type & PERF_SAMPLE_CALLCHAIN)
-		sample->chain = op_take_words(body, op_u64(body));
-	if (type & PERF_SAMPLE_RAW)
-		sample->raw = op_take_cursor(body, op_u32(body));
-	if (type & PERF_SAMPLE_BRANCH_STACK)
-		sample->branches = take_branches(body, attr->branch_sample_type);
-	if (type & PERF_SAMPLE_REGS_USER)
-		sample->regs_abi = op_u64(body);
+	sample->counters = type & PERF_SAMPLE_READ ? take_counters(body, attr->read_format) : NO_WORDS;
+	sample->chain = type & PERF_SAMPLE_CALLCHAIN ? op_take_words(body, op_u64(body)) : NO_WORDS;
+	sample->raw = type & PERF_SAMPLE_RAW ? op_take_cursor(body, op_u32(body)) : NO_BYTES;
+	sample->branches = type & PERF_SAMPLE_BRANCH_STACK ?
+			   take_branches(body, attr->branch_sample_type) : NO_WORDS;
+	sample->regs_abi = type & PERF_SAMPLE_REGS_USER ? op_u64(body) : 0;
 	sample->regs_mask = attr->sample_regs_user;
-	if (sample->regs_abi)
-		sample->regs = op_take_words(body, __builtin_popcountll(attr->sample_regs_user));
-	if (type & PERF_SAMPLE_STACK_USER)
-		sample->stack = take_stack(body);
+	sample->regs = sample->regs_abi ?
+		       op_take_words(body, __builtin_popcountll(attr->sample_regs_user)) : NO_WORDS;
+	sample->stack = type & PERF_SAMPLE_STACK_USER ? take_stack(body) : NO_BYTES;
 	sample->count = aggregated && type & PERF_SAMPLE_WEIGHT ? op_u64(body) : 1;
+	return !body->failed;
 }
 
 bool op_sample_register(const struct op_record *record, unsigned int number, uint64_t *value)
@@ -223,14 +225,17 @@ static void take_kernel_symbol(struct op_cursor *body, struct op_kernel_symbol *
 	symbol->name = op_string(body);
 }
 
-static void take_side_band(struct op_cursor *body, struct op_record *record)
+static OP_SLOW_PATH bool take_side_band(struct op_record *record)
 {
+	struct op_cursor fields = record->body, *body = &fields;
+
+	record->sample = (struct op_sample){};	/* the union's largest member */
 	if (record->event && record->event->attr.sample_id_all) {
-		uint64_t fields = record->event->attr.sample_type & TRAILER;
-		struct op_cursor trailer = last_fields(*body, fields);
+		uint64_t type = record->event->attr.sample_type & TRAILER;
+		struct op_cursor trailer = last_fields(*body, type);
 
 		if (!trailer.failed)
-			take_identity(&trailer, fields, record);
+			take_identity(&trailer, type, record);
 	}
 
 	switch (record->type) {
@@ -260,28 +265,22 @@ static void take_side_band(struct op_cursor *body, struct op_record *record)
 		record->lost = op_u64(body);
 		break;
 	}
+	return !body->failed;
 }
 
 bool op_record_decode(const struct op_recording *recording, const struct op_raw_record *raw,
 		      struct op_record *record)
 {
-	/*
-	 * Copy a blank record: GCC would clear a structure this large with the slow
-	 * "rep stos".
-	 */
-	static const struct op_record blank = {
-		.pid = OP_NO_TASK, .tid = OP_NO_TASK, .cpu = OP_NO_CPU,
-	};
-	struct op_cursor body = raw->body;
-
-	memcpy(record, &blank, sizeof(blank));
 	record->type = raw->type;
 	record->misc = raw->misc;
 	record->event = raw->event;
-	record->body = body;
+	record->time = 0;
+	record->pid = OP_NO_TASK;
+	record->tid = OP_NO_TASK;
+	record->cpu = OP_NO_CPU;
+	record->thread = NULL;
+	record->body = raw->body;
 	if (raw->type == PERF_RECORD_SAMPLE)
-		take_sample(&body, recording->aggregated, record);
-	else
-		take_side_band(&body, record);
-	return !body.failed;
+		return take_sample(raw->body, recording->aggregated, record);
+	return take_side_band(record);
 }

@@ -86,6 +86,8 @@ bool op_sample_register(const struct op_record *record, unsigned int number, uin
 struct op_raw_record {
 	uint32_t type;
 	uint16_t misc;
+	bool is_stored;			/* the file holds it as it is, at `offset` */
+	bool is_deferred;		/* see deferred.h */
 	uint64_t offset;		/* in the file; of the compressed record, if in one */
 	struct op_cursor body;
 	struct op_event *event;		/* see op_record_find_event() */
@@ -101,6 +103,17 @@ struct op_event *op_record_find_event(const struct op_recording *recording,
 				      const struct op_raw_record *raw);
 /* Gets the record's time without decoding the rest; false if it has none. */
 bool op_record_time(const struct op_raw_record *raw, uint64_t *time);
+
+/* As op_record_time(), for a sample whose event has PERF_SAMPLE_TIME. */
+static inline uint64_t op_sample_time(const struct op_cursor *body, uint64_t sample_type)
+{
+	size_t words_before = !!(sample_type & PERF_SAMPLE_IDENTIFIER) +
+			      !!(sample_type & PERF_SAMPLE_IP) + !!(sample_type & PERF_SAMPLE_TID);
+	struct op_words words = { body->at, body->left / sizeof(uint64_t), body->swap };
+
+	return words_before < words.count ? op_word(&words, words_before) : 0;
+}
+
 /* False if the record is too short for what it claims to hold. */
 bool op_record_decode(const struct op_recording *recording, const struct op_raw_record *raw,
 		      struct op_record *record);

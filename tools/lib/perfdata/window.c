@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define WINDOW_SIZE	(256UL << 10)
+#define WINDOW_SIZE	(64UL << 10)
 
 int op_window_open(struct op_window *window, const char *path)
 {
@@ -106,21 +106,29 @@ int op_window_make_seekable(struct op_window *window)
 	return fd < 0 || lseek(fd, 0, SEEK_SET) ? -1 : 0;
 }
 
-void *op_window_section(struct op_window *window, uint64_t offset, uint64_t size)
+bool op_window_read_at(struct op_window *window, uint64_t offset, uint8_t *data, uint64_t size)
 {
-	uint8_t *data;
 	ssize_t got;
 
-	if (offset > window->size || size > window->size - offset)
-		return NULL;
-	data = op_alloc(size, 1);
 	for (uint64_t done = 0; done < size; done += got) {
 		got = pread(window->fd, data + done, size - done, (off_t)(offset + done));
 		if (got <= 0) {
 			window->error = got ? errno : 0;
-			free(data);
-			return NULL;
+			return false;
 		}
 	}
-	return data;
+	return true;
+}
+
+void *op_window_section(struct op_window *window, uint64_t offset, uint64_t size)
+{
+	uint8_t *data;
+
+	if (offset > window->size || size > window->size - offset)
+		return NULL;
+	data = op_alloc(size, 1);
+	if (op_window_read_at(window, offset, data, size))
+		return data;
+	free(data);
+	return NULL;
 }

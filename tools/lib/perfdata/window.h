@@ -46,6 +46,8 @@ bool op_window_only_zeros(struct op_window *window);
  * Call it before consuming anything. Returns -1 with errno on failure.
  */
 int op_window_make_seekable(struct op_window *window);
+/* Reads part of a seekable file, and does not move the window; false if it is not all there. */
+bool op_window_read_at(struct op_window *window, uint64_t offset, uint8_t *data, uint64_t size);
 /* A copy of part of a seekable file, for the caller to free; NULL if it is not all there. */
 void *op_window_section(struct op_window *window, uint64_t offset, uint64_t size);
 

@@ -5,7 +5,7 @@
  */
 #include "tools/lib/profile/copied_stack.h"
 #include "tools/lib/profile/lbr_stack.h"
-#include "tools/lib/profile/profile.h"
+#include "tools/lib/profile/resolve.h"
 #include "tools/lib/profile/unwinding.h"
 #include "tools/lib/profile/walked_chain.h"
 
@@ -26,12 +26,12 @@ static void add_recorded_callers(struct op_profile *profile, const struct op_rec
 				 struct op_stack *stack)
 {
 	const struct op_process *process = record->thread->process;
-	const struct op_words *chain = &record->sample.chain;
+	const struct op_words chain = record->sample.chain;
 	bool in_kernel = stack->frames.at[0].kernel, kernel = in_kernel, foreign = false;
 	bool first = true, interrupted = false;
 
-	for (size_t i = 0; i < chain->count; i++) {
-		uint64_t address = op_word(chain, i);
+	for (size_t i = 0; i < chain.count; i++) {
+		uint64_t address = op_word(&chain, i);
 
 		if (address >= (uint64_t)PERF_CONTEXT_MAX) {
 			kernel = address == (uint64_t)PERF_CONTEXT_KERNEL;
@@ -52,12 +52,12 @@ static void add_recorded_callers(struct op_profile *profile, const struct op_rec
 			 * Skip ignored contexts, and the leaf, which is already in the
 			 * stack.
 			 */
-		} else if (interrupted) {
-			op_profile_resolve(profile, process, address, kernel,
-					   &op_push(&stack->frames));
 		} else {
-			op_profile_resolve_caller(profile, process, address, kernel,
-						  &op_push(&stack->frames));
+			struct op_frame *frame = &op_push(&stack->frames);
+
+			op_resolve(profile, process, address - (interrupted ? 0 : OP_INTO_CALL), kernel,
+				   frame);
+			frame->ip = address;
 		}
 		first = false;
 		interrupted = false;

@@ -36,7 +36,6 @@ void op_profile_close(struct op_profile *profile)
 {
 	if (!profile)
 		return;
-	free(profile->cache);
 	op_tally_free(&profile->late_places);
 	op_unwinding_free(profile->unwinding);
 	op_hash_clear(&profile->counter_values, free);
@@ -86,11 +85,11 @@ static bool start_group(struct op_profile *profile, const struct op_record *reco
 	return true;
 }
 
-static bool next_in_group(struct op_profile *profile, struct op_record *record)
+static OP_SLOW_PATH bool next_in_group(struct op_profile *profile, struct op_record *record)
 {
 	const struct op_words *counters = &profile->group.sample.counters;
 
-	while (profile->next_counter && profile->next_counter < counters->count) {
+	while (profile->next_counter < counters->count) {
 		size_t first = 1 + words_of_times(profile->group.event->attr.read_format);
 		uint64_t value = op_word(counters, profile->next_counter);
 		uint64_t id = op_word(counters, profile->next_counter + 1);
@@ -122,7 +121,7 @@ int op_profile_next(struct op_profile *profile, struct op_record *record)
 {
 	struct op_column *column;
 
-	while (!next_in_group(profile, record)) {
+	while (!profile->next_counter || !next_in_group(profile, record)) {
 		int result = read_record(profile, record);
 
 		if (!result && !profile->ended) {

@@ -45,6 +45,15 @@ struct op_stack {
 	bool cut;			/* truncated: callers are known to be missing */
 };
 
+#define OP_CACHE_BITS	11
+
+/* Private: an entry of the cache in resolve.h. */
+struct op_cached_frame {
+	uint64_t version;		/* of the maps; 0 in a free entry */
+	const struct op_jit *jit;	/* processes that share maps differ in this */
+	struct op_frame frame;
+};
+
 struct op_profile {
 	struct op_recording recording;
 	struct op_images images;
@@ -61,8 +70,8 @@ struct op_profile {
 	struct op_hash counter_values;
 	struct op_tally late_places;	/* see late_samples.h */
 	bool late_is_unplaced;		/* the current sample is late, and not yet in late_places */
-	struct op_frame_cache *cache;
 	struct op_unwinding *unwinding;
+	struct op_cached_frame cache[1 << OP_CACHE_BITS];
 };
 
 /*

@@ -3,20 +3,12 @@
  * Resolves addresses to frames. This is the hot path: it runs for every frame of every
  * sample.
  */
+#include "tools/lib/profile/resolve.h"
+
 #include "tools/common/unwind/object_code.h"
 #include "tools/lib/profile/late_samples.h"
-#include "tools/lib/profile/profile.h"
 #include "tools/lib/symbols/module_symbols.h"
 #include "tools/lib/tasks/moved_text.h"
-
-#define CACHE_SIZE	8192
-
-/* An entry of the direct-mapped cache of frames. Addresses repeat, so most lookups hit it. */
-struct op_frame_cache {
-	uint64_t version;		/* of the maps; 0 in a free entry */
-	const struct op_jit *jit;	/* processes that share maps differ in this */
-	struct op_frame frame;
-};
 
 static void name_in_map(struct op_profile *profile, const struct op_map *map,
 			struct op_frame *frame)
@@ -104,55 +96,34 @@ static struct op_frame unnamed(struct op_profile *profile, uint64_t address, boo
 	};
 }
 
-static inline struct op_frame_cache *entry_for(const struct op_profile *profile, uint64_t version,
-					       uint64_t address)
-{
-	return &profile->cache[op_hash_mix(version << 48, address) % CACHE_SIZE];
-}
-
-/* The slow path. It is kept out of line, so that a hit in the cache saves no registers. */
-static __attribute__((noinline)) void look_up(struct op_profile *profile,
-					      const struct op_process *process, uint64_t address,
-					      bool kernel, struct op_frame *frame)
+void op_resolve_uncached(struct op_profile *profile, const struct op_process *process,
+			 uint64_t address, bool kernel, struct op_frame *frame)
 {
 	struct op_jit *jit = kernel ? NULL : process->jit;
-	uint64_t version;
+	uint64_t version = op_maps_version(profile, process, kernel);
 
 	*frame = unnamed(profile, address, kernel);
 	if (!kernel && !process->maps)
 		return;
-	version = kernel ? profile->tasks.kernel_version : process->maps->version;
 	if (kernel)
 		name_in_kernel(profile, frame);
 	else
 		name_in_process(profile, process, frame);
 	if (jit && !name_generated_code(profile, jit, frame))
 		return;
-	if (!profile->cache)
-		profile->cache = op_alloc(CACHE_SIZE, sizeof(*profile->cache));
-	*entry_for(profile, version, address) = (struct op_frame_cache){ version, jit, *frame };
+	*op_cache_entry(profile, version, address) = (struct op_cached_frame){ version, jit, *frame };
 }
 
 void op_profile_resolve(struct op_profile *profile, const struct op_process *process,
 			uint64_t address, bool kernel, struct op_frame *frame)
 {
-	if (profile->cache && (kernel || process->maps)) {
-		uint64_t version = kernel ? profile->tasks.kernel_version : process->maps->version;
-		const struct op_frame_cache *entry = entry_for(profile, version, address);
-
-		if (entry->version == version && entry->frame.ip == address &&
-		    entry->jit == (kernel ? NULL : process->jit)) {
-			*frame = entry->frame;
-			return;
-		}
-	}
-	look_up(profile, process, address, kernel, frame);
+	op_resolve(profile, process, address, kernel, frame);
 }
 
 void op_profile_resolve_caller(struct op_profile *profile, const struct op_process *process,
 			       uint64_t address, bool kernel, struct op_frame *frame)
 {
-	op_profile_resolve(profile, process, address - OP_INTO_CALL, kernel, frame);
+	op_resolve(profile, process, address - OP_INTO_CALL, kernel, frame);
 	frame->ip = address;
 }
 
@@ -165,8 +136,8 @@ void op_profile_leaf(struct op_profile *profile, const struct op_record *record,
 	if (mode > PERF_RECORD_MISC_USER)
 		*frame = unnamed(profile, record->sample.ip, false);
 	else
-		op_profile_resolve(profile, record->thread->process, record->sample.ip,
-				   mode == PERF_RECORD_MISC_KERNEL, frame);
+		op_resolve(profile, record->thread->process, record->sample.ip,
+			   mode == PERF_RECORD_MISC_KERNEL, frame);
 	if (profile->late_is_unplaced) {
 		profile->late_is_unplaced = false;
 		op_late_samples_add(&profile->late_places, record, frame->image, frame->symbol);

@@ -54,7 +54,7 @@ static void grow(struct op_tally *tally)
 		*find_slot(tally, op_tally_key(tally, number), tally->key_size) = number + 1;
 }
 
-static __attribute__((noinline)) size_t find_or_add(struct op_tally *tally, const void *key)
+static OP_SLOW_PATH size_t find_or_add(struct op_tally *tally, const void *key)
 {
 	uint32_t *slot;
 

@@ -2,6 +2,7 @@
 /* Parses kallsyms text, and estimates the sizes of its symbols. */
 #include "tools/lib/symbols/kallsyms.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,21 +75,45 @@ static void parse_module_line(struct op_kallsyms *kallsyms, char *line)
 	module->build_id = id;
 }
 
+/* Ends the field that reaches to @end, and returns the next, or "". NULL if it goes on there. */
+static char *next_field(char *end)
+{
+	if (*end && !isblank((unsigned char)*end))
+		return NULL;
+	while (isblank((unsigned char)*end))
+		*end++ = '\0';
+	return end;
+}
+
+/* Returns where the number ends. strtoull() is several times slower, and there are many lines. */
+static char *parse_address(char *text, uint64_t *address)
+{
+	uint64_t value = 0;
+
+	if (text[0] == '0' && tolower((unsigned char)text[1]) == 'x')
+		text += 2;
+	/* The low four bits of a letter count from 1, and only letters have bit 6. */
+	for (; isxdigit((unsigned char)*text) && !(value >> 60); text++)
+		value = value << 4 | ((*text & 0xf) + 9 * (*text >> 6));
+	*address = value;
+	return text;
+}
+
+/* Takes "ADDRESS TYPE NAME", which "[MODULE]" may follow. */
 static void parse_symbol_line(struct op_kallsyms *kallsyms, char *line)
 {
-	char *rest, *end, *address = strtok_r(line, BLANKS, &rest);
-	const char *type = strtok_r(NULL, BLANKS, &rest), *name = strtok_r(NULL, BLANKS, &rest);
-	const char *module = strtok_r(NULL, BLANKS, &rest);
-	struct op_kallsyms_entry entry = { .name = name };
+	uint64_t address;
+	char *type = next_field(parse_address(line, &address));
+	char *name = type && *type ? next_field(type + 1) : NULL, *module;
 
-	if (!name || type[1] || name[0] == '$')
+	if (!address || !name || !name[0] || name[0] == '$')
 		return;
-	entry.type = type[0];
-	entry.address = strtoull(address, &end, 16);
-	if (!entry.address || *end)
-		return;
-	entry.module = module ? add_module(kallsyms, module) : NULL;
-	op_push(&kallsyms->entries) = entry;
+	module = next_field(name + strcspn(name, BLANKS));
+	if (*module)
+		next_field(module + strcspn(module, BLANKS));
+	op_push(&kallsyms->entries) = (struct op_kallsyms_entry){
+		address, name, *module ? add_module(kallsyms, module) : NULL, *type,
+	};
 }
 
 /* The linker script marks where code ends with symbols that must not name what follows. */
@@ -109,7 +134,9 @@ static bool marks_an_end(const char *name)
 
 static bool is_code(const struct op_kallsyms_entry *entry)
 {
-	return strchr("TtWw", entry->type) && !marks_an_end(entry->name);
+	int type = tolower((unsigned char)entry->type);
+
+	return (type == 't' || type == 'w') && !marks_an_end(entry->name);
 }
 
 void op_kallsyms_parse(struct op_kallsyms *kallsyms, char *text)
@@ -167,6 +194,18 @@ static size_t count_up_to(const struct op_kallsyms *kallsyms, uint64_t address)
 			      sizeof(*kallsyms->entries.at), address);
 }
 
+/* The first entry with a higher address than @entry's, or NULL. Only an alias needs a search. */
+static const struct op_kallsyms_entry *next_above(const struct op_kallsyms *kallsyms,
+						  const struct op_kallsyms_entry *entry)
+{
+	const struct op_kallsyms_entry *end = kallsyms->entries.at + kallsyms->entries.count;
+	const struct op_kallsyms_entry *next = entry + 1;
+
+	if (next < end && next->address == entry->address)
+		next = kallsyms->entries.at + count_up_to(kallsyms, entry->address);
+	return next < end ? next : NULL;
+}
+
 /*
  * kallsyms gives no sizes, so a symbol reaches to the next one. Code that the kernel made lies
  * in separate allocations, with unlisted code in between. Its symbols, and the last one of the
@@ -177,9 +216,7 @@ static uint64_t size_of(const struct op_kallsyms *kallsyms, const struct op_kall
 {
 	const struct op_kallsyms_module *module = entry->module;
 	uint64_t limit = 2 * PAGE_BYTES - entry->address % PAGE_BYTES;
-	size_t after = count_up_to(kallsyms, entry->address);
-	const struct op_kallsyms_entry *next =
-		after < kallsyms->entries.count ? &kallsyms->entries.at[after] : NULL;
+	const struct op_kallsyms_entry *next = next_above(kallsyms, entry);
 
 	if (module && entry->address >= module->text.start && entry->address < module->text.end)
 		limit = module->text.end - entry->address;

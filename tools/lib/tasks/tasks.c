@@ -356,9 +356,8 @@ void op_tasks_init(struct op_tasks *tasks, struct op_images *images, bool keep_m
 	forget_everything(tasks);
 }
 
-void op_tasks_apply(struct op_tasks *tasks, struct op_record *record)
+void op_tasks_update(struct op_tasks *tasks, struct op_record *record)
 {
-	tasks->time = record->time;
 	if (record->type == PERF_RECORD_SAMPLE || record->pid != OP_NO_TASK)
 		record->thread = get_thread(tasks, record->pid, record->tid);
 

@@ -60,9 +60,22 @@ struct op_tasks {
 };
 
 void op_tasks_init(struct op_tasks *tasks, struct op_images *images, bool keep_maps_on_exec);
-/* Updates the tasks for one record, and sets record->thread if the record names a task. */
-void op_tasks_apply(struct op_tasks *tasks, struct op_record *record);
+/* The slow path of op_tasks_apply(). */
+void op_tasks_update(struct op_tasks *tasks, struct op_record *record);
 void op_tasks_free(struct op_tasks *tasks);
+
+/* Updates the tasks for one record, and sets record->thread if the record names a task. */
+static inline void op_tasks_apply(struct op_tasks *tasks, struct op_record *record)
+{
+	struct op_thread *last = tasks->last;
+
+	tasks->time = record->time;
+	if (record->type == PERF_RECORD_SAMPLE && last && last->tid == record->tid &&
+	    last->process->pid == record->pid)
+		record->thread = last;
+	else
+		op_tasks_update(tasks, record);
+}
 
 /* What reports call the application: the executable, or else the process's name. */
 static inline const char *op_process_app(const struct op_process *process, bool whole_path)

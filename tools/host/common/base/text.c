@@ -45,24 +45,30 @@ size_t op_put_text(FILE *out, const char *text)
 	return width;
 }
 
+size_t op_put_repeated(FILE *out, char character, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		putc_unlocked(character, out);
+	return count;
+}
+
 void op_put_padded(FILE *out, const char *text, size_t width)
 {
 	size_t used = op_put_text(out, text);
 
-	fprintf(out, "%*s", used < width ? (int)(width - used) : 1, "");
+	op_put_repeated(out, ' ', used < width ? width - used : 1);
 }
 
-void op_put_clipped(FILE *out, const char *text, size_t width)
+size_t op_put_clipped(FILE *out, const char *text, size_t width)
 {
 	size_t used = strlen(ELLIPSIS);
 
-	if (width == SIZE_MAX || op_put_text(NULL, text) <= width) {
-		op_put_text(out, text);
-		return;
-	}
+	if (width == SIZE_MAX || op_put_text(NULL, text) <= width)
+		return op_put_text(out, text);
 	for (const char *next = text; *next && (used += put_character(NULL, &next)) <= width;)
 		put_character(out, &text);
 	fprintf(out, "%.*s", (int)op_min(width, strlen(ELLIPSIS)), ELLIPSIS);
+	return width;
 }
 
 void op_put_csv(FILE *out, const char *text)

@@ -10,6 +10,9 @@
 #include "tools/host/common/short_names.h"
 #include "tools/host/opreport/formats/text_columns.h"
 
+#define COUNT_WIDTH		9
+#define PERCENT_WIDTH		(COLUMN_WIDTH - COUNT_WIDTH)
+#define PERCENT_DIGITS		7
 #define SUM_WIDTH		14
 #define SUM_PERCENT_WIDTH	11
 #define DIFF_WIDTH		10
@@ -70,9 +73,9 @@ static void measure(struct layout *layout, const struct rows *rows)
 
 		if (!row->place.function->image)
 			continue;
-		if (strcmp(row->image, row->app) != 0)
+		if (!layout->widths[FIELD_IMAGE] && strcmp(row->image, row->app) != 0)
 			layout->widths[FIELD_IMAGE] = 25;
-		if (strcmp(row->app, first->app) != 0)
+		if (!layout->widths[FIELD_APP] && strcmp(row->app, first->app) != 0)
 			layout->widths[FIELD_APP] = 25;
 		if (layout->vma_digits && row->vma > UINT32_MAX)
 			layout->vma_digits = 16;
@@ -172,15 +175,15 @@ static void print_fields(const struct layout *layout, size_t used,
 		if (*fields[field] && room) {
 			if (layout->room != SIZE_MAX)
 				room = op_min(room, width - 1);
-			used += fprintf(layout->out, "%*s", (int)blanks, "");
-			op_put_clipped(layout->out, fields[field], room);
-			length = op_min(op_put_text(NULL, fields[field]), room);
+			used += op_put_repeated(layout->out, ' ', blanks);
+			length = op_put_clipped(layout->out, fields[field], room);
 			used += length;
 			blanks = 0;
 		}
 		blanks += length < width ? width - length : 1;
 	}
-	fprintf(layout->out, "%s\n", mark);
+	fputs(mark, layout->out);
+	fputc('\n', layout->out);
 }
 
 /* Columns need titles unless they match the events in the header one to one. */
@@ -225,28 +228,44 @@ static int print_difference(const struct layout *layout, const struct row *row, 
 	return fprintf(layout->out, "%-+*.*f ", DIFF_WIDTH - 1, change < 999 ? 4 : 0, change);
 }
 
+/* This and print_percent() fill a column of @width, and return how much they printed. */
+static size_t print_count(FILE *out, uint64_t count, size_t width)
+{
+	size_t used = fprintf(out, "%" PRIu64, count);
+
+	return used + op_put_repeated(out, ' ', used < width ? width - used : 1);
+}
+
+static size_t print_percent(FILE *out, double percent, size_t width)
+{
+	struct percent_text number = percent_text(percent);
+	size_t used = op_put_repeated(out, ' ', PERCENT_DIGITS - op_min(strlen(number.text),
+								       PERCENT_DIGITS));
+
+	used += op_put_text(out, number.text);
+	return used + op_put_repeated(out, ' ', width - PERCENT_DIGITS);
+}
+
 /* Prints a row's numbers and returns their width. @sums holds each column's running total. */
 static size_t print_numbers(const struct layout *layout, const struct rows *rows,
 			    const struct row *row, struct op_count *sums)
 {
 	FILE *out = layout->out;
-	int used = rows == &layout->table->rows ? 0 : fprintf(out, "%*s", INDENT, "");
+	size_t used = op_put_repeated(out, ' ', rows == &layout->table->rows ? 0 : INDENT);
 
 	if (layout->vma_digits)
 		used += fprintf(out, "%0*" PRIx64 " ", layout->vma_digits, row->vma);
 	for (size_t i = 0; i < layout->table->width; i++) {
 		op_count_add(&sums[i], row->counts[i][NEW]);
-		used += fprintf(out, "%-8" PRIu64 " ", row->counts[i][NEW].samples);
+		used += print_count(out, row->counts[i][NEW].samples, COUNT_WIDTH);
 		if (layout->options->accumulated)
-			used += fprintf(out, "%-*" PRIu64 " ", SUM_WIDTH - 1, sums[i].samples);
-		used += fprintf(out, "%7s  ", percent_text(row_percent(rows, row, i)).text);
+			used += print_count(out, sums[i].samples, SUM_WIDTH);
+		used += print_percent(out, row_percent(rows, row, i), PERCENT_WIDTH);
 		if (layout->options->accumulated)
-			used += fprintf(out, "%7s%*s",
-					percent_text(op_percent(sums[i], rows->totals[i])).text,
-					SUM_PERCENT_WIDTH - 7, "");
+			used += print_percent(out, op_percent(sums[i], rows->totals[i]),
+					      SUM_PERCENT_WIDTH);
 		if (layout->options->children)
-			used += fprintf(out, "%7s  ",
-					percent_text(total_percent(layout->table, row, i)).text);
+			used += print_percent(out, total_percent(layout->table, row, i), TOTAL_WIDTH);
 		if (layout->table->report->compares)
 			used += print_difference(layout, row, i);
 	}
@@ -298,8 +317,7 @@ static void print_rule(const struct layout *layout)
 {
 	if (!layout->options->callgraph)
 		return;
-	for (size_t i = 0; i < op_min(RULE_WIDTH, layout->room); i++)
-		fputc('-', layout->out);
+	op_put_repeated(layout->out, '-', op_min(RULE_WIDTH, layout->room));
 	fputc('\n', layout->out);
 }
 

@@ -281,6 +281,31 @@ static bool find_leaf(struct collector *collector, const struct op_frame *leaf,
 	return wanted;
 }
 
+static void settle(const struct unsettled *unsettled)
+{
+	if (unsettled->places)
+		op_count_add(&op_tally_row(unsettled->places, unsettled->row)->count,
+			     unsettled->count);
+}
+
+/*
+ * A function's samples mostly share one place. They are summed in the function until that
+ * changes, since a look-up in a large tally misses the CPU's cache twice.
+ */
+static void add_to_place(struct op_tally *places, const struct place *place, struct op_count count)
+{
+	struct unsettled *unsettled = &place->function->unsettled;
+
+	if (unsettled->places != places || unsettled->app != place->app ||
+	    unsettled->vaddr != place->vaddr) {
+		settle(unsettled);
+		*unsettled = (struct unsettled){
+			places, place->app, place->vaddr, op_tally_find(places, place),
+		};
+	}
+	op_count_add(&unsettled->count, count);
+}
+
 static void add_sample(struct collector *collector, const struct op_record *record,
 		       const struct op_frame *leaf)
 {
@@ -304,7 +329,7 @@ static void add_sample(struct collector *collector, const struct op_record *reco
 		place.app = label_of(&report->functions, place.app)->name;
 	column->task_name = options->separated & OP_AXIS_TID ? record->thread->comm : process->comm;
 	op_count_add(&column->total[collector->side], count);
-	op_tally_add(&column->places[collector->side], &place, count);
+	add_to_place(&column->places[collector->side], &place, count);
 	if (options->stacks || counts_every_sample(options))
 		add_callers(collector, column, &place, record);
 }
@@ -391,6 +416,8 @@ void report_collect(struct report *report)
 		collect_side(&collector, OLD);
 		check_comparable(report);
 	}
+	for (size_t i = 0; i < report->functions.all.count; i++)
+		settle(&report->functions.all.at[i]->unsettled);
 	op_tally_free(&collector.columns);
 	free(collector.stack.frames.at);
 	free(collector.frames.at);

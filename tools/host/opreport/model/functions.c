@@ -40,16 +40,19 @@ static struct function *add(struct functions *functions, struct op_images *image
 		.image = image,
 		.symbol = symbol,
 	};
-	struct op_build_id_text build = op_build_id_text(&image->build_id);
 	bool by_build = functions->by_build || (symbol && symbol->nameless);
 	const char *key = NULL;
 	struct function *function;
 
 	if (functions->by_name)
-		key = op_keep(op_format("%s\n%s\n%s", by_build ? build.hex : "",
+		key = op_keep(op_format("%s\n%s\n%s",
+					by_build ? op_build_id_text(&image->build_id).hex : "",
 					wanted.image_name, symbol ? symbol->raw_name : ""));
 	function = intern(functions, &wanted, key);
-	op_hash_put(&functions->by_origin, symbol ? (uintptr_t)symbol : (uintptr_t)image, function);
+	if (symbol)
+		symbol->user_data = function;
+	else
+		op_hash_put(&functions->by_origin, (uintptr_t)image, function);
 	return function;
 }
 

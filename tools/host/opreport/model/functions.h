@@ -7,11 +7,23 @@
 
 #define INLINED_MARK	" [inlined]"
 
+/* A function's latest samples, which are all of one place and not yet in that place's row. */
+struct unsettled {
+	struct op_tally *places;	/* or NULL */
+	const char *app;
+	uint64_t vaddr;
+	size_t row;
+	struct op_count count;
+};
+
 struct function {
+	/* Every sample touches these two, so they lie together. */
+	struct unsettled unsettled;	/* only while the report is collected */
+	bool wanted;			/* -i and -e let it through */
+
 	const char *name, *image_name;	/* as they are shown */
 	const char *short_name;		/* the same as name, until shorten_names() */
 	size_t index;			/* its position in functions.all */
-	bool wanted;			/* -i and -e let it through */
 	bool excluded;			/* -e names it */
 	/*
 	 * It stands for all inlined copies of a function in one image. Its symbol is then
@@ -41,6 +53,7 @@ struct functions {
 	bool names_only;
 
 	OP_VEC(struct function *) all;
+	/* A symbol's function is its user_data. by_origin has those of images and of labels. */
 	struct op_hash by_origin, by_names;
 };
 
@@ -60,10 +73,10 @@ static inline struct function *function_of(struct functions *functions, struct o
 {
 	struct op_symbol *symbol = functions->names_only ? frame->symbol :
 							   op_frame_function(images, frame);
-	uintptr_t origin = symbol ? (uintptr_t)symbol : (uintptr_t)frame->image;
+	struct function *known = symbol ? symbol->user_data :
+					  op_hash_get(&functions->by_origin, (uintptr_t)frame->image);
 
-	return op_hash_get(&functions->by_origin, origin) ?:
-	       add_function(functions, images, frame->image, symbol);
+	return known ?: add_function(functions, images, frame->image, symbol);
 }
 
 /* Returns the name to show in a stack. Code without a symbol gets "[image]". */
