@@ -13,6 +13,7 @@ from selftests.host.helpers.programs import BIAS, Program
 from selftests.host.helpers.reporting import Report, opreport
 from selftests.host.helpers.synthetic import Recording, padded
 from selftests.support.paths import HOST_BIN
+from selftests.vm.host import call
 
 SECOND = 10**9
 BOOTED = 500 * SECOND
@@ -93,6 +94,37 @@ def test_a_step_of_the_wall_clock(tmp_path):
     assert Report(source, "--time=1970-01-01 00:00:11,@100").by("symbol") == {"parse": 10}
     assert Report(source, "--time=23:59:58,23:59:59").by("symbol")["render"] == 10
     assert Report(source, "--time=,2").by("symbol") == {"parse": 20}
+
+
+def exported_times_of_day(folder, *arguments):
+    """Return the times that perf prints for the samples of --format=perf, and our warnings."""
+    result = opreport("--format=perf", "-o", folder / "out.data", *arguments)
+    assert result.returncode == 0, result.stderr
+    listed = call("perf", "script", "--force", "--fields=tod", "-i", folder / "out.data")
+    return re.findall(r"\S+ \S+", listed), result.stderr
+
+
+def test_an_export_carries_the_wall_clock(tmp_path):
+    times, warnings = exported_times_of_day(tmp_path, phases().save(tmp_path), "--time=1.9,2.1")
+    assert times == ["2024-12-31 23:59:59.900000", "2025-01-01 00:00:00.000000"]
+    assert "wall clock" not in warnings
+    assert Report(f"--input={tmp_path}/out.data", "--time=00:00,").by("app") == {"app": 1}
+
+
+def test_an_export_says_that_it_cannot_follow_a_step(tmp_path):
+    recording = phases(wall=10 * SECOND)
+    note_clock(recording, WALL, BOOTED + 2 * SECOND)
+    source = recording.save(tmp_path)
+    times, warnings = exported_times_of_day(tmp_path, source)
+    assert times[0] == "1970-01-01 00:00:10.000000" and "wrong time of day: 30." in warnings
+    times, warnings = exported_times_of_day(tmp_path, source, "--time=2,")
+    assert times[0] == "2024-12-31 23:59:58.000000" and "wall clock" not in warnings
+
+
+def test_an_export_makes_up_no_wall_clock(tmp_path):
+    opreport("--format=perf", "-o", tmp_path / "out.data", phases(wall=None).save(tmp_path))
+    result = opreport(f"--input={tmp_path}/out.data", "--time=00:00,")
+    assert "does not note the wall clock" in result.stderr
 
 
 def test_a_stream_from_after_a_reboot_follows_the_first():

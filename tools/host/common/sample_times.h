@@ -52,6 +52,12 @@ static inline uint64_t op_elapsed(const struct op_sample_times *times, uint64_t 
 	return times->begun && (int64_t)(time - times->origin) > 0 ? time - times->origin : 0;
 }
 
+/* The reading of the wall clock that applies to the latest sample, or NULL. */
+static inline const struct op_clock_reading *op_times_reading(const struct op_sample_times *times)
+{
+	return times->has_wall_clock ? &times->recording->clock_readings.at[times->reading] : NULL;
+}
+
 /* Returns a text such as "0 to 5.301 s", with the wall clock's times if they are known. */
 const char *op_times_text(const struct op_sample_times *times);
 /* After the last sample: adds a notice that says how much of the recording the span took. */

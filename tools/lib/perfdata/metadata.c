@@ -135,7 +135,7 @@ static void read_clock(struct op_recording *recording, struct op_cursor data)
 	uint32_t version = op_u32(&data);
 	struct op_clock_reading reading;
 
-	op_u32(&data);		/* the clock's id */
+	reading.clock = op_u32(&data);
 	reading.wall = op_u64(&data);
 	reading.time = op_u64(&data);
 	if (version != OP_CLOCK_DATA_VERSION || data.failed)

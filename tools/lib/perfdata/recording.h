@@ -74,6 +74,7 @@ struct op_note {
 /* What the wall clock showed at @time, which is on the clock of the records. In nanoseconds. */
 struct op_clock_reading {
 	uint64_t time, wall;
+	uint32_t clock;			/* the id of that clock, as CLOCK_MONOTONIC */
 };
 
 struct op_recording {

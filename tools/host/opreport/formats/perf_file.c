@@ -7,6 +7,7 @@
  * pipe. So the records go to a temporary file until the last sample has been read.
  */
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -16,6 +17,8 @@
 
 #define FILE_MAGIC		0x32454c4946524550ULL	/* "PERFILE2" */
 #define MISC_BUILD_ID_SIZE	0x8000			/* the byte after the id gives its size */
+/* The recorder notes no smaller step of the wall clock. */
+#define LEAST_STEP_NS		10000000ULL
 
 struct section {
 	uint64_t offset, size;
@@ -36,6 +39,30 @@ static struct perf_records records;
 /* The events that have samples. Each has one id, its index plus one. */
 static OP_VEC(const struct event *) events;
 
+/* The file has room for one reading of the wall clock. It gets that of its first sample. */
+static struct {
+	bool is_known;
+	struct op_clock_reading reading;
+	uint64_t misdated_samples;	/* those to which another reading applies, or none */
+} wall_clock;
+
+static bool agree(const struct op_clock_reading *a, const struct op_clock_reading *b)
+{
+	uint64_t step = (a->wall - a->time) - (b->wall - b->time);
+
+	return op_min(step, -step) < LEAST_STEP_NS;
+}
+
+static void follow_wall_clock(const struct op_clock_reading *reading, uint64_t samples)
+{
+	if (reading && !events.count) {
+		wall_clock.is_known = true;
+		wall_clock.reading = *reading;
+	}
+	if (wall_clock.is_known && !(reading && agree(reading, &wall_clock.reading)))
+		wall_clock.misdated_samples += samples;
+}
+
 static uint64_t id_of(const struct event *event)
 {
 	for (size_t i = 0; i < events.count; i++) {
@@ -47,8 +74,9 @@ static uint64_t id_of(const struct event *event)
 }
 
 static void take_stack(const struct event *event, const struct op_record *record,
-		       const struct op_stack *stack)
+		       const struct op_stack *stack, const struct op_sample_times *times)
 {
+	follow_wall_clock(op_times_reading(times), record->sample.count);
 	if (!records.file)
 		records.file = tmpfile();
 	if (!records.file)
@@ -71,6 +99,8 @@ static struct perf_event_attr attr_of(const struct event *event)
 		.exclude_kernel = recorded->exclude_kernel,
 		.sample_type = EXPORT_SAMPLE_TYPE,
 		.mmap = 1, .mmap2 = 1, .comm = 1, .comm_exec = 1, .sample_id_all = 1,
+		.use_clockid = wall_clock.is_known,
+		.clockid = wall_clock.reading.clock,
 	};
 }
 
@@ -136,6 +166,14 @@ static void put_event_names(FILE *out)
 	}
 }
 
+static void put_wall_clock(FILE *out)
+{
+	put_u32(out, OP_CLOCK_DATA_VERSION);
+	put_u32(out, wall_clock.reading.clock);
+	fwrite(&wall_clock.reading.wall, sizeof(uint64_t), 1, out);
+	fwrite(&wall_clock.reading.time, sizeof(uint64_t), 1, out);
+}
+
 /* Writes nothing for a feature that is not exported, or that the recording lacks. */
 static void put_feature(FILE *out, unsigned int feature, const struct op_recording *recording)
 {
@@ -168,6 +206,10 @@ static void put_feature(FILE *out, unsigned int feature, const struct op_recordi
 	case OP_FEATURE_EVENT_DESC:
 		put_event_names(out);
 		break;
+	case OP_FEATURE_CLOCK_DATA:
+		if (wall_clock.is_known)
+			put_wall_clock(out);
+		break;
 	}
 }
 
@@ -175,7 +217,7 @@ static void put_feature(FILE *out, unsigned int feature, const struct op_recordi
 struct features {
 	char *bytes;
 	size_t size, count;
-	struct section sections[OP_FEATURE_EVENT_DESC + 1];
+	struct section sections[OP_FEATURE_CLOCK_DATA + 1];
 	uint64_t mask;
 };
 
@@ -247,6 +289,9 @@ static void print_perf(FILE *out, const struct report *report)
 		perf_records_add_lost(&records, selection->profiles.at[i]->recording.lost_samples);
 	if (fflush(records.file) || ferror(records.file))
 		op_die("cannot write the temporary file: %s", strerror(errno));
+	if (wall_clock.misdated_samples)
+		op_warn("warning: perf's format holds one reading of the wall clock, so samples after a step or from another boot get a wrong time of day: %" PRIu64 ". Export those apart, with --time or --input",
+			wall_clock.misdated_samples);
 
 	make_features(&features, &selection->profiles.at[0]->recording);
 	features_start = put_header(out, ftello(records.file), features.mask) +

@@ -245,7 +245,8 @@ static void add_callers(struct collector *collector, struct column *column,
 	report->deep_stacks += collector->stack.frames.count > 1 ? count.samples : 0;
 	report->cuts_marked |= record->event->backend || record->sample.stack.left;
 	if (report->take_stack) {
-		report->take_stack(column->event, record, &collector->stack);
+		report->take_stack(column->event, record, &collector->stack,
+				   &report->selections[collector->side].times);
 		return;
 	}
 	show_stack(collector);

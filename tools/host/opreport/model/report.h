@@ -79,7 +79,7 @@ struct column {
 
 /* Takes each selected sample with its stack, for a format that writes samples and not totals. */
 typedef void stack_taker(const struct event *event, const struct op_record *record,
-			 const struct op_stack *stack);
+			 const struct op_stack *stack, const struct op_sample_times *times);
 
 struct report {
 	struct report_options options;
