@@ -197,8 +197,7 @@ int op_parse_options(const struct op_command *command, int argc, char **argv)
 	op_push(&parser.letters) = ':';
 	add_options(&parser, command->options, NULL);
 	add_options(&parser, filter_options, command->filters ?: "");
-	if (!command->takes_no_time)
-		add_options(&parser, time_options, NULL);
+	add_options(&parser, time_options, NULL);
 	add_options(&parser, shared_options, NULL);
 	op_push(&parser.longs) = (struct option){};
 	op_push(&parser.letters) = '\0';

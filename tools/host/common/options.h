@@ -26,7 +26,6 @@ struct op_command {
 	const char *summary;
 	const struct op_option *options;	/* ends with a NULL name */
 	const char *filters;		/* the letters of the filters that it takes, of "ietmxD" */
-	bool takes_no_time;		/* it does not deal in samples, so has no --time */
 };
 
 /*

@@ -15,6 +15,7 @@ static bool needs_wall_clock(const struct op_span *span)
 /* A stream that was recorded after a reboot has earlier times. It continues where the last ended. */
 static void begin_stream(struct op_sample_times *times, uint64_t time)
 {
+	time = times->recording->earliest_time ?: time;
 	if (!times->begun || time < times->latest) {
 		times->origin = time - op_elapsed(times, times->latest);
 		times->latest = time;
@@ -71,13 +72,13 @@ static bool is_before(const struct op_sample_times *times, uint64_t time,
 	return !times->begun || (int64_t)(time + times->to_wall) < wall;
 }
 
-bool op_times_in_span(const struct op_sample_times *times, uint64_t time)
+bool op_times_overlap(const struct op_sample_times *times, uint64_t first, uint64_t last)
 {
 	const struct op_span *span = times->span;
 
-	return !is_before(times, time, &span->start, times->wall_start) &&
+	return !is_before(times, last, &span->start, times->wall_start) &&
 	       (span->end.kind == OP_MOMENT_OPEN ||
-		is_before(times, time, &span->end, times->wall_end));
+		is_before(times, first, &span->end, times->wall_end));
 }
 
 const char *op_times_text(const struct op_sample_times *times)

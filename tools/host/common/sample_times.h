@@ -27,9 +27,15 @@ struct op_sample_times {
 	uint64_t review_at, changes_seen;
 };
 
-/* The slow paths of op_times_take(). */
+/* The slow path of op_times_take(). */
 void op_times_review(struct op_sample_times *times, uint64_t time);
-bool op_times_in_span(const struct op_sample_times *times, uint64_t time);
+/* Whether any time from @first to @last, both included, lies in the span. */
+bool op_times_overlap(const struct op_sample_times *times, uint64_t first, uint64_t last);
+
+static inline bool op_times_in_span(const struct op_sample_times *times, uint64_t time)
+{
+	return op_times_overlap(times, time, time);
+}
 
 /* Call this for every sample, in order. Returns whether it lies in the span. */
 static inline bool op_times_take(struct op_sample_times *times, uint64_t time, uint64_t samples)

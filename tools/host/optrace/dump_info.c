@@ -77,7 +77,8 @@ static uint32_t default_thread(const struct info *info)
 }
 
 /* Returns false if a thread that the user named is not traced. */
-static bool print_threads(struct info *info, const struct thread_choice *choice)
+static bool print_threads(struct info *info, const struct thread_choice *choice,
+			  const struct bundle_span *span)
 {
 	bool is_array = wants_json && (choice->all || choice->tids.count > 1), complete = true;
 	size_t count = choice->all ? info->threads.count : choice->tids.count;
@@ -91,7 +92,7 @@ static bool print_threads(struct info *info, const struct thread_choice *choice)
 		struct thread_info *thread = op_hash_get(&info->by_tid, tid) ?: &unknown;
 
 		if (thread->thread && !items_of(thread))
-			survey_thread(info->profile->bundle, thread);
+			survey_thread(span, thread);
 		if (!wants_json)
 			print_info_text(stdout, info, thread);
 		else if (thread->traced || !choice->all)
@@ -129,25 +130,28 @@ int dump_info(int argc, char **argv)
 	struct filter filter = take_filter(&argc, argv, operand);
 	struct thread_choice choice = choose_threads(argc - operand, argv + operand);
 	struct info info = { .verbose = op_shared.verbose };
+	struct bundle_span span = {};
 
 	/* A sample that read a group of counters is one item, not one for each counter. */
 	op_shared.profile.leader_only = true;
 	info.profile = op_open_profile(op_find_recording());
 	if (info.profile->bundle && wants_check)
 		op_die_usage("--check is for samples; of a bundle, read errorItems with --json");
-	if (info.profile->bundle && filter_narrows(&filter))
-		op_die_usage("--time and comm: are for samples; try optrace dump samples");
+	if (info.profile->bundle && filter_has_names(&filter))
+		op_die_usage("comm: is for samples; the threads of a bundle have no names, so give TIDs");
 	choice.all |= filter_has_names(&filter) && !choice.tids.count;
 	filter_begin(&filter, &info.profile->recording);
-	if (info.profile->bundle)
+	if (info.profile->bundle) {
+		span = bundle_span_of(info.profile);
 		survey_bundle(&info);
-	else
+	} else {
 		survey_recording(&info, &filter);
+	}
 	filter_end(&filter);
 	if (!choice.all && !choice.tids.count)
 		op_push(&choice.tids) = default_thread(&info);
 
-	if (!print_threads(&info, &choice))
+	if (!print_threads(&info, &choice, &span))
 		status = EXIT_FAILURE;
 	else if (wants_check && !passes_check(&info))
 		status = EXIT_CHECK_FAILED;

@@ -6,6 +6,7 @@
 #include "tools/host/common/base/messages.h"
 #include "tools/host/common/options.h"
 #include "tools/host/common/output.h"
+#include "tools/host/optrace/bundle_span.h"
 #include "tools/host/optrace/listing.h"
 #include "tools/host/optrace/operands.h"
 #include "tools/host/optrace/profile_io.h"
@@ -15,6 +16,7 @@
 #define NO_ID		UINT64_MAX
 
 static struct listing listing;
+static struct bundle_span span;
 static uint64_t count = DEFAULT_COUNT, skip, first_id = NO_ID;
 static bool forwards, with_events, wants_all, pretty_json;
 static const char *output_path;
@@ -53,7 +55,6 @@ static const struct op_command command = {
 	.usage = "dump instructions --input=BUNDLE [OPTION]... [TID... | all]",
 	.summary = "Lists the instructions that threads of an Intel PT bundle ran.",
 	.options = options,
-	.takes_no_time = true,
 };
 
 static bool is_shown(const struct op_pt_item *item)
@@ -64,11 +65,12 @@ static bool is_shown(const struct op_pt_item *item)
 /* This and list_backwards() return true if they reached the end of the trace. */
 static bool list_forwards(struct op_pt_decoder *decoder)
 {
-	uint64_t start = skip + (first_id == NO_ID ? 0 : first_id), listed = 0;
+	uint64_t origin = first_id, listed = 0;
 	struct op_pt_item item;
 
-	while (op_pt_next(decoder, &item)) {
-		if (item.id < start || !is_shown(&item))
+	while (next_in_span(&span, decoder, &item)) {
+		origin = origin == NO_ID ? item.id : origin;
+		if (item.id < origin + skip || !is_shown(&item))
 			continue;
 		if (listed == count)
 			return false;
@@ -114,8 +116,8 @@ static bool list_backwards(struct op_pt_decoder *decoder)
 	struct op_pt_item item;
 	size_t next;
 
-	while (total <= first_id && op_pt_next(decoder, &item)) {
-		total++;
+	while (total <= first_id && next_in_span(&span, decoder, &item)) {
+		total = item.id + 1;
 		if (is_shown(&item) && (first_id == NO_ID || item.id + skip <= first_id))
 			slide(&window, &item);
 	}
@@ -172,6 +174,7 @@ int dump_instructions(int argc, char **argv)
 	listing.profile = open_bundle("optrace dump samples lists them");
 	bundle = listing.profile->bundle;
 	settle_choice(bundle, &choice);
+	span = bundle_span_of(listing.profile);
 	listing.as_json |= pretty_json;
 	listing.json = (struct json){
 		.out = op_open_output(output_path),

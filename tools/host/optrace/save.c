@@ -12,6 +12,7 @@
 #include "tools/host/common/base/output_dir.h"
 #include "tools/host/common/base/string_pool.h"
 #include "tools/host/common/options.h"
+#include "tools/host/optrace/bundle_span.h"
 #include "tools/host/optrace/profile_io.h"
 #include "tools/host/optrace/subcommands.h"
 #include "tools/lib/pt/bundle.h"
@@ -22,6 +23,7 @@ struct saver {
 	const struct op_pt_bundle *bundle;
 	struct op_output_dir dir;
 	bool compact;
+	struct bundle_span span;
 	struct op_hash saved_images;	/* maps an image's index to its saved path */
 };
 
@@ -57,22 +59,40 @@ static struct json_object *append_object(struct json_object *array)
 	return object;
 }
 
-/* A CPU's trace also holds threads of processes that the bundle does not list. */
-static bool is_of_listed_thread(const struct op_pt_bundle *bundle,
-				const struct op_pt_execution *execution)
+static bool leaves_parts_out(const struct saver *saver)
 {
-	return execution && op_hash_get(&bundle->threads_by_tid, execution->tid);
+	return saver->span.is_given || (saver->compact && !saver->bundle->kernel);
 }
 
-static void put_listed_blocks(const struct op_pt_bundle *bundle, const struct op_pt_trace *trace,
-			      FILE *out)
+/* A CPU's trace also holds threads of processes that the bundle does not list. */
+static bool keeps_execution(const struct saver *saver, const struct op_pt_execution *execution)
+{
+	if (!execution ||
+	    (saver->compact && !op_hash_get(&saver->bundle->threads_by_tid, execution->tid)))
+		return false;
+	return span_overlaps(&saver->span, execution->start, execution->end);
+}
+
+/* Decoding can start only at a block, so each is kept or left out as a whole. */
+static bool keeps_block(const struct saver *saver, const struct op_pt_trace *trace, size_t index)
+{
+	const struct op_pt_block *block = &trace->blocks.at[index], *next = block + 1;
+	bool has_end = index + 1 < trace->blocks.count && next->has_tsc && next->tsc >= block->tsc;
+
+	if (saver->bundle->per_cpu)
+		return keeps_execution(saver, block->owner);
+	return span_overlaps(&saver->span, block->has_tsc ? block->tsc : OP_PT_NO_TSC,
+			     has_end ? next->tsc : OP_PT_NO_TSC);
+}
+
+static void put_kept_blocks(const struct saver *saver, const struct op_pt_trace *trace, FILE *out)
 {
 	/* Start with a PAD packet, since libipt refuses an empty trace. */
 	put(out, "", 1);
 	for (size_t i = 0; i < trace->blocks.count; i++) {
 		const struct op_pt_block *block = &trace->blocks.at[i];
 
-		if (!bundle->per_cpu || is_of_listed_thread(bundle, block->owner))
+		if (keeps_block(saver, trace, i))
 			put(out, trace->file.data + block->offset, block->size);
 	}
 }
@@ -84,8 +104,8 @@ static const char *save_trace(struct saver *saver, const struct op_pt_trace *tra
 	const char *name = op_keep(op_format("%s/%u.intelpt_trace", dir, number));
 	FILE *out = op_create_in(&saver->dir, name);
 
-	if (saver->compact && !saver->bundle->kernel)
-		put_listed_blocks(saver->bundle, trace, out);
+	if (leaves_parts_out(saver))
+		put_kept_blocks(saver, trace, out);
 	else
 		put(out, trace->file.data, trace->file.size);
 	op_close_in(&saver->dir, name, out);
@@ -93,18 +113,17 @@ static const char *save_trace(struct saver *saver, const struct op_pt_trace *tra
 }
 
 /*
- * Writes the context switches that bound the listed threads' executions. If one of
+ * Writes the context switches that bound the executions that are kept. If one of
  * those was lost, the other process's switch that took its place is kept.
  */
-static void put_listed_switches(const struct op_pt_bundle *bundle, const struct op_pt_cpu *cpu,
-				FILE *out)
+static void put_kept_switches(const struct saver *saver, const struct op_pt_cpu *cpu, FILE *out)
 {
 	size_t next = 0;
 
 	for (size_t i = 0; i < cpu->executions.count; i++) {
 		const struct op_pt_execution *execution = &cpu->executions.at[i];
 
-		if (!is_of_listed_thread(bundle, execution))
+		if (!keeps_execution(saver, execution))
 			continue;
 		if (next < execution->first_switch)
 			next = execution->first_switch;
@@ -114,10 +133,10 @@ static void put_listed_switches(const struct op_pt_bundle *bundle, const struct 
 	}
 }
 
-static bool ran_listed_thread(const struct op_pt_bundle *bundle, const struct op_pt_cpu *cpu)
+static bool keeps_cpu(const struct saver *saver, const struct op_pt_cpu *cpu)
 {
 	for (size_t i = 0; i < cpu->executions.count; i++) {
-		if (is_of_listed_thread(bundle, &cpu->executions.at[i]))
+		if (keeps_execution(saver, &cpu->executions.at[i]))
 			return true;
 	}
 	return false;
@@ -126,18 +145,18 @@ static bool ran_listed_thread(const struct op_pt_bundle *bundle, const struct op
 static void save_cpu(struct saver *saver, const struct op_pt_cpu *cpu, struct json_object *cpus)
 {
 	const char *name = op_keep(op_format("cpus/%u.perf_context_switch_trace", cpu->id));
-	bool filtered = saver->compact && saver->bundle->per_cpu;
+	bool filtered = leaves_parts_out(saver) && saver->bundle->per_cpu;
 	struct json_object *object;
 	FILE *out;
 
-	if (filtered && !ran_listed_thread(saver->bundle, cpu))
+	if (filtered && !keeps_cpu(saver, cpu))
 		return;
 	object = append_object(cpus);
 	set_number(object, "id", cpu->id);
 	set_text(object, "iptTrace", save_trace(saver, &cpu->trace, "cpus", cpu->id));
 	out = op_create_in(&saver->dir, name);
 	if (filtered)
-		put_listed_switches(saver->bundle, cpu, out);
+		put_kept_switches(saver, cpu, out);
 	else
 		put(out, cpu->switch_file.data, cpu->switch_file.size);
 	op_close_in(&saver->dir, name, out);
@@ -276,7 +295,6 @@ int save_bundle(int argc, char **argv)
 		{}
 	};
 	const struct op_command command = {
-		.takes_no_time = true,
 		.usage = "save --input=BUNDLE [OPTION]... FOLDER",
 		.summary = "Copies a bundle, with its binaries, into a new or empty dir.",
 		.options = options,
@@ -289,6 +307,7 @@ int save_bundle(int argc, char **argv)
 	profile = open_bundle("oparchive saves recordings");
 	op_require_empty(argv[operand]);
 	saver.bundle = profile->bundle;
+	saver.span = bundle_span_of(profile);
 	saver.dir = op_open_output_dir(argv[operand]);
 	save(&saver);
 	close(saver.dir.fd);

@@ -143,13 +143,13 @@ void survey_bundle(struct info *info)
 	}
 }
 
-void survey_thread(const struct op_pt_bundle *bundle, struct thread_info *thread)
+void survey_thread(const struct bundle_span *span, struct thread_info *thread)
 {
 	double start = op_seconds();
-	struct op_pt_decoder *decoder = op_pt_decoder_open(bundle, thread->thread);
+	struct op_pt_decoder *decoder = op_pt_decoder_open(span->bundle, thread->thread);
 	struct op_pt_item item;
 
-	while (op_pt_next(decoder, &item)) {
+	while (next_in_span(span, decoder, &item)) {
 		if (item.kind == OP_PT_INSTRUCTION)
 			thread->instructions++;
 		else

@@ -104,6 +104,7 @@ struct op_recording {
 	uint64_t orphan_samples;	/* their event was never described */
 	uint64_t late_records;		/* came too late to be sorted by time */
 	bool truncated;
+	uint64_t earliest_time;		/* of a bundle, whose samples are not sorted by time; else 0 */
 	uint64_t clock_changes;		/* counts clock readings and ends of streams */
 	uint64_t packed_bytes, unpacked_bytes;	/* of the compressed records so far */
 

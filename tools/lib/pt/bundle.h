@@ -7,6 +7,7 @@
 #ifndef OPROFILE_LIB_PT_BUNDLE_H
 #define OPROFILE_LIB_PT_BUNDLE_H
 
+#include "tools/lib/pt/item.h"
 #include "tools/lib/tasks/tasks.h"
 
 #define OP_PT_TYPE		"intel-pt"
@@ -106,6 +107,17 @@ struct op_pt_clock {
 	uint32_t multiplier;		/* 0 where the bundle has no conversion */
 	uint32_t shift;
 };
+
+/* Returns 0 if the time is not known. */
+static inline uint64_t op_pt_nanoseconds(const struct op_pt_clock *clock, uint64_t tsc)
+{
+	uint64_t fraction = tsc & ((1ULL << clock->shift) - 1);
+
+	if (!clock->multiplier || tsc == OP_PT_NO_TSC)
+		return 0;
+	return clock->zero + (tsc >> clock->shift) * clock->multiplier +
+	       (fraction * clock->multiplier >> clock->shift);
+}
 
 /* Strings are in the recording's pool. */
 struct op_pt_bundle {

@@ -17,6 +17,34 @@ struct op_pt_sampler {
 	uint64_t errors;
 };
 
+/* The time of a thread's first instruction that has one, or 0. */
+static uint64_t first_time(const struct op_pt_bundle *bundle, const struct op_pt_thread *thread)
+{
+	struct op_pt_decoder *decoder = op_pt_decoder_open(bundle, thread);
+	struct op_pt_item item;
+	uint64_t time = 0;
+
+	while (!time && op_pt_next(decoder, &item)) {
+		if (item.kind == OP_PT_INSTRUCTION)
+			time = op_pt_nanoseconds(&bundle->clock, item.tsc);
+	}
+	op_pt_decoder_close(decoder);
+	return time;
+}
+
+static uint64_t earliest_time(const struct op_pt_bundle *bundle)
+{
+	uint64_t earliest = 0;
+
+	for (size_t i = 0; bundle->clock.multiplier && i < bundle->threads.count; i++) {
+		uint64_t time = first_time(bundle, bundle->threads.at[i]);
+
+		if (time && (!earliest || time < earliest))
+			earliest = time;
+	}
+	return earliest;
+}
+
 struct op_pt_sampler *op_pt_sampler_open(const struct op_pt_bundle *bundle)
 {
 	struct op_pt_sampler *sampler = op_alloc(1, sizeof(*sampler));
@@ -28,6 +56,7 @@ struct op_pt_sampler *op_pt_sampler_open(const struct op_pt_bundle *bundle)
 	};
 
 	sampler->bundle = bundle;
+	bundle->recording->earliest_time = earliest_time(bundle);
 	sampler->event = op_event_add(bundle->recording, op_cursor(&attr, sizeof(attr), false));
 	op_event_settle(bundle->recording, sampler->event);
 	op_notify(bundle->recording, OP_NOTICE_RUN,
@@ -47,16 +76,6 @@ static void finish(const struct op_pt_sampler *sampler)
 		op_notify(bundle->recording, OP_NOTICE_RUN,
 			  "Unattributed PSB blocks: %" PRIu64 ". They belong to no thread, and are not counted.",
 			  bundle->unattributed_blocks);
-}
-
-static uint64_t to_nanoseconds(const struct op_pt_clock *clock, uint64_t tsc)
-{
-	uint64_t fraction = tsc & ((1ULL << clock->shift) - 1);
-
-	if (!clock->multiplier || tsc == OP_PT_NO_TSC)
-		return 0;
-	return clock->zero + (tsc >> clock->shift) * clock->multiplier +
-	       (fraction * clock->multiplier >> clock->shift);
 }
 
 static bool next_item(struct op_pt_sampler *sampler, struct op_pt_item *item)
@@ -89,7 +108,7 @@ int op_pt_sampler_next(struct op_pt_sampler *sampler, struct op_record *record)
 		.type = PERF_RECORD_SAMPLE,
 		.misc = PERF_RECORD_MISC_USER,
 		.event = sampler->event,
-		.time = to_nanoseconds(&sampler->bundle->clock, item.tsc),
+		.time = op_pt_nanoseconds(&sampler->bundle->clock, item.tsc),
 		.pid = sampler->thread->process->pid,
 		.tid = sampler->thread->tid,
 		.cpu = item.cpu,
