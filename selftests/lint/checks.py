@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 """Which tool checks which files, and how."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from selftests.vm import product
@@ -23,12 +23,19 @@ KERNEL_ONLY_ADVICE = [
     "USE_NEGATIVE_ERRNO", "VOLATILE",
 ]
 
+# clang's analyser follows the paths through a function until it has visited this many states.
+# A function with nested loops uses up any budget, and the default of 225,000 takes 3 seconds.
+ANALYSER_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000"]
+
 
 @dataclass
 class Check:
     name: str
     command: list[str]
     inputs: list[Path]  # after a pass, the check is skipped until one of these changes
+    # If the file to check is here and not in the command, one run may check several files.
+    file: Path | None = None
+    after_pass: Callable[[], None] | None = None
 
 
 @cache
@@ -47,14 +54,15 @@ def module(files: list[Path]) -> Iterator[Check]:
         product.link_module_sources(folder)
         command = product.kbuild_command(target.kernel, folder) + [
             "-k", "W=1", "KCFLAGS=-Werror", "KDOC_WERROR=1", "C=1", "CF=-Wsparse-error", "modules"]
-        yield Check(f"sparse and W=1 for {name}", command, module_sources())
+        yield Check(f"sparse and W=1 for {name}", command, module_sources(),
+                    after_pass=partial(product.adopt_module, target.kernel, folder))
 
 
 def checkpatch(files: list[Path]) -> Iterator[Check]:
     for path in filter(sources.is_c, files):
         ignored = [] if sources.is_kernel_c(path) else ["--ignore", ",".join(KERNEL_ONLY_ADVICE)]
-        command = ["perl", f"{kernel_scripts()}/scripts/checkpatch.pl", *ignored, "-f", str(path)]
-        yield Check(f"checkpatch {path}", command, [path, Path(".checkpatch.conf")])
+        command = ["perl", f"{kernel_scripts()}/scripts/checkpatch.pl", *ignored, "-f"]
+        yield Check(f"checkpatch {path}", command, [path, Path(".checkpatch.conf")], file=path)
 
 
 def clang_tidy(files: list[Path]) -> Iterator[Check]:
@@ -64,7 +72,8 @@ def clang_tidy(files: list[Path]) -> Iterator[Check]:
                         if (TREE / folder / ".clang-tidy").exists()]
             command = ["clang-tidy", "--quiet", str(path), "--", "-std=gnu11", "-Wall", "-I.",
                        "-D_GNU_SOURCE", "-Wno-unknown-attributes",  # gcc compiles, not clang
-                       "-isystem", f"{kernel_scripts()}/tools/testing/selftests"]
+                       "-isystem", f"{kernel_scripts()}/tools/testing/selftests",
+                       *ANALYSER_BUDGET]
             yield Check(f"clang-tidy {path}", command, sources.with_headers(path) + settings)
 
 
@@ -101,4 +110,4 @@ def layers(files: list[Path]) -> Iterator[Check]:
 
 
 # The slowest come first, so that no core is left idle at the end.
-ALL = [module, mypy, clang_tidy, checkpatch, flake8, shellcheck, layers]
+ALL = [module, mypy, flake8, checkpatch, clang_tidy, shellcheck, layers]

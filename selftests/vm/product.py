@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Builds the module and the device tools for a guest, under build/vm."""
 
+import shutil
 from pathlib import Path
 
 from . import kernel
@@ -28,8 +29,16 @@ def kbuild_command(guest_kernel: Kernel, folder: Path) -> list[str]:
             f"CROSS_COMPILE={guest_kernel.arch.cross_compile}"]
 
 
+def module_folder(guest_kernel: Kernel) -> Path:
+    return BUILD / guest_kernel.name / "module"
+
+
+def module_inputs(guest_kernel: Kernel) -> list[Path]:
+    return module_sources() + [kernel.build_dir(guest_kernel) / ".config"]
+
+
 def module(guest_kernel: Kernel) -> Path:
-    folder = BUILD / guest_kernel.name / "module"
+    folder = module_folder(guest_kernel)
 
     def build() -> None:
         install(*guest_kernel.arch.compiler_packages)
@@ -37,8 +46,18 @@ def module(guest_kernel: Kernel) -> Path:
         link_module_sources(folder)
         call(*kbuild_command(guest_kernel, folder), "modules")
 
-    inputs = module_sources() + [kernel.build_dir(guest_kernel) / ".config"]
-    return refreshed(folder, inputs, build) / "oprofile.ko"
+    return refreshed(folder, module_inputs(guest_kernel), build) / "oprofile.ko"
+
+
+def adopt_module(guest_kernel: Kernel, built: Path) -> None:
+    """Use lint's build of the present sources for the guests, unless they have a build already."""
+    folder = module_folder(guest_kernel)
+
+    def copy() -> None:
+        shutil.copytree(built, folder, symlinks=True, dirs_exist_ok=True)
+
+    if not folder.exists():
+        refreshed(folder, module_inputs(guest_kernel), copy)
 
 
 def device_tools(arch: Architecture) -> Path:
