@@ -25,15 +25,25 @@ survives() {
 	put enable 0
 	set_triggers '!stacktrace'
 	expect_match "$output" '^ns='
+}
+
+expect_throttled() {
 	expect_between "$(stat_total sample_throttled)" 1 100000
 }
 
 test_the_usual_back_end() {
 	survives "$OP_BACKEND"
+	expect_throttled
 }
 
+# On x86 the traced timer interrupt takes only two thirds of the period, so nothing starves and
+# nothing need be throttled. There the 4 ms of work must end in a bounded time.
 test_the_timer() {
 	survives timer
+	case $OP_ISA in
+	x86_64) expect_between "${output##*ns=}" 4000000 20000000 ;;
+	*) expect_throttled ;;
+	esac
 }
 
 run_tests test_the_usual_back_end test_the_timer
