@@ -4,8 +4,10 @@ import pytest
 
 from selftests.runner.host import run_pytest
 from selftests.runner.ktap import parse_collection, parse_program
+from selftests.runner.main import find_jobs
 from selftests.runner.results import Result, skip
 from selftests.runner.skips import reject_unexpected_skips
+from selftests.support.targets import load_targets
 
 
 def outcomes(results):
@@ -87,3 +89,13 @@ def test_tests_may_skip_for_compat_dir_only_if_it_is_absent(tmp_path):
     assert reject_unexpected_skips(skipped, compat_dir=compat_dir) == skipped
     compat_dir.mkdir()
     assert outcomes(reject_unexpected_skips(skipped, compat_dir=compat_dir)) == ["failed"] * 2
+
+
+def test_ci_runs_all_of_make_check_and_less_than_check_all():
+    def chosen(**how):
+        jobs = find_jobs([target for target in load_targets().values() if target.default], [],
+                         **how)
+        return {(job.name, str(request)) for job in jobs
+                for request in getattr(job, "requests", [None])}
+
+    assert chosen(thorough=False) < chosen(gating=True) < chosen()

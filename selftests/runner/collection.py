@@ -10,6 +10,10 @@ from selftests.support.paths import SELFTESTS
 from selftests.support.targets import Target
 
 
+def among(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatch(name, pattern) for pattern in patterns)
+
+
 @dataclass(frozen=True)
 class Request:
     """One [[boot]] table of a collection.toml. Documentation/testing.rst describes the keys."""
@@ -23,6 +27,7 @@ class Request:
     backend: str = ""
     timeout: int = 300
     thorough: bool = False  # too slow for "make check"
+    not_in_ci: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.suite not in ("short", "whole"):
@@ -32,10 +37,10 @@ class Request:
     def collection(self) -> str:
         return self.source.name
 
-    def applies_to(self, target: Target) -> bool:
-        def among(name: str, patterns: Sequence[str]) -> bool:
-            return any(fnmatch(name, pattern) for pattern in patterns)
+    def gates_on(self, target: Target) -> bool:
+        return not among(target.name, self.not_in_ci)
 
+    def applies_to(self, target: Target) -> bool:
         return ((self.suite == "short" or target.whole
                  or target.name in self.targets)
                 and among(target.name, self.targets)

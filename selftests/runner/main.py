@@ -20,6 +20,8 @@ from selftests.vm.host import HarnessError, call
 
 Job = BootJob | CostJob | HostJob | SanitizedJob | UnitJob
 COST_BENCHMARKS = ("sample_cost", "portio")
+# These boot guests, compile the tools again or disassemble modules: too slow for "make check".
+THOROUGH_HOST_TESTS = ("test_vm", "test_install", "test_decoder")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -89,19 +91,21 @@ def find_jobs(targets: list[Target], names: list[str], thorough: bool = True,
         for request in requests:
             if target.name in limits and request.collection not in limits[target.name]:
                 continue
+            if gating and not request.gates_on(target):
+                continue
             if request.applies_to(target) and (thorough or not request.thorough):
                 key = (target.name, *sorted(shlex.split(request.options)))
                 boots.setdefault(key, BootJob(target, request.options, []))
                 boots[key].requests.append(request)
 
-    # host/vm boots a dozen guests, which makes it the longest host test.
     others: list[Job] = [
-        *map(HostJob, sorted(host_tests(), key=lambda file: file.stem != "test_vm")),
+        *(HostJob(file) for file in host_tests() if file.stem not in THOROUGH_HOST_TESTS),
         *(UnitJob(makefile.parent)
           for makefile in sorted(SELFTESTS.glob("unit/*/Makefile")))]
     if thorough:
         others = [HostJob(SELFTESTS / "fuzz/test_fuzzers.py"), *map(CostJob, COST_BENCHMARKS),
                   *map(HostJob, sorted(SELFTESTS.glob("host/peers/test_*.py"))),
+                  *(HostJob(file) for file in host_tests() if file.stem in THOROUGH_HOST_TESTS),
                   *others, *sanitized_jobs()]
     return [*sorted(boots.values(), key=lambda boot: -boot.weight),
             *(job for job in others
