@@ -14,6 +14,11 @@ if "libclang_rt.asan" in os.environ.get("LD_PRELOAD", ""):
     os.environ["ASAN_OPTIONS"] = os.environ["ASAN_OPTIONS"].replace(":detect_leaks=0", "")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "statistical: it repeats, on many random inputs, code that "
+                            "other tests run too. The sanitized run leaves it out")
+
+
 @pytest.fixture(name="files")
 def directory_of_files(tmp_path):
     """A directory for a test's binaries and sources, which assert_archive_agrees() deletes."""

@@ -6,14 +6,13 @@ import tarfile
 
 import pytest
 
+from selftests.host.helpers import prebuilt
 from selftests.host.helpers.installed import (COMMANDS, DEVICE_COMMANDS, check_commands,
                                               check_reports, files, unpacked_source)
 from selftests.support.paths import ROOT
 from selftests.vm import kernel, product
 from selftests.vm.host import call
 from selftests.vm.targets import TARGETS
-
-QUICK = "CFLAGS=-O0"
 
 
 def listing(archive):
@@ -28,7 +27,8 @@ def source(tmp_path):
 
 def check_tools_outlive(source, scratch):
     root = scratch / "root"
-    call("make", "install-tools", QUICK, f"DESTDIR={root}", "PREFIX=/opt", cwd=source)
+    prebuilt.add_native_objects(source / "build/host", source)
+    call("make", "install-tools", f"DESTDIR={root}", "PREFIX=/opt", cwd=source)
     shutil.rmtree(source)
     check_commands(root / "opt")
     check_reports(root / "opt", root / "opt/lib", scratch)
@@ -38,6 +38,7 @@ def test_tools_from_a_clone_outlive_it(tmp_path):
     if not (ROOT / ".git").exists():
         pytest.skip("this tree is not a git repository")
     call("git", "clone", "--quiet", "--depth=1", f"file://{ROOT}", tmp_path / "clone")
+    prebuilt.backdate_unchanged(tmp_path / "clone")
     check_tools_outlive(tmp_path / "clone", tmp_path)
 
 
@@ -63,7 +64,8 @@ def test_cross_install_gives_the_module_and_the_device_tools(source, tmp_path):
     module = product.module(target.kernel)
     shutil.copy(module, source)
     (source / "modules.order").write_text(f"{source}/oprofile.ko\n")
-    make = ["make", "--assume-old=module", QUICK, "ARCH=arm", f"DESTDIR={root}", "PREFIX=/usr",
+    prebuilt.add_cross_objects(source, target)
+    make = ["make", "--assume-old=module", "ARCH=arm", f"DESTDIR={root}", "PREFIX=/usr",
             f"CROSS_COMPILE={target.arch.cross_compile}", f"KDIR={kernel.build_dir(target.kernel)}"]
     call(*make, "install", cwd=source)
     installed = f"lib/modules/{kernel.release(target.kernel)}/extra/oprofile.ko"

@@ -99,9 +99,11 @@ def test_the_kernels_perf_agrees_with_the_patched_counters(capfd, name, cpus):
     """
     script = """loop='i=0; while [ $i -lt 4000 ]; do i=$((i + 1)); done'
         last=$((1 << $(nproc) - 1))
+        # perf reads kallsyms several times, and the whole would take the emulator seconds.
+        head -n 50 /proc/kallsyms >/tmp/kallsyms; mount -o bind /tmp/kallsyms /proc/kallsyms
         perf stat -a -x, -o stat -e duration_time,r11,r8 -- \\
             sh -c "taskset 1 sh -c '$loop' & taskset $last sh -c '$loop'; wait"
-        perf record -q -o perf.data -e r8 -c 500000 -- taskset $last sh -c "$loop"
+        perf record -qBN --no-bpf-event -o perf.data -e r8 -c 500000 -- taskset $last sh -c "$loop"
         grep , stat | cut -d, -f1
         perf script -i perf.data -F period | wc -l"""
     with_kernel_driver = replace(TARGETS[name], kernel_args=())

@@ -11,7 +11,7 @@ from selftests.vm.host import JOBS, call, empty_folder, locked
 
 # These test the harness, the packaging or the module's code, and not our build of the tools.
 LEFT_OUT = {"test_vm", "test_runner", "test_install", "test_completion", "test_decoder",
-            "test_pages"}
+            "test_pages", "test_namespaces"}
 
 
 def build() -> None:
@@ -28,6 +28,7 @@ def run_sanitized(name: str, file: Path, folder: Path) -> list[Result]:
     log = f"log_path={reports}/report"
     results = run_pytest(name, [file], folder / "run", {
         "HOST_BUILD": str(SANITIZED), "UBSAN_OPTIONS": f"{log}:print_stacktrace=1",
+        "PYTEST_ADDOPTS": "-m 'not statistical'",
         # The simpleperf tests load our library into Python, which then needs ASan preloaded and
         # leak checks off. host/conftest.py undoes both for the programs that Python starts.
         **({"LD_PRELOAD": runtime, "ASAN_OPTIONS": f"{log}:detect_leaks=0"}

@@ -9,7 +9,8 @@ from selftests.vm import host
 from selftests.vm.host import call
 from selftests.vm.targets import TARGETS
 
-SANITIZER_FLAGS = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
+# The tests' inputs are small, so optimising would take longer than it saves.
+SANITIZER_FLAGS = "-O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 LIBRARIES = "-ldw -lelf -liberty -lzstd -lz -lipt -ljson-c -lcapstone"
 
 

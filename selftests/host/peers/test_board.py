@@ -3,6 +3,7 @@
 import re
 import shutil
 
+from selftests.host.helpers import prebuilt
 from selftests.host.helpers.installed import DEVICE_COMMANDS, unpacked_source
 from selftests.install import pages
 from selftests.support.paths import SELFTESTS
@@ -21,9 +22,12 @@ cp -a rootfs/. /
 def test_from_the_source_to_a_report(tmp_path):
     source, board = unpacked_source(tmp_path), tmp_path / "board"
     root = board / "rootfs"
+    prebuilt.add_module_objects(source, TARGET)
+    prebuilt.add_cross_objects(source, TARGET)
+    prebuilt.add_native_objects(source / "build/host", source)
 
     def on_workstation(lines):
-        return call("bash", "-ec", "\n".join(lines), cwd=source, CFLAGS="-O0",
+        return call("bash", "-ec", "\n".join(lines), cwd=source, **prebuilt.KBUILD_SETTINGS,
                     KDIR=kernel.build_dir(TARGET.kernel), ROOTFS=root)
 
     on_workstation(pages.commands("board-build"))

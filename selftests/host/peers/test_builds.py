@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from selftests.host.helpers import prebuilt
 from selftests.host.helpers.containers import records
 from selftests.host.helpers.synthetic import Recording
 from selftests.runner.sanitized import run_sanitized
@@ -14,8 +15,11 @@ from selftests.vm.host import call
 
 def test_without_libipt_only_bundles_are_refused(tmp_path):
     (tmp_path / "intel-pt.h").write_text("#error This machine has no libipt.\n")
-    call("make", "-C", ROOT / "tools/host", f"O={tmp_path}", "CFLAGS=-O0",
-         f"CPPFLAGS=-I{tmp_path}")
+    prebuilt.add_native_objects(tmp_path)
+    # make does not track system headers, so name the files that include this one.
+    users = call("grep", "-rl", "include <intel-pt.h>", ROOT / "tools").split()
+    call("make", "-C", ROOT / "tools/host", f"O={tmp_path}",
+         *(f"--assume-new={path}" for path in users), CPATH=tmp_path)
     built = [*tmp_path.glob("bin/*"), *tmp_path.glob("lib/*")]
     assert len(built) == 5 and "libipt.so" not in call("readelf", "-d", *built)
     (tmp_path / "perf.data").write_bytes(Recording().data + records())

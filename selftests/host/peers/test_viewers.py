@@ -23,9 +23,18 @@ PERFPARSER = "/usr/lib/x86_64-linux-gnu/libexec/hotspot-perfparser"
 LOCATION, SYMBOL, STRING, SAMPLE = 3, 4, 5, 13
 
 
+def add_wall_clock(path):
+    """Format 1 has no CLOCK_DATA record, and the viewers must read an export that has one."""
+    data = path.read_bytes()
+    record = struct.pack("<IHHQIIQQ", 80, 0, 40, 29, 1, 1, 1735689600 * 10**9, 0)
+    path.write_bytes(data[:16] + record + data[16:])
+
+
 class Export:
     def __init__(self, folder, session):
         call("tar", "-xf", SELFTESTS / "released/format-1/recordings.tar.gz", cwd=folder)
+        if session == "stack-copy-arm":
+            add_wall_clock(folder / session / "samples/current/perf.data")
         source = f"--session-dir={folder / session}", f"--root={folder / 'root'}"
         self.path = folder / "exported.data"
         call(OPREPORT, *source, "--format=perf", "-o", self.path)

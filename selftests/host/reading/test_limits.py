@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Sizes and counts in a file are accepted up to the manual's limits, and clearly refused above."""
+import json
 import os
 import random
 import struct
@@ -153,10 +154,10 @@ def test_kallsyms_and_jit_maps(tmp_path):
 ], ids=["objects", "values", "size"])
 def test_a_bundles_description(tmp_path, filler, count, words):
     bundle = Bundle(tmp_path, programs.loop()[0]).add_thread(7, looping(1).finish())
-    bundle.description["more"] = [filler] * (count // 8)
-    optrace("dump", "info", "--input", bundle.write().path)
-    bundle.description["more"] *= 8
-    assert words in optrace("dump", "info", "--input", bundle.write().path, status=1).stderr
+    bundle.path.write_text(json.dumps(bundle.description | {"more": [filler] * (count // 8)}))
+    optrace("dump", "info", "--input", bundle.path)
+    bundle.path.write_text(json.dumps(bundle.description | {"more": [filler] * count}))
+    assert words in optrace("dump", "info", "--input", bundle.path, status=1).stderr
 
 
 def test_a_line_of_a_port_trace():

@@ -53,10 +53,12 @@ def gate_failures(folder, growth):
     return failures
 
 
+@pytest.mark.statistical
 def test_the_gate_passes_equal_profiles(tmp_path):
     assert gate_failures(tmp_path, 0) <= 2
 
 
+@pytest.mark.statistical
 def test_the_gate_catches_five_points(tmp_path):
     assert gate_failures(tmp_path, 0.05) >= 98
 
