@@ -17,7 +17,7 @@ oprofile-y := $(addprefix fs/, access.o buffer.o module.o number_files.o status.
 	super.o text_files.o unwind_rules.o)
 oprofile-y += $(addprefix driver/control/, autostart.o backend_choice.o lifecycle.o \
 	ring_sizes.o run_setup.o settings.o)
-oprofile-y += $(addprefix driver/cpu/, cpu_info.o cpus.o watchdog.o)
+oprofile-y += $(addprefix driver/cpu/, counted_tasks.o cpu_info.o cpus.o totals.o watchdog.o)
 # Every C file of the architecture is built, so a new PMU needs no line here.
 oprofile-y += $(patsubst $(op-source)/%.c,%.o,$(sort $(wildcard $(op-source)/arch/$(SRCARCH)/*.c)))
 oprofile-y += $(addprefix driver/backend/, poll.o timer.o)
@@ -32,6 +32,7 @@ oprofile-y += driver/kernel/kernel_file.o
 oprofile-y += driver/uapi/event_table.o
 
 oprofile-$(CONFIG_EVENT_TRACING) += driver/kernel/cmdline.o driver/trace/boot_events.o
+oprofile-$(CONFIG_TRACEPOINTS) += driver/kernel/hooks.o
 oprofile-$(CONFIG_KRETPROBES) += driver/record/mapping_hook.o
 oprofile-$(CONFIG_PREEMPT_RT) += driver/record/late_names.o
 oprofile-$(CONFIG_PERF_EVENTS) += driver/backend/perf.o

@@ -19,7 +19,7 @@ extern const struct file_operations op_stat_fops;
 /* The inode's private data is the number itself. */
 extern const struct file_operations op_constant_fops;
 /* The inode's private data is the slot. */
-extern const struct file_operations op_name_fops;
+extern const struct file_operations op_name_fops, op_total_fops, op_cpu_totals_fops;
 
 extern const struct file_operations op_enable_fops;
 extern const struct file_operations op_dump_fops, op_restart_fops, op_backend_fops;

@@ -71,6 +71,9 @@ static bool add_slot(struct dentry *root, unsigned int number)
 		SETTING(slot, kernel),
 		SETTING(slot, user),
 		SETTING(slot, vary),
+		SETTING(slot, sample),
+		{ "total", 0400, &op_total_fops, slot },
+		{ "cpu_totals", 0400, &op_cpu_totals_fops, slot },
 		{ "name", 0644, &op_name_fops, slot },
 		{ op_arch.extra_mask ? "extra" : NULL, 0644, &op_setting_fops, &slot->extra },
 		{ }
@@ -139,6 +142,7 @@ static const struct entry root_files[] = {
 	SETTING(&op_settings, backtrace_depth),
 	SETTING(&op_settings, stack_size),
 	SETTING(&op_settings, table_unwind),
+	SETTING(&op_settings, count_pid),
 	{ "unwind_rules", 0200, &op_unwind_rules_fops },
 	{ IS_ENABLED(CONFIG_OPROFILEFS_PORTIO) ? "portio" : NULL, 0400, &op_portio_fops },
 	{ }

@@ -6,6 +6,7 @@
 
 #include "driver/buffer/stream.h"
 #include "driver/control/lifecycle.h"
+#include "driver/cpu/totals.h"
 #include "driver/run/arch.h"
 #include "driver/trace/portio_hooks.h"
 #include "fs/oprofilefs.h"
@@ -120,6 +121,36 @@ static ssize_t write_name(struct file *file, const char __user *from, size_t cou
 	return op_control_set_name(file_inode(file)->i_private, name) ?: (ssize_t)count;
 }
 
+/* Exact counts would tell any user what other processes do, so reading them takes privilege. */
+static int show_totals(struct seq_file *out, bool for_each_cpu)
+{
+	unsigned int cpu, slot = (const struct op_slot *)out->private - op_settings.slots;
+	int err = op_check_privilege(out->file);
+	u64 total, sum = 0;
+
+	if (err)
+		return err;
+	for_each_possible_cpu(cpu) {
+		total = op_totals_read(cpu, slot);
+		sum += total;
+		if (for_each_cpu && (total || cpu_online(cpu)))
+			seq_printf(out, "%u %llu\n", cpu, total);
+	}
+	if (!for_each_cpu)
+		seq_printf(out, "%llu\n", sum);
+	return 0;
+}
+
+static int show_total(struct seq_file *out, void *unused)
+{
+	return show_totals(out, false);
+}
+
+static int show_cpu_totals(struct seq_file *out, void *unused)
+{
+	return show_totals(out, true);
+}
+
 static int show_portio(struct seq_file *out, void *unused)
 {
 	return op_portio_show(out);
@@ -146,4 +177,6 @@ TEXT_FILE(cpu_type, NULL);
 TEXT_FILE(status, NULL);
 TEXT_FILE(state, NULL);
 TEXT_FILE(name, write_name);
+TEXT_FILE(total, NULL);
+TEXT_FILE(cpu_totals, NULL);
 TEXT_FILE(portio, NULL);

@@ -25,7 +25,7 @@ static void load_and_enable(struct op_arm_cpu *cpu)
 	op_arm_pmu->program(cpu);
 	for_each_used_counter(counter, cpu) {
 		count = cpu->counts[counter];
-		if (cpu->interrupting && !is_armed(count, cpu->events[counter]))
+		if (cpu->interrupting & BIT(counter) && !is_armed(count, cpu->events[counter]))
 			count = -cpu->events[counter]->period;
 		op_arm_pmu->write(counter, count);
 	}
@@ -69,7 +69,7 @@ static unsigned long arm_overdue(const struct op_run *run)
 	for_each_used_counter(counter, cpu) {
 		event = cpu->events[counter];
 		if (!(enabled & BIT(counter)) ||
-		    (cpu->interrupting && !is_armed(op_arm_pmu->read(counter), event)))
+		    (cpu->interrupting & BIT(counter) && !is_armed(op_arm_pmu->read(counter), event)))
 			overdue |= BIT(event->index);
 	}
 	return overdue;
@@ -82,7 +82,7 @@ static u32 arm_read(const struct op_event *event)
 
 	cpu->polled[event->counter] = op_arm_pmu->read(event->counter);
 	/* If a power-down reset the counter, the difference would be billions of false events. */
-	if (!(op_arm_pmu->enabled(cpu) & BIT(event->counter)))
+	if (cpu->running && !(op_arm_pmu->enabled(cpu) & BIT(event->counter)))
 		return 0;
 	return cpu->polled[event->counter] - before;
 }
@@ -122,13 +122,12 @@ static int arm_attach(struct op_run *run, unsigned long *events)
 			continue;
 		cpu->events[event->counter] = event;
 		cpu->used |= BIT(event->counter);
+		if (op_interrupts(event))
+			cpu->interrupting |= BIT(event->counter);
 	}
 	/* Firmware may have left an overflow pending. */
 	op_arm_pmu->disable();
-	if (run->polled)
-		return 0;
-	cpu->interrupting = cpu->used;
-	return op_arm_irq_attach(run);
+	return run->polled ? 0 : op_arm_irq_attach(run);
 }
 
 static void arm_detach(const struct op_run *run)
@@ -145,6 +144,8 @@ static int assign_counters(struct op_run *run)
 	struct op_event *event;
 
 	op_for_each_event(event, run) {
+		if (event->counts_only && event->unwanted_modes && !op_arm_has_mode_filter())
+			return op_refuse_filter(run, event);
 		if (event->code == ARM_CYCLES_CODE && cycle_counter_free) {
 			event->counter = op_arm_pmu->cycle_counter;
 			cycle_counter_free = false;

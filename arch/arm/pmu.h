@@ -30,7 +30,7 @@
 /* The state of one CPU's counters. A counter's number is that of its overflow flag. */
 struct op_arm_cpu {
 	unsigned long used;
-	u32 interrupting;	/* the same bits as `used`, or 0 when polled */
+	u32 interrupting;	/* those of `used` that give samples by their interrupt */
 	const struct op_event *events[ARM_NR_COUNTER_BITS];
 	u32 counts[ARM_NR_COUNTER_BITS];	/* saved while the counters are off */
 	u32 polled[ARM_NR_COUNTER_BITS];	/* the values at the last poll */

@@ -25,16 +25,22 @@ static const struct op_event_desc intel_events[] = {
 	OP_MASKED("REFERENCE_TSC_CYCLES", 0x00, 0x03, 0,
 		  "Ticks of the time-stamp clock outside halt; needs its fixed counter"),
 	OP_MASKED("LLC_MISSES", 0x2e, 0x41, 0, "Requests that miss the outermost cache"),
+	OP_MASKED("CACHE_MISSES", 0x2e, 0x41, 0, "Requests that miss the outermost cache"),
 	OP_MASKED("LLC_REFS", 0x2e, 0x4f, 0, "Requests that reach the outermost cache"),
+	OP_MASKED("CACHE_REFERENCES", 0x2e, 0x4f, 0, "Requests that reach the outermost cache"),
 	OP_EVENT("BR_INST_RETIRED", 0xc4, "Branches completed"),
+	OP_EVENT("BRANCHES", 0xc4, "Branches completed"),
 	OP_EVENT("BR_MISS_PRED_RETIRED", 0xc5, "Completed branches that were predicted wrongly"),
+	OP_EVENT("BRANCH_MISSES", 0xc5, "Completed branches that were predicted wrongly"),
 	{ }
 };
 
 static const struct op_event_desc amd_events[] = {
 	OP_EVENT("RETIRED_UOPS", 0xc1, "Internal operations completed"),
 	OP_EVENT("BR_INST_RETIRED", 0xc2, "Branches completed"),
+	OP_EVENT("BRANCHES", 0xc2, "Branches completed"),
 	OP_EVENT("BR_MISS_PRED_RETIRED", 0xc3, "Completed branches that were predicted wrongly"),
+	OP_EVENT("BRANCH_MISSES", 0xc3, "Completed branches that were predicted wrongly"),
 	OP_EVENT("BR_TAKEN_RETIRED", 0xc4, "Taken branches completed"),
 	OP_EVENT("BR_TAKEN_MISS_PRED_RETIRED", 0xc5, "Taken branches that were predicted wrongly"),
 	OP_EVENT("FAR_TRANSFERS_RETIRED", 0xc6, "Far jumps, system calls and interrupts"),
@@ -53,8 +59,10 @@ static const struct op_event_desc amd_k7_events[] = {
 static const struct op_event_desc amd_l2_events[] = {
 	OP_MASKED("L2_REQUESTS", 0x7d, 0x07, 0x07,
 		  "Level 2 look-ups; mask 1 code, 2 data, 4 page walks"),
+	OP_MASKED("CACHE_REFERENCES", 0x7d, 0x07, 0, "Requests to the level 2 cache"),
 	OP_MASKED("L2_MISSES", 0x7e, 0x07, 0x07,
 		  "Level 2 misses; mask 1 code, 2 data, 4 page walks"),
+	OP_MASKED("CACHE_MISSES", 0x7e, 0x07, 0, "Requests that miss the level 2 cache"),
 	{ }
 };
 
@@ -62,7 +70,9 @@ static const struct op_event_desc amd_zen_events[] = {
 	OP_MASKED("DTLB_MISSES", 0x45, 0xff, 0xff,
 		  "Level 1 data TLB misses; mask 0xf0 keeps page walks only"),
 	OP_MASKED("L2_REQUESTS", 0x60, 0xff, 0xff, "Requests to the level 2 cache"),
+	OP_MASKED("CACHE_REFERENCES", 0x60, 0xff, 0, "Requests to the level 2 cache"),
 	OP_MASKED("L2_MISSES", 0x64, 0x09, 0x09, "Level 2 misses; mask 1 code, 8 data"),
+	OP_MASKED("CACHE_MISSES", 0x64, 0x09, 0, "Requests that miss the level 2 cache"),
 	OP_EVENT("ITLB_MISS_L2_HIT", 0x84, "Fetches that miss only the level 1 TLB"),
 	OP_EVENT("RETURNS_RETIRED", 0xc8, "Near returns completed"),
 	OP_EVENT("RETURNS_MISS_PRED_RETIRED", 0xc9, "Near returns that were predicted wrongly"),

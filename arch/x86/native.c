@@ -66,7 +66,7 @@ struct x86_cpu {
 	bool interrupting;	/* the counters are on, and raise NMIs */
 	bool owes_nmi;
 	unsigned long owed_since;
-	struct counter *end;
+	struct counter *end, *end_of_sampled;	/* those that only count come last */
 	struct counter counters[X86_MAX_GENERAL + X86_MAX_FIXED];
 	u64 used;
 
@@ -79,6 +79,9 @@ static DEFINE_PER_CPU(struct x86_cpu, x86_cpus);
 
 #define for_each_counter(counter, cpu) \
 	for (counter = (cpu)->counters; counter < (cpu)->end; counter++)
+
+#define for_each_sampled_counter(counter, cpu) \
+	for (counter = (cpu)->counters; counter < (cpu)->end_of_sampled; counter++)
 
 #define COUNTER_NAME(counter)	((counter)->fixed ? "FIXED_CTR" : "CTR")
 #define read_count(counter)	read_pmu(COUNTER_NAME(counter), (counter)->number, (counter)->msr)
@@ -125,7 +128,7 @@ static __always_inline u64 take_overflows(const struct x86_cpu *cpu)
 
 	if (op_x86_pmu.global_clear)
 		clear_global_status(cpu->used);
-	for_each_counter(counter, cpu) {
+	for_each_sampled_counter(counter, cpu) {
 		count = read_count(counter);
 		if (!has_overflowed(counter, count))
 			continue;
@@ -189,7 +192,7 @@ static int x86_nmi(unsigned int type, struct pt_regs *regs)
 		if (op_x86_pmu.masks_on_delivery)
 			write_lvt(APIC_DM_NMI);
 		do {
-			for_each_counter(counter, cpu) {
+			for_each_sampled_counter(counter, cpu) {
 				if (!(overflows & counter->bit))
 					continue;
 				op_sample(counter->event, regs, 0);
@@ -213,7 +216,7 @@ static u64 select_for(const struct op_event *event)
 	return op_arch_raw_config(event) | ARCH_PERFMON_EVENTSEL_ENABLE |
 	       (unwanted & PERF_RECORD_MISC_KERNEL ? 0 : ARCH_PERFMON_EVENTSEL_OS) |
 	       (unwanted & PERF_RECORD_MISC_USER ? 0 : ARCH_PERFMON_EVENTSEL_USR) |
-	       (event->run->polled ? 0 : ARCH_PERFMON_EVENTSEL_INT);
+	       (op_interrupts(event) ? ARCH_PERFMON_EVENTSEL_INT : 0);
 }
 
 static u64 fixed_control_for(const struct counter *counter)
@@ -254,7 +257,7 @@ static void x86_start(const struct op_run *run)
 	if (op_x86_pmu.global_clear)
 		clear_global_status(cpu->used);
 	if (!run->polled) {
-		for_each_counter(counter, cpu)
+		for_each_sampled_counter(counter, cpu)
 			if (has_overflowed(counter, read_count(counter)))
 				write_count(counter, next_count(0, counter->event->period));
 		write_lvt(APIC_DM_NMI);
@@ -309,7 +312,7 @@ static unsigned long x86_overdue(const struct op_run *run)
 	notice_masking(run);
 	for_each_counter(counter, cpu)
 		if (!is_enabled(counter) ||
-		    (!run->polled && has_overflowed(counter, read_count(counter))))
+		    (op_interrupts(counter->event) && has_overflowed(counter, read_count(counter))))
 			overdue |= BIT(counter->event->index);
 	return overdue;
 }
@@ -383,6 +386,8 @@ static void add_counter(struct x86_cpu *cpu, const struct op_event *event)
 		.number = event->counter % X86_FIRST_FIXED,
 		.fixed = fixed,
 	};
+	if (!event->counts_only)
+		cpu->end_of_sampled = cpu->end;
 	cpu->used |= counter->bit;
 	write_count(counter, 0);
 }
@@ -398,6 +403,7 @@ static int x86_attach(struct op_run *run, unsigned long *events)
 	if (op_x86_pmu.needs_dummy_events)
 		run_dummy_events(cpu);
 	cpu->end = cpu->counters;
+	cpu->end_of_sampled = cpu->counters;
 	cpu->used = 0;
 	op_for_each_event(event, run)
 		if (*events & BIT(event->index))

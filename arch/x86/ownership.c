@@ -36,8 +36,8 @@ int op_x86_assign_counters(struct op_run *run)
 		fit = op_x86_pmu.counters_for(event) & free;
 		if (!fit)
 			return op_refuse(run, -EINVAL,
-					 "there are more events than counters; none that can count %s is left",
-					 event->name);
+					 "there are more events than counters; none that can count %s is left of the %u general and %u fixed ones",
+					 event->name, op_x86_pmu.nr_general, op_x86_pmu.nr_fixed);
 		/*
 		 * Take the highest: it is a fixed counter, or the one that the fewest
 		 * events can use.

@@ -114,7 +114,7 @@ static void set_counting(struct perf_event *perf, bool counting)
 	pmu->pmu_enable(pmu);
 }
 
-/* Polled counters are never stopped, since they raise no interrupt that must be held back. */
+/* Counters that raise no interrupt are never stopped, since nothing must be held back. */
 static void perf_start(const struct op_run *run)
 {
 	const struct op_event *event;
@@ -151,7 +151,7 @@ static void perf_stop(const struct op_run *run)
 	this_cpu_write(cpu_counters.running, false);
 	op_for_each_event(event, run) {
 		perf = active_perf(event);
-		if (perf)
+		if (perf && !event->counts_only)
 			set_counting(perf, false);
 	}
 	this_cpu_write(cpu_counters.stopping, false);
@@ -168,7 +168,7 @@ static unsigned long perf_overdue(const struct op_run *run)
 		/* Another user of perf has taken the event's hardware counter. */
 		if (!perf && counter_of(event)->perf)
 			overdue |= BIT(event->index);
-		if (!perf || run->polled || perf->hw.interrupts == THROTTLED_BY_PERF)
+		if (!perf || !op_interrupts(event) || perf->hw.interrupts == THROTTLED_BY_PERF)
 			continue;
 		perf->pmu->read(perf);
 		if (is_stopped(perf) || local64_read(&perf->hw.period_left) < 0)
@@ -211,10 +211,10 @@ static struct perf_event *create(const struct op_event *event, int cpu)
 	struct perf_event *perf;
 
 	describe(&attr, event, op_hardware_filter(event));
-	if (!event->run->polled)
+	if (op_interrupts(event))
 		attr.sample_period = event->period;
 	perf = perf_event_create_kernel_counter(&attr, cpu, NULL, perf_overflow, (void *)event);
-	if (!IS_ERR(perf) || !op_hardware_filter(event))
+	if (!IS_ERR(perf) || !op_hardware_filter(event) || event->counts_only)
 		return perf;
 
 	/* Some PMUs cannot filter by CPU mode. Retry without, since op_sample() filters too. */
@@ -238,12 +238,12 @@ static int check_counter(struct op_run *run, const struct op_event *event,
 			 struct perf_event *perf)
 {
 	/* Only perf_event_open() checks this flag. An in-kernel counter would just never fire. */
-	if (!run->polled && perf->pmu->capabilities & PERF_PMU_CAP_NO_INTERRUPT)
+	if (op_interrupts(event) && perf->pmu->capabilities & PERF_PMU_CAP_NO_INTERRUPT)
 		return op_refuse(run, -ENXIO, "the kernel's driver has no interrupt for the counters");
 	if (perf->state != PERF_EVENT_STATE_ACTIVE)
 		return op_refuse(run, -EINVAL,
-				 "no counter is free for %s; enable fewer events, or end the NMI watchdog and other users of perf",
-				 event->name);
+				 "no counter is free for %s, so only %u of the events fit; enable fewer events, or end the NMI watchdog and other users of perf",
+				 event->name, event->index);
 	return 0;
 }
 
@@ -332,6 +332,9 @@ static int perf_claim(struct op_run *run)
 					 event->name);
 		if (err)
 			return op_refuse(run, err, "perf refuses %s (error %d)", event->name, err);
+		describe(&attr, event, event->unwanted_modes);
+		if (event->counts_only && event->unwanted_modes && is_unsupported(offered(&attr)))
+			return op_refuse_filter(run, event);
 	}
 	return 0;
 }

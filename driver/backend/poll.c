@@ -45,6 +45,7 @@ static enum hrtimer_restart poll_counters(struct hrtimer *timer)
 
 	for_each_set_bit(index, &poller->events, run->nr_events) {
 		counted = run->source->read(&run->events[index]);
+		this_cpu_ptr(&op_channels)->totals[run->events[index].slot] += counted;
 		if (counted)
 			op_sample(&run->events[index], get_irq_regs(), counted);
 	}
@@ -63,7 +64,8 @@ static void poll_start(const struct op_run *run)
 	for_each_set_bit(index, &poller->events, run->nr_events)
 		run->source->read(&run->events[index]);
 	poller->running = true;
-	hrtimer_start(&poller->timer, next_interval(poller), MODE);
+	if (poller->events)
+		hrtimer_start(&poller->timer, next_interval(poller), MODE);
 }
 
 static void poll_stop(const struct op_run *run)
@@ -86,7 +88,7 @@ static int poll_attach(struct op_run *run, unsigned long *events)
 	int err = run->source->attach(run, events);
 
 	poller->run = run;
-	poller->events = *events;
+	poller->events = *events & op_sampled_events(run);
 	poller->mean_interval = (u32)NSEC_PER_SEC / run->frequency;
 	prandom_seed_state(&poller->random, get_random_u64());
 	hrtimer_setup(&poller->timer, poll_counters, CLOCK_MONOTONIC, MODE);

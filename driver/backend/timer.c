@@ -14,6 +14,7 @@ struct clock {
 	struct hrtimer timer;
 	const struct op_event *event;
 	ktime_t remaining;
+	u64 last_reading;
 	bool running;
 };
 
@@ -47,6 +48,8 @@ static void timer_start(const struct op_run *run)
 	struct clock *clock;
 
 	op_for_each_event(event, run) {
+		if (event->counts_only)
+			continue;
 		clock = clock_of(event);
 		clock->running = true;
 		hrtimer_start(&clock->timer, clock->remaining > 0 ? clock->remaining : event->period,
@@ -68,6 +71,15 @@ static void timer_stop(const struct op_run *run)
 		/* This fails only inside the timer's own callback, which then sees !running. */
 		hrtimer_try_to_cancel(&clock->timer);
 	}
+}
+
+static u32 timer_read(const struct op_event *event)
+{
+	struct clock *clock = clock_of(event);
+	u64 before = clock->last_reading;
+
+	clock->last_reading = ktime_get_mono_fast_ns();
+	return clamp_t(s64, clock->last_reading - before, 0, U32_MAX);
 }
 
 static int timer_attach(struct op_run *run, unsigned long *events)
@@ -95,11 +107,14 @@ static int timer_claim(struct op_run *run)
 {
 	const struct op_event *event;
 
-	op_for_each_event(event, run)
+	op_for_each_event(event, run) {
 		if (!event->is_time && event->kind != OP_KIND_CYCLES)
 			return op_refuse(run, -EINVAL,
 					 "%s needs a performance counter, and time stands in only for cycles",
 					 event->name);
+		if (event->counts_only && event->unwanted_modes)
+			return op_refuse_filter(run, event);
+	}
 	clocks = __alloc_percpu_gfp(run->nr_events * sizeof(struct clock),
 				    __alignof__(struct clock), OP_PERCPU_GFP);
 	return clocks ? 0 : op_refuse(run, -ENOMEM, "there is no memory");
@@ -118,4 +133,5 @@ const struct op_backend op_timer_backend = {
 	.detach		= timer_detach,
 	.start		= timer_start,
 	.stop		= timer_stop,
+	.read		= timer_read,
 };

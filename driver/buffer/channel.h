@@ -50,7 +50,8 @@ struct op_channel {
 	u32 random;			/* see op_next_period() */
 	bool clock_is_off_limits;	/* see op_sideband_clock() */
 	bool skipped_period;		/* see op_note_skipped_period() */
-	bool heard[OP_MAX_SLOTS];	/* the event fired since the watchdog's last check */
+	u64 overflows[OP_MAX_SLOTS];	/* of each event, since this CPU was started */
+	u64 totals[OP_MAX_SLOTS];	/* each slot's events, apart from what `overflows` implies */
 	struct op_loss sideband_loss;	/* to a full ring */
 	struct op_loss sideband_misses;	/* for any other cause */
 	struct op_loss sample_loss[OP_MAX_SLOTS];

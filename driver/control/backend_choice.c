@@ -120,18 +120,31 @@ static void probe_event_counters(struct op_run *run, struct candidate *candidate
 			  "The event counters did not count in a self-test, so events other than cycles may give no samples. In the Secure state, the boot firmware must permit non-invasive debug.");
 }
 
-static bool counts_only_cycles(const struct op_run *run)
+static bool samples_only_cycles(const struct op_run *run)
 {
 	const struct op_event *event;
 
 	op_for_each_event(event, run)
-		if (event->kind != OP_KIND_CYCLES)
+		if (event->kind != OP_KIND_CYCLES || event->counts_only)
 			return false;
 	return true;
 }
 
-static int claim(struct op_run *run, struct candidate *candidate, enum op_choice choice)
+/* Returns the candidate that has the same counters, and does without their interrupt. */
+static struct candidate *without_interrupt(struct candidate *candidate)
 {
+	struct candidate *other;
+
+	for_each_candidate(other)
+		if (other->choice == OP_POLL && other->provider == candidate->provider)
+			return other;
+	return candidate;
+}
+
+static int claim(struct op_run *run, struct candidate *wanted, enum op_choice choice)
+{
+	/* If every event only counts, the counters need to pass only the self-test of polling. */
+	struct candidate *candidate = op_sampled_events(run) ? wanted : without_interrupt(wanted);
 	int err = set_backend(run, candidate);
 
 	if (!err && !candidate->passed_selftest)
@@ -142,11 +155,13 @@ static int claim(struct op_run *run, struct candidate *candidate, enum op_choice
 	 * Where all cores share one interrupt, the kernel's driver serves only the first.
 	 * For cycles, a timer on every CPU gives a better profile than that.
 	 */
-	if (candidate->skips_cpus && choice == OP_AUTO && counts_only_cycles(run))
+	if (candidate->skips_cpus && choice == OP_AUTO && samples_only_cycles(run))
 		return op_refuse(run, -ENODEV, "it has counters for only some of the CPUs");
 	probe_event_counters(run, candidate);
 	run->interrupt_ns = candidate->interrupt_ns;
 	run->cycles_khz = candidate->cycles_khz;
+	if (candidate != wanted)
+		run->backend = run->source;
 	return run->backend->claim(run);
 }
 
@@ -155,8 +170,9 @@ static void explain(struct op_run *run, const struct candidate *candidate)
 	struct op_event *event;
 
 	op_remark(run, OP_REASON, "The back end is %s: %s.",
-		  op_choice_names[candidate->choice], candidate->reason);
-	if (run->polled) {
+		  op_choice_names[candidate->choice],
+		  op_sampled_events(run) ? candidate->reason : "counting needs no interrupt");
+	if (run->polled && op_sampled_events(run)) {
 		char rate[sizeof("4,294,967,295")];
 
 		if (run->frequency < 1000)

@@ -12,7 +12,9 @@
 #include "driver/control/backend_choice.h"
 #include "driver/control/lifecycle.h"
 #include "driver/control/run_setup.h"
+#include "driver/cpu/counted_tasks.h"
 #include "driver/cpu/cpus.h"
+#include "driver/cpu/totals.h"
 #include "driver/kernel/memory.h"
 #include "driver/record/loaded_code.h"
 #include "driver/record/mapping.h"
@@ -67,7 +69,6 @@ static int hook_and_record(struct op_run *next, bool new_stream)
 	if (new_stream && op_stream_has_unread_records())
 		op_remark(next, OP_REASON, "This start dropped the unread data of an earlier run.");
 
-	op_cpus_review(next);
 	err = op_opening_add_run(next, hook_time, new_stream);
 	if (err)
 		stop_hooks();
@@ -86,23 +87,30 @@ static int launch(struct op_run *next, enum op_choice choice, bool new_stream)
 	err = op_run_take_settings(next, &op_settings) ?: op_choose_backend(next, choice);
 	if (err)
 		return err;
-	err = op_run_finish(next, &op_settings);
+	err = op_run_finish(next, &op_settings) ?: op_counted_tasks_follow(next, op_totals_update);
 	if (err)
 		goto release;
-	op_stream_prepare(next->shapes, new_stream);
+	if (op_run_records(next))
+		op_stream_prepare(next->shapes, new_stream);
 	err = op_cpus_attach(next);
 	if (err)
 		goto abandon;
-	err = hook_and_record(next, new_stream);
+	op_cpus_review(next);
+	err = op_run_records(next) ? hook_and_record(next, new_stream) : 0;
 	if (err)
 		goto detach;
+	/* A run that takes over from one whose interrupt has died also takes over its totals. */
+	if (!running)
+		op_totals_zero();
 	op_cpus_start();
 	return 0;
 
 detach:
 	op_cpus_detach();
 abandon:
-	op_stream_abandon();
+	if (op_run_records(next))
+		op_stream_abandon();
+	op_counted_tasks_forget();
 release:
 	next->backend->release(next);
 	return err;
@@ -136,7 +144,10 @@ static void release_run(void)
 	if (!suspended)
 		op_cpus_detach();
 	suspended = false;
+	op_counted_tasks_forget();
 	run->backend->release(run);
+	if (!op_run_records(run))
+		return;
 	if (has_reader)
 		op_snapshot_remember();
 	stop_hooks();
@@ -146,7 +157,8 @@ static void release_run(void)
 static void end_run(void)
 {
 	WRITE_ONCE(running, false);
-	op_stream_end_of_file();
+	if (op_run_records(run))
+		op_stream_end_of_file();
 }
 
 /* Records new warnings about the CPUs. Returns a CPU whose interrupt has died, or -1. */
@@ -155,7 +167,8 @@ static int review(void)
 	size_t known = run->remarks_length;
 	int silent_cpu = op_cpus_review(run);
 
-	op_opening_add_remarks(run, known);
+	if (op_run_records(run))
+		op_opening_add_remarks(run, known);
 	return silent_cpu;
 }
 
@@ -225,7 +238,7 @@ int op_control_restart(void)
 
 	if (mutex_lock_killable(&lock))
 		return -EINTR;
-	err = has_reader ? op_opening_restart(running ? run : NULL) : 0;
+	err = has_reader ? op_opening_restart(running && op_run_records(run) ? run : NULL) : 0;
 	mutex_unlock(&lock);
 	return err;
 }
@@ -337,14 +350,17 @@ int op_control_show(struct seq_file *out,
 
 static void resume_run(void)
 {
+	const char *ended = "The run ended early: its counters could not be had again after a suspend.";
+
 	if (!op_cpus_attach(run)) {
 		suspended = false;
 		op_cpus_start();
 		return;
 	}
 	pr_warn("stopped after a suspend: %s\n", run->refusal);
-	op_stream_note(OP_NOTE_WARNING,
-		       "The run ended early: its counters could not be had again after a suspend.");
+	op_remark(run, OP_WARNING, "%s", ended);
+	if (op_run_records(run))
+		op_stream_note(OP_NOTE_WARNING, ended);
 	release_run();
 	end_run();
 }

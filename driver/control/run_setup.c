@@ -13,7 +13,7 @@
 
 static int check_slot(struct op_run *run, int number, const struct op_slot *slot)
 {
-	if (!slot->count && !run->frequency)
+	if (slot->sample && !slot->count && !run->frequency)
 		return op_refuse(run, -EINVAL,
 				 "slot %d is enabled with a count of 0; write the events per sample to %d/count",
 				 number, number);
@@ -54,6 +54,8 @@ static int take_slot(struct op_run *run, int number, const struct op_slot *slot)
 
 	event = op_run_add_event(run);
 	event->slot = number;
+	event->counts_only = !slot->sample;
+	run->nr_counted += event->counts_only;
 	event->code = slot->event;
 	event->unit_mask = slot->unit_mask;
 	event->extra = slot->extra;
@@ -101,20 +103,29 @@ static int check_sizes(struct op_run *run, const struct op_settings *settings)
 	return 0;
 }
 
+static int take_slots(struct op_run *run, const struct op_settings *settings, bool sample)
+{
+	int number, err = 0;
+
+	for (number = 0; !err && number < op_arch.nr_slots; number++)
+		if (settings->slots[number].enabled && !!settings->slots[number].sample == sample)
+			err = take_slot(run, number, &settings->slots[number]);
+	return err;
+}
+
 /* Copies the settings that do not depend on the back end. With no slot enabled, samples time. */
 int op_run_take_settings(struct op_run *run, const struct op_settings *settings)
 {
 	struct op_event *event;
-	int slot, err;
+	int err;
 
-	err = check_sizes(run, settings);
 	run->frequency = settings->frequency;
-	for (slot = 0; !err && slot < op_arch.nr_slots; slot++)
-		if (settings->slots[slot].enabled)
-			err = take_slot(run, slot, &settings->slots[slot]);
+	err = check_sizes(run, settings) ?: take_slots(run, settings, true) ?:
+	      take_slots(run, settings, false);
 	if (err)
 		return err;
 
+	run->counted_pid = run->nr_counted ? min_t(unsigned long, settings->count_pid, INT_MAX) : 0;
 	run->frequency = run->frequency ?: OP_DEFAULT_FREQUENCY;
 	run->depth = settings->backtrace_depth;
 	run->stack_size = run->depth ? ALIGN(settings->stack_size, sizeof(u64)) : 0;
@@ -122,6 +133,7 @@ int op_run_take_settings(struct op_run *run, const struct op_settings *settings)
 	if (!run->nr_events) {
 		event = op_run_add_event(run);
 		event->is_time = true;
+		event->is_default = true;
 		strscpy(event->name, OP_TIMER_EVENT_NAME, sizeof(event->name));
 	}
 	return 0;
@@ -149,6 +161,10 @@ static int settle_period(struct op_run *run, struct op_event *event,
 	bool is_named = slot->enabled && slot->count;
 	u64 asked = is_named ? slot->count : count_for_frequency(run, event);
 
+	if (event->counts_only) {
+		event->period = OP_MAX_PERIOD;
+		return 0;
+	}
 	if (!is_named && !event->is_time && !run->polled && event->kind == OP_KIND_OTHER)
 		return op_refuse(run, -EINVAL,
 				 "how often %s happens depends on the program, so a frequency cannot set its count; give it one",
@@ -182,5 +198,5 @@ int op_run_finish(struct op_run *run, const struct op_settings *settings)
 		if (err)
 			return err;
 	}
-	return op_size_rings(run, settings, max_size);
+	return op_run_records(run) ? op_size_rings(run, settings, max_size) : 0;
 }

@@ -27,6 +27,7 @@ void op_settings_init(enum op_choice choice)
 	for (slot = 0; slot < OP_MAX_SLOTS; slot++) {
 		op_settings.slots[slot].kernel = 1;
 		op_settings.slots[slot].user = 1;
+		op_settings.slots[slot].sample = 1;
 	}
 }
 

@@ -6,7 +6,7 @@
 #include "driver/run/run.h"
 
 struct op_slot {
-	unsigned long enabled, event, count, unit_mask, kernel, user, extra, vary;
+	unsigned long enabled, event, count, unit_mask, kernel, user, extra, vary, sample;
 	/* What was written to N/name, and the event that the slot held at that moment. */
 	struct {
 		char text[OP_EVENT_NAME_SIZE];
@@ -24,7 +24,7 @@ struct op_settings {
 	struct op_size buffer_size, cpu_buffer_size;
 	unsigned long buffer_watershed;
 	unsigned long backtrace_depth, stack_size, table_unwind, frequency;
-	unsigned long choice;
+	unsigned long choice, count_pid;
 	struct op_slot slots[OP_MAX_SLOTS];
 };
 

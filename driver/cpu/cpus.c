@@ -7,7 +7,9 @@
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 
+#include "driver/cpu/counted_tasks.h"
 #include "driver/cpu/cpus.h"
+#include "driver/cpu/totals.h"
 #include "driver/cpu/watchdog.h"
 #include "driver/run/arch.h"
 #include "driver/sample/selftest.h"
@@ -22,6 +24,7 @@ static enum cpuhp_state hotplug_state;
 static struct work_struct *review_work;
 
 static DEFINE_PER_CPU(bool, is_attached);
+static DEFINE_PER_CPU(unsigned long, attached_events);
 /* A bit for each event of the run that this CPU does not count. */
 static DEFINE_PER_CPU(unsigned long, uncovered_events);
 
@@ -31,7 +34,11 @@ static void start_this_cpu(void *unused)
 
 	local_irq_save(flags);
 	if (this_cpu_read(is_attached)) {
+		memset(this_cpu_ptr(&op_channels)->overflows, 0,
+		       sizeof_field(struct op_channel, overflows));
 		op_throttle_start(attached);
+		if (!attached->is_selftest)
+			op_totals_start(attached, this_cpu_read(attached_events));
 		op_watchdog_start(attached);
 	}
 	local_irq_restore(flags);
@@ -41,6 +48,8 @@ static int detach_cpu(unsigned int cpu)
 {
 	if (!this_cpu_xchg(is_attached, false))
 		return 0;
+	op_totals_stop();
+	op_counted_tasks_detach();
 	local_irq_disable();
 	op_throttle_stop();
 	local_irq_enable();
@@ -64,8 +73,9 @@ static int selftest_this_cpu(unsigned int cpu)
 static int add_rings_and_attach(struct op_run *run, unsigned int cpu, unsigned long *events)
 {
 	const struct op_event *event;
+	int err;
 
-	if (!run->is_selftest && op_channel_add_rings(cpu, run->shapes))
+	if (!run->is_selftest && op_run_records(run) && op_channel_add_rings(cpu, run->shapes))
 		return op_refuse(run, -ENOMEM,
 				 "there is no memory for the rings of CPU %u, which take %lu KiB; lower cpu_buffer_size or buffer_size",
 				 cpu, (run->shapes[OP_SAMPLE_RING].size +
@@ -73,7 +83,10 @@ static int add_rings_and_attach(struct op_run *run, unsigned int cpu, unsigned l
 	op_for_each_event(event, run)
 		if (event->is_time || op_arch_counts_here(event))
 			*events |= BIT(event->index);
-	return run->backend->attach(run, events);
+	err = op_counted_tasks_attach(run) ?: run->backend->attach(run, events);
+	if (err)
+		op_counted_tasks_detach();
+	return err;
 }
 
 static int attach_cpu(unsigned int cpu)
@@ -82,6 +95,7 @@ static int attach_cpu(unsigned int cpu)
 	int err = add_rings_and_attach(attached, cpu, &events);
 
 	this_cpu_write(is_attached, !err);
+	this_cpu_write(attached_events, events);
 	this_cpu_or(uncovered_events, err ? ~0UL : ~events);
 	if (attached->is_selftest) {
 		attached->skipped_cpus |= !events;
@@ -197,6 +211,8 @@ int op_cpus_review(struct op_run *run)
 	}
 	op_for_each_event(event, run)
 		remark_on_coverage(run, event);
+	if (sampling)
+		op_totals_review(run);
 	cpus_read_unlock();
 	return silent;
 }

@@ -10,6 +10,7 @@
  */
 #include <linux/sched.h>
 
+#include "driver/cpu/totals.h"
 #include "driver/cpu/watchdog.h"
 #include "driver/kernel/compat.h"
 #include "driver/run/backend.h"
@@ -27,6 +28,7 @@ struct watchdog {
 	 * not cure.
 	 */
 	unsigned long suspects, beyond_revival;
+	u32 overflows[OP_MAX_SLOTS];	/* each event's, at the last check */
 	unsigned int silent_revivals;
 	bool revived;
 };
@@ -34,26 +36,30 @@ struct watchdog {
 static DEFINE_PER_CPU(struct watchdog, watchdogs);
 static struct work_struct *alarm_work;
 
-static unsigned long take_heard_events(const struct op_run *run)
+static unsigned long take_heard_events(struct watchdog *dog, const struct op_run *run)
 {
-	bool *heard = this_cpu_ptr(&op_channels)->heard;
+	const u64 *overflows = this_cpu_ptr(&op_channels)->overflows;
 	unsigned long events = 0;
 	unsigned int index;
 
 	for (index = 0; index < run->nr_events; index++) {
-		if (READ_ONCE(heard[index]))
+		u32 now = READ_ONCE(overflows[index]);
+
+		if (now != dog->overflows[index])
 			events |= BIT(index);
-		WRITE_ONCE(heard[index], false);
+		dog->overflows[index] = now;
 	}
 	return events;
 }
 
 static void revive(struct watchdog *dog, const struct op_run *run, unsigned long events)
 {
+	/* Read the counters now, or a counter that was reset would seem to have wrapped. */
+	op_totals_update();
 	run->backend->stop(run);
 	this_cpu_ptr(&op_channels)->stats[OP_STAT_MISSED] += hweight_long(events);
 	/* An idle core may lose its counters in every sleep, which says nothing of the interrupt. */
-	if (!run->polled && !is_idle_task(current))
+	if (!run->polled && events & op_sampled_events(run) && !is_idle_task(current))
 		dog->silent_revivals++;
 	/* Check again: an NMI may have throttled this CPU since examine() did. */
 	if (!this_cpu_read(op_throttles.paused)) {
@@ -67,7 +73,7 @@ static void revive(struct watchdog *dog, const struct op_run *run, unsigned long
 static void examine(struct watchdog *dog, const struct op_run *run)
 {
 	unsigned long overdue = this_cpu_read(op_throttles.paused) ? 0 : run->backend->overdue(run);
-	unsigned long heard = take_heard_events(run);
+	unsigned long heard = take_heard_events(dog, run);
 	unsigned long stalled = overdue & dog->suspects & ~heard;
 
 	if (heard)
@@ -96,6 +102,7 @@ void op_watchdog_start(const struct op_run *run)
 {
 	struct watchdog *dog = this_cpu_ptr(&watchdogs);
 
+	memset(dog->overflows, 0, sizeof(dog->overflows));
 	dog->suspects = 0;
 	dog->beyond_revival = 0;
 	dog->silent_revivals = 0;

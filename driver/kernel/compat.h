@@ -98,6 +98,13 @@ static inline void simple_inode_init_ts(struct inode *inode)
 #define OP_NEWTASK_ARGS	struct task_struct *task, unsigned long flags
 #endif
 
+#ifdef HAVE_SWITCH_PREV_STATE
+#define OP_SWITCH_ARGS	bool preempt, struct task_struct *prev, struct task_struct *next, \
+			unsigned int prev_state
+#else
+#define OP_SWITCH_ARGS	bool preempt, struct task_struct *prev, struct task_struct *next
+#endif
+
 #ifdef HAVE_EXIT_GROUP_DEAD
 #define OP_EXIT_ARGS	struct task_struct *task, bool group_dead
 #else

@@ -47,6 +47,14 @@ void probe(void (*hook)(void *, struct task_struct *, u64))
 }
 #endif
 
+#ifdef PROBE_SWITCH_PREV_STATE
+#include <trace/events/sched.h>
+void probe(void (*hook)(void *, bool, struct task_struct *, struct task_struct *, unsigned int))
+{
+	check_trace_callback_type_sched_switch(hook);
+}
+#endif
+
 #ifdef PROBE_EXIT_GROUP_DEAD
 #include <trace/events/sched.h>
 void probe(void (*hook)(void *, struct task_struct *, bool))

@@ -152,7 +152,8 @@ void op_preamble_events(struct op_blob *blob, const struct op_run *run)
 
 	add_note(blob, OP_NOTE_BACKEND, op_choice_names[run->backend->choice]);
 	op_for_each_event(event, run)
-		add_event(blob, event);
+		if (!event->counts_only)
+			add_event(blob, event);
 	if (run->table_unwind) {
 		snprintf(method, sizeof(method), "%d %u", run->table_unwind, run->depth);
 		add_note(blob, OP_NOTE_TABLE_UNWIND, method);

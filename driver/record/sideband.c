@@ -10,6 +10,7 @@
 #include <trace/events/task.h>
 
 #include "driver/kernel/compat.h"
+#include "driver/kernel/hooks.h"
 #include "driver/record/mapping.h"
 #include "driver/record/mapping_hook.h"
 #include "driver/record/sideband.h"
@@ -72,62 +73,24 @@ static void on_rename(void *unused, struct task_struct *task, const char *new_na
 	preempt_enable();
 }
 
-/* These tracepoints are not exported, so they are found by name. */
-static struct task_hook {
-	const char *name;
-	void *function;
-	struct tracepoint *tracepoint;
-	bool registered;
-} task_hooks[] = {
+static struct op_hook task_hooks[] = {
 	{ "task_newtask", on_fork },
 	{ "task_rename", on_rename },
 	{ "sched_process_exit", on_exit },
+	{ }
 };
-
-#define for_each_task_hook(hook) \
-	for (hook = task_hooks; hook < task_hooks + ARRAY_SIZE(task_hooks); hook++)
-
-static void match_tracepoint(struct tracepoint *tracepoint, void *unused)
-{
-	struct task_hook *hook;
-
-	for_each_task_hook(hook)
-		if (!strcmp(tracepoint->name, hook->name))
-			hook->tracepoint = tracepoint;
-}
 
 static int hook_tasks(void)
 {
-	struct task_hook *hook;
-	int err;
-
 	check_trace_callback_type_task_newtask(on_fork);
 	check_trace_callback_type_task_rename(on_rename);
 	check_trace_callback_type_sched_process_exit(on_exit);
-
-	if (!task_hooks[0].tracepoint)
-		for_each_kernel_tracepoint(match_tracepoint, NULL);
-	for_each_task_hook(hook) {
-		if (!hook->tracepoint)
-			return -ENOENT;
-		err = tracepoint_probe_register(hook->tracepoint, hook->function, NULL);
-		if (err)
-			return err;
-		hook->registered = true;
-	}
-	return 0;
+	return op_hooks_add(task_hooks);
 }
 
 static void unhook_tasks(void)
 {
-	struct task_hook *hook;
-
-	for_each_task_hook(hook) {
-		if (hook->registered)
-			tracepoint_probe_unregister(hook->tracepoint, hook->function, NULL);
-		hook->registered = false;
-	}
-	tracepoint_synchronize_unregister();
+	op_hooks_remove(task_hooks);
 }
 #else
 static int hook_tasks(void) { return -ENOENT; }

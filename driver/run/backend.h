@@ -18,7 +18,7 @@ struct op_backend {
 	 * Process context. Checks the events and takes the hardware. On failure it gives
 	 * the reason with op_refuse(). -EINVAL means that the events are wrong and, like
 	 * -ENOMEM, ends the search for a back end; after other errors the next one is
-	 * tried. If run->polled is set, the counters must not interrupt.
+	 * tried. Only the events for which op_interrupts() holds may interrupt.
 	 */
 	int (*claim)(struct op_run *run);
 	void (*release)(const struct op_run *run);
@@ -45,18 +45,36 @@ struct op_backend {
 	 */
 	unsigned long (*overdue)(const struct op_run *run);
 
-	/* Returns the count since the last call. For polling; on the CPU, with interrupts off. */
+	/*
+	 * Returns the count since the last call, for an event that does not interrupt. Runs on
+	 * the CPU concerned, with interrupts off, and perhaps inside the scheduler.
+	 */
 	u32 (*read)(const struct op_event *event);
 };
+
+static inline bool op_interrupts(const struct op_event *event)
+{
+	return !event->run->polled && !event->counts_only;
+}
 
 /*
  * The CPU modes that the counter should not count. A polled run counts all of them, and
  * op_sample() filters by the mode that each poll interrupts. A self-test needs every
- * sample.
+ * sample. An event that only counts has no other filter, so a back end whose counters cannot
+ * filter must refuse it, with op_refuse_filter().
  */
 static inline u8 op_hardware_filter(const struct op_event *event)
 {
+	if (event->counts_only)
+		return event->unwanted_modes;
 	return event->run->polled || event->run->is_selftest ? 0 : event->unwanted_modes;
+}
+
+static inline int op_refuse_filter(struct op_run *run, const struct op_event *event)
+{
+	return op_refuse(run, -EINVAL,
+			 "this machine cannot count %s for kernel or user code alone; count both",
+			 event->name);
 }
 
 static __always_inline u32 op_shortest_period(const struct op_event *event)

@@ -42,6 +42,8 @@ struct op_event {
 	u32 extra;
 	enum op_event_kind kind;
 	bool is_time;		/* a timer counts nanoseconds, perhaps in place of cycles */
+	bool is_default;	/* time, sampled because no slot is enabled */
+	bool counts_only;	/* it gives no samples, and its counter must not interrupt */
 	char name[OP_EVENT_NAME_SIZE];
 };
 
@@ -57,12 +59,14 @@ enum op_remark {
 struct op_run {
 	const struct op_backend *backend;
 	const struct op_backend *source;	/* when polled: whose counters are read */
-	bool polled;		/* a timer reads the counters, and samples have weights */
+	bool polled;		/* no counter interrupts; samples come from polls, with weights */
 	bool is_selftest;	/* only tests the back end; samples are not stored */
 	bool skipped_cpus;	/* the self-test met a CPU on which the back end has no counter */
 	bool partial_mappings;	/* the kernel cannot report all new processes and mappings */
 	unsigned int nr_events;
+	unsigned int nr_counted;	/* the last so many events only count */
 	struct op_event events[OP_MAX_SLOTS];
+	pid_t counted_pid;	/* if not 0, they count only this process and its new children */
 
 	u64 sample_type;
 	u32 depth, stack_size;
@@ -80,6 +84,18 @@ struct op_run {
 
 #define op_for_each_event(event, run) \
 	for (event = (run)->events; event < (run)->events + (run)->nr_events; event++)
+
+/* A bit for each event that gives samples. */
+static inline unsigned long op_sampled_events(const struct op_run *run)
+{
+	return BIT_ULL(run->nr_events - run->nr_counted) - 1;
+}
+
+/* A run that only counts needs no rings and no side-band, and leaves the stream alone. */
+static inline bool op_run_records(const struct op_run *run)
+{
+	return op_sampled_events(run);
+}
 
 /* @remark[0] is its kind, and the sentence starts at @remark + 1. */
 #define op_for_each_remark(remark, run, from) \

@@ -19,12 +19,16 @@
 #define MAX_REPEATED_BYTES	16384
 
 /* Discards a sample on purpose. A self-test wants no CPU mode, so all its samples come here. */
-static noinline void drop(const struct op_event *event, enum op_stat why, u64 now,
+static noinline void drop(const struct op_event *event, enum op_stat why, u32 weight, u64 now,
 			  struct pt_regs *regs)
 {
+	struct op_channel *channel = this_cpu_ptr(&op_channels);
+
 	if (event->run->is_selftest)
 		return op_selftest_sample(event->run);
-	this_cpu_ptr(&op_channels)->stats[why]++;
+	channel->stats[why]++;
+	if (why == OP_STAT_FILTERED)
+		channel->totals[event->slot] -= event->run->polled ? weight : event->period;
 	op_throttle_charge(event, now, regs);
 }
 
@@ -67,6 +71,8 @@ static noinline struct op_sample_record *repeat(const struct op_event *event, st
 	struct op_sample_record *copy;
 	u32 periods = record->late;
 
+	if (!event->is_default)
+		this_cpu_ptr(&op_channels)->totals[event->slot] += (u64)(periods - 1) * event->period;
 	for (copied = size; periods > 1 && copied <= MAX_REPEATED_BYTES; copied += size) {
 		if (!op_ring_has_room(ring, 2 * size))
 			break;
@@ -104,7 +110,7 @@ void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight)
 	u16 mode;
 	u64 now;
 
-	channel->heard[event->index] = true;
+	channel->overflows[event->index]++;
 	if (unlikely(channel->clock_is_off_limits)) {
 		channel->stats[OP_STAT_RECEIVED]++;
 		lose(event, regs);
@@ -112,12 +118,12 @@ void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight)
 	}
 	now = ktime_get_mono_fast_ns();
 	if (unlikely(!regs))
-		return drop(event, OP_STAT_INVALID_IP, now, regs);
+		return drop(event, OP_STAT_INVALID_IP, weight, now, regs);
 	trace_overflow(event->slot, instruction_pointer(regs));
 
 	mode = user_mode(regs) ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL;
 	if (unlikely(event->unwanted_modes & mode))
-		return drop(event, OP_STAT_FILTERED, now, regs);
+		return drop(event, OP_STAT_FILTERED, weight, now, regs);
 
 	channel->stats[OP_STAT_RECEIVED]++;
 	ring = channel->rings[OP_SAMPLE_RING];

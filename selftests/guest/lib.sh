@@ -223,9 +223,11 @@ reset_built_in() {
 	mount_fs
 	put enable 0
 	put backend auto
-	for file in backtrace_depth stack_size table_unwind frequency $(cd $FS && echo [0-9]*/*); do
+	for file in backtrace_depth stack_size table_unwind frequency count_pid \
+		$(cd $FS && echo [0-9]*/*); do
 		case $file in
-		*/kernel | */user) put "$file" 1 ;;
+		*/kernel | */user | */sample) put "$file" 1 ;;
+		*total*) ;;
 		*/name) put "$file" "" ;;
 		*) put "$file" 0 ;;
 		esac

@@ -39,12 +39,13 @@ _oprofilefs_optrace() {
 # Prints the values that option $2 of command $1 takes. Fails if it should complete file names.
 _oprofilefs_values() {
 	case $1:$2 in
-	*:--event | *:--events | opcontrol:-e | operf:-e) _oprofilefs_events ;;
+	*:--event | *:--events | ocount:-e | opcontrol:-e | operf:-e) _oprofilefs_events ;;
 	*:--cpu-type | ophelp:-c) ophelp --list-cpu-types | cut -d ' ' -f 1 ;;
 	ophelp:*) _oprofilefs_events ;;
 	*:--backend) printf '%s\n' auto native perf poll timer ;;
 	*:--unwind) printf '%s\n' fp stack table ;;
 	*:--separate) printf '%s\n' none lib kernel thread cpu all ;;
+	ocount:--format) printf '%s\n' text csv ;;
 	opreport:--tree) printf '%s\n' callees callers ;;
 	opreport:--weight) printf '%s\n' samples period ;;
 	*) return 1 ;;
@@ -83,5 +84,5 @@ _oprofilefs() {
 	return 0
 }
 
-complete -o default -F _oprofilefs opannotate oparchive opcontrol operf ophelp opreport \
-	oprofiled optrace
+complete -o default -F _oprofilefs ocount opannotate oparchive opcontrol operf ophelp \
+	opreport oprofiled optrace

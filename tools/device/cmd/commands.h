@@ -3,6 +3,7 @@
 #ifndef OPROFILE_DEVICE_COMMANDS_H
 #define OPROFILE_DEVICE_COMMANDS_H
 
+int ocount_main(int argc, char **argv);
 int opcontrol_main(int argc, char **argv);
 int operf_main(int argc, char **argv);
 int ophelp_main(int argc, char **argv);

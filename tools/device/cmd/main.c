@@ -14,6 +14,7 @@ static const struct {
 	const char *name;
 	int (*run)(int argc, char **argv);
 } commands[] = {
+	{ "ocount", ocount_main },
 	{ "opcontrol", opcontrol_main },
 	{ "operf", operf_main },
 	{ "ophelp", ophelp_main },
@@ -53,6 +54,6 @@ int main(int argc, char **argv)
 		}
 		return status;
 	}
-	fail("call this program as opcontrol, operf, ophelp or oprofiled, not as \"%s\"", name);
+	fail("call this program as ocount, opcontrol, operf, ophelp or oprofiled, not as \"%s\"", name);
 	return EXIT_USAGE;
 }

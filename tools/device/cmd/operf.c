@@ -2,16 +2,14 @@
 /* operf: profiles a command, a process or the whole system in one step. */
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "tools/device/cmd/commands.h"
 #include "tools/device/cmd/lost_records.h"
+#include "tools/device/cmd/subject.h"
 #include "tools/device/module/setup.h"
-#include "tools/device/os/child.h"
 #include "tools/device/os/message.h"
-#include "tools/device/os/process.h"
 #include "tools/device/os/signals.h"
 #include "tools/device/os/text.h"
 #include "tools/device/output/destination.h"
@@ -20,7 +18,6 @@
 
 #define DEFAULT_DIR		"oprofile_data"
 #define DEFAULT_DEPTH		127
-#define PID_CHECK_MS		100
 #define FINISH_PATIENCE_MS	60000
 
 static const struct option options[] = {
@@ -67,30 +64,17 @@ static const char help[] =
 
 static struct settings settings;
 static struct recorder_options recorder = { .settings = &settings };
-static struct child child;
-static bool system_wide;
-static pid_t watched_pid;
-
-static int take_pid(char *text)
-{
-	uint64_t pid;
-
-	if (!parse_number(trim(text), 10, INT32_MAX, &pid) || !pid)
-		return fail("--pid takes a process id, not \"%s\"", text);
-	/* If the id is a thread's, profile the whole process. */
-	watched_pid = process_of_thread((pid_t)pid);
-	return watched_pid ? 0 : fail("there is no process %s; ps shows those that run", text);
-}
+static struct subject subject;
 
 static int take_option(int option)
 {
 	switch (option) {
 	case 'a':
 	case 's':
-		system_wide = true;
+		subject.is_system_wide = true;
 		return 0;
 	case 'p':
-		return take_pid(optarg);
+		return subject_take_pid(&subject, optarg);
 	case 'o':
 		recorder.file = optarg;
 		return 0;
@@ -126,10 +110,8 @@ static bool writes_to_stdout(void)
 
 static int check_request(bool has_command)
 {
-	if (system_wide && watched_pid)
-		return fail("--system-wide and --pid exclude each other; give one");
-	if (!has_command && !system_wide && !watched_pid)
-		return fail("nothing to profile; give a command, --pid or --system-wide");
+	if (subject_check(&subject, has_command, "profile"))
+		return -1;
 	if (recorder.file && *settings.session_dir)
 		return fail("--output and --session-dir exclude each other; give one");
 	if (writes_to_stdout() && isatty(STDOUT_FILENO))
@@ -155,35 +137,14 @@ static int start(const struct setup *setup)
 	if (setup_write(setup) || (!recorder.file && recorder_begin()))
 		return -1;
 	if (!fs_start()) {
-		if ((!recorder.file || !recorder_begin()) && (!child.pid || !child_release(&child)))
+		if ((!recorder.file || !recorder_begin()) &&
+		    (!subject.child.pid || !child_release(&subject.child)))
 			return 0;
 		recorder_cancel();
 	}
 	if (!recorder.file)
 		session_undo_current(settings.session_dir, had_current);
 	return -1;
-}
-
-/* Passes a signal on to the command, unless the terminal sent it to both of us. */
-static bool is_interrupted(void)
-{
-	static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
-
-	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
-		if (!signal_take(numbers[i]))
-			continue;
-		if (child.pid && !child.has_ended && !signal_was_typed(numbers[i]))
-			kill(child.pid, numbers[i]);
-		return true;
-	}
-	return false;
-}
-
-static bool is_over(void)
-{
-	if (is_interrupted())
-		return true;
-	return child.pid ? child_has_ended(&child, false) : watched_pid && !process_is_alive(watched_pid);
 }
 
 /*
@@ -195,14 +156,14 @@ static enum recorder_state record(void)
 	bool on_terminal = isatty(STDERR_FILENO);
 	uint64_t shown = 0;
 
-	if (!child.pid)
+	if (!subject.child.pid)
 		inform("recording; press Ctrl-C to finish");
-	while (recorder_work() == RECORDER_RUNNING && !is_over()) {
+	while (recorder_work() == RECORDER_RUNNING && !subject_is_over(&subject)) {
 		if (on_terminal && pipeline_totals()->samples != shown) {
 			shown = pipeline_totals()->samples;
 			fprintf(stderr, "operf: %" PRIu64 " samples\033[K\r", shown);
 		}
-		recorder_wait(watched_pid && !child.pid ? PID_CHECK_MS : RECORDER_IDLE_MS);
+		recorder_wait(subject_wait_ms(&subject, RECORDER_IDLE_MS));
 	}
 	if (shown)
 		fputs("\033[K", stderr);
@@ -237,25 +198,19 @@ static int profile(char **command)
 	setup = before;
 	if (setup_apply_settings(&setup, &settings))
 		return EXIT_USAGE;
-	if (*command && child_spawn(&child, command, writes_to_stdout()))
+	if (*command && child_spawn(&subject.child, command, writes_to_stdout()))
 		return EXIT_FAILURE;
-	if (!system_wide)
-		recorder.pid = watched_pid ? watched_pid : child.pid;
+	recorder.pid = subject_pid(&subject);
 	if (signals_catch(false) || recorder_open(&recorder))
 		return EXIT_FAILURE;
 	if (start(&setup)) {
 		setup_write(&before);
-		return child.has_ended ? child.status : EXIT_FAILURE;
+		return subject.child.has_ended ? subject.child.status : EXIT_FAILURE;
 	}
 	failed = record() == RECORDER_FAILED;
 	summarise();
 	setup_write(&before);
-	/* The command may outlive the recording, and signals must still reach it. */
-	while (child.pid && !child_has_ended(&child, false)) {
-		recorder_wait(RECORDER_IDLE_MS);
-		is_interrupted();
-	}
-	return child.status ? child.status : failed;
+	return subject_finish(&subject) ?: failed;
 }
 
 static int run_repair(const char *file)
@@ -285,12 +240,8 @@ int operf_main(int argc, char **argv)
 	}
 	if (check_request(optind < argc))
 		return EXIT_USAGE;
-	if (require_privilege() || fs_mount())
+	if (fs_mount_unused())
 		return EXIT_FAILURE;
-	if (fs_is_sampling()) {
-		fail("another profiler is already sampling; end it first, with \"opcontrol --shutdown\" if it is oprofiled");
-		return EXIT_FAILURE;
-	}
 	recorder.command_line = argv;
 	return profile(argv + optind);
 }

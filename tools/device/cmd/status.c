@@ -54,10 +54,11 @@ static void print_slots(const struct setup *setup)
 		if (!setup->enabled[i])
 			continue;
 		any = true;
-		printf("Counter %u: %s, %s %" PRIu64 ", unit mask 0x%02" PRIx64 "%s%s\n", i,
+		printf("Counter %u: %s, %s %" PRIu64 ", unit mask 0x%02" PRIx64 "%s%s%s\n", i,
 		       event->name, !event->count && setup->frequency ? "frequency" : "count",
 		       event->count ?: setup->frequency, event->unit_mask,
-		       event->kernel ? ", kernel" : "", event->user ? ", user" : "");
+		       event->kernel ? ", kernel" : "", event->user ? ", user" : "",
+		       event->counts_only ? ", counts only" : "");
 	}
 	if (!any)
 		puts("No counter is enabled, so sampling is on a timer");

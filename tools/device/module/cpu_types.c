@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Looks up CPU types and their events, in the tables that the module also uses. */
 #include <stdio.h>
+#include <strings.h>
 
 #include "tools/device/module/cpu_types.h"
 #include "tools/device/os/message.h"
@@ -54,6 +55,18 @@ const struct op_event_desc *cpu_cycles_event(const struct op_cpu_desc *cpu)
 	do {
 		event = cpu_event_at(cpu, i++);
 	} while (event->kind != OP_KIND_CYCLES);
+	return event;
+}
+
+const struct op_event_desc *cpu_event_named(const struct op_cpu_desc *cpu, const char *name)
+{
+	const struct op_event_desc *event;
+
+	if (!strcasecmp(name, "default"))
+		return cpu_cycles_event(cpu);
+	for (unsigned int i = 0; (event = cpu_event_at(cpu, i)); i++)
+		if (!strcasecmp(event->name, name))
+			break;
 	return event;
 }
 

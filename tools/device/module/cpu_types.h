@@ -18,6 +18,8 @@ bool cpu_has_counters(const struct op_cpu_desc *cpu);
 /* Indexes all of a CPU's tables as one list. Returns NULL past its end. */
 const struct op_event_desc *cpu_event_at(const struct op_cpu_desc *cpu, unsigned int index);
 const struct op_event_desc *cpu_cycles_event(const struct op_cpu_desc *cpu);
+/* Ignores letter case. Returns NULL if the tables lack the name. */
+const struct op_event_desc *cpu_event_named(const struct op_cpu_desc *cpu, const char *name);
 void print_cpu_types(void);
 
 #endif /* OPROFILE_DEVICE_CPU_TYPES_H */

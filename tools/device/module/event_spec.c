@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "tools/device/module/event_spec.h"
 #include "tools/device/module/model_events.h"
@@ -24,18 +23,6 @@ static unsigned int minimum_count(const struct op_cpu_desc *cpu, const struct op
 	return event->kind == OP_KIND_CYCLES ? OP_MIN_CYCLES_PERIOD : OP_MIN_EVENT_PERIOD;
 }
 
-static const struct op_event_desc *find_by_name(const struct op_cpu_desc *cpu, const char *name)
-{
-	const struct op_event_desc *event;
-
-	if (!strcasecmp(name, "default"))
-		return cpu_cycles_event(cpu);
-	for (unsigned int i = 0; (event = cpu_event_at(cpu, i)); i++)
-		if (!strcasecmp(event->name, name))
-			break;
-	return event;
-}
-
 static void split_raw_code(uint64_t raw, struct event *event)
 {
 	event->code = (raw & 0xff) | (raw >> 32 << 8);
@@ -51,7 +38,7 @@ static void print_model_events(const struct op_cpu_desc *cpu)
 	struct event event;
 
 	for (model_events_open(&list, cpu, NULL); model_events_next(&list, &model);) {
-		if (find_by_name(cpu, model.name))
+		if (cpu_event_named(cpu, model.name))
 			continue;
 		split_raw_code(model.raw, &event);
 		printf("%s%-48s 0x%02" PRIx64 "  0x%02" PRIx64 "  %s\n", heading, model.name,
@@ -187,7 +174,7 @@ static int take_name(const struct op_cpu_desc *cpu, char **rest, struct event *e
 		     const struct op_event_desc **description)
 {
 	const char *name = next_field(rest, ":");
-	const struct op_event_desc *known = find_by_name(cpu, name);
+	const struct op_event_desc *known = cpu_event_named(cpu, name);
 	uint64_t raw;
 
 	*event = (struct event){ .kernel = 1, .user = 1 };

@@ -15,7 +15,7 @@
 struct event {
 	char name[EVENT_NAME_MAX];
 	bool is_model_specific;		/* the module must be given the name */
-	uint64_t code, count, unit_mask, extra, kernel, user;
+	uint64_t code, count, unit_mask, extra, kernel, user, counts_only;
 	uint64_t vary;			/* 1 unless the user named the count */
 };
 

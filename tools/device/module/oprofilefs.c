@@ -65,6 +65,15 @@ int fs_mount(void)
 	return fail("cannot mount oprofilefs on " FS_ROOT ": %s", strerror(error));
 }
 
+int fs_mount_unused(void)
+{
+	if (require_privilege() || fs_mount())
+		return -1;
+	if (fs_is_sampling())
+		return fail("another profiler is already sampling; end it first, with \"opcontrol --shutdown\" if it is oprofiled");
+	return 0;
+}
+
 /* Remove the mount point too: Android's opcontrol fails if the directory already exists. */
 int fs_unmount(void)
 {
@@ -184,6 +193,25 @@ void fs_read_stats(struct fs_stats *stats)
 	closedir(list);
 }
 
+int fs_read_totals(unsigned int slot, int (*take)(unsigned int slot, unsigned int cpu, uint64_t total))
+{
+	const char *path = path_of(slot_file(slot, "cpu_totals"));
+	FILE *lines = fopen(path, "re");
+	char line[FS_WORD_MAX], *total;
+	int result = 0;
+
+	while (lines && !result && fgets(line, sizeof(line), lines)) {
+		unsigned int cpu = strtoul(line, &total, 10);
+
+		result = take(slot, cpu, strtoull(total, NULL, 10));
+	}
+	if (!lines || ferror(lines))
+		result = fail("cannot read %s: %s", path, strerror(errno));
+	if (lines)
+		fclose(lines);
+	return result;
+}
+
 void fs_selected_backend(char backend[FS_WORD_MAX])
 {
 	char choices[FS_WORD_MAX];
@@ -204,18 +232,20 @@ void fs_read_state(struct fs_state *state)
 
 		if (!value)
 			continue;
-		if (!strcmp(key, OP_STATE_MAPPINGS))
+		if (!strcmp(key, OP_STATE_MAPPINGS)) {
 			state->maps_are_partial = !strcmp(value, "partial");
-		else if (!strcmp(key, OP_STATE_BUFFER_SIZE))
+		} else if (!strcmp(key, OP_STATE_BUFFER_SIZE)) {
 			state->buffer_size = strtoull(value, NULL, 10);
-		else if (!strcmp(key, OP_STATE_CPU_BUFFER_SIZE))
+		} else if (!strcmp(key, OP_STATE_CPU_BUFFER_SIZE)) {
 			state->cpu_buffer_size = strtoull(value, NULL, 10);
-		else if (!strcmp(key, OP_STATE_REFUSAL))
+		} else if (!strcmp(key, OP_STATE_REFUSAL)) {
 			state->refusal = value;
-		else if (state->sentence_count < FS_SENTENCES_MAX &&
-			 (!strcmp(key, OP_STATE_REASON) || !strcmp(key, OP_STATE_SUBSTITUTION) ||
-			  !strcmp(key, OP_STATE_WARNING)))
+		} else if (state->sentence_count < FS_SENTENCES_MAX &&
+			   (!strcmp(key, OP_STATE_REASON) || !strcmp(key, OP_STATE_SUBSTITUTION) ||
+			    !strcmp(key, OP_STATE_WARNING))) {
+			state->is_reason[state->sentence_count] = !strcmp(key, OP_STATE_REASON);
 			state->sentences[state->sentence_count++] = value;
+		}
 	}
 }
 

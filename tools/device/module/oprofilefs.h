@@ -23,6 +23,7 @@ struct fs_state {
 	bool maps_are_partial;		/* the last run could not report new mappings */
 	const char *refusal;		/* why the last start was refused, or NULL */
 	const char *sentences[FS_SENTENCES_MAX];	/* reasons, substitutions and warnings */
+	bool is_reason[FS_SENTENCES_MAX];
 	unsigned int sentence_count;
 	char text[FS_STATUS_MAX];
 };
@@ -30,6 +31,8 @@ struct fs_state {
 int require_privilege(void);
 bool fs_is_mounted(void);
 int fs_mount(void);
+/* For a command that runs by itself: also checks its privilege, and that nothing samples. */
+int fs_mount_unused(void);
 int fs_unmount(void);
 int fs_unload(void);
 /* If the file system is not mounted, mounts it just for this call. */
@@ -47,6 +50,8 @@ void fs_read_state(struct fs_state *state);
 void fs_selected_backend(char backend[FS_WORD_MAX]);
 bool fs_is_sampling(void);
 
+/* Passes each CPU's total in the slot to @take, until that fails. */
+int fs_read_totals(unsigned int slot, int (*take)(unsigned int slot, unsigned int cpu, uint64_t total));
 int fs_write(const char *name, const char *text);
 int fs_write_number(const char *name, uint64_t value);
 int fs_write_slot(unsigned int slot, const char *name, uint64_t value);

@@ -33,6 +33,7 @@ void setup_read(struct setup *setup)
 			.kernel = fs_slot_number(i, "kernel"),
 			.user = fs_slot_number(i, "user"),
 			.vary = fs_slot_number(i, "vary"),
+			.counts_only = !fs_slot_number(i, "sample"),
 		};
 		fs_slot_name(i, setup->slots[i].name, sizeof(setup->slots[i].name));
 		setup->slots[i].is_model_specific = *setup->slots[i].name;
@@ -42,6 +43,7 @@ void setup_read(struct setup *setup)
 	setup->stack_size = fs_number("stack_size");
 	setup->table_unwind = fs_number("table_unwind");
 	setup->frequency = fs_number("frequency");
+	setup->count_pid = fs_number("count_pid");
 	setup->buffer_watershed = fs_number("buffer_watershed");
 	fs_read_state(&state);
 	setup->buffer_size = state.buffer_size;
@@ -146,6 +148,7 @@ static int write_slot(unsigned int slot, const struct event *event, uint64_t ena
 	       fs_write_slot(slot, "kernel", event->kernel) ||
 	       fs_write_slot(slot, "user", event->user) ||
 	       fs_write_slot(slot, "vary", event->vary) ||
+	       fs_write_slot(slot, "sample", !event->counts_only) ||
 	       (fs_has("0/extra") && fs_write_slot(slot, "extra", event->extra)) ||
 	       fs_write_slot_name(slot, event->is_model_specific ? event->name : "");
 }
@@ -165,6 +168,7 @@ int setup_write(const struct setup *setup)
 	    fs_write_number("stack_size", setup->stack_size) ||
 	    fs_write_number("table_unwind", setup->table_unwind) ||
 	    fs_write_number("frequency", setup->frequency) ||
+	    fs_write_number("count_pid", setup->count_pid) ||
 	    write_size("buffer_size", setup->buffer_size) ||
 	    fs_write_number("buffer_watershed", setup->buffer_watershed) ||
 	    write_size("cpu_buffer_size", setup->cpu_buffer_size))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs the command that operf profiles. */
+/* Runs the command that operf or ocount measures. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs the command that operf profiles. It is forked early, and held until sampling has started. */
+/* Runs the command that is measured. It is forked early, and held until the counters run. */
 #ifndef OPROFILE_DEVICE_CHILD_H
 #define OPROFILE_DEVICE_CHILD_H
 

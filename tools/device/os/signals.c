@@ -2,6 +2,7 @@
 /* Turns signals into flags and a descriptor that poll() can wait on. */
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -115,6 +116,12 @@ void signals_acknowledge(void)
 
 	while (read(wake_pipe[0], bytes, sizeof(bytes)) > 0)
 		continue;
+}
+
+void signals_wait(int timeout_ms)
+{
+	poll(&(struct pollfd){ .fd = wake_pipe[0], .events = POLLIN }, 1, timeout_ms);
+	signals_acknowledge();
 }
 
 bool signal_take(int number)

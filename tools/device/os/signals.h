@@ -20,6 +20,8 @@ bool signals_insist(void);
 /* Readable after a signal, until signals_acknowledge(). */
 int signals_fd(void);
 void signals_acknowledge(void);
+/* Sleeps until a signal arrives, for at most @timeout_ms unless that is negative. */
+void signals_wait(int timeout_ms);
 /* Whether the signal has arrived since the last call for it. */
 bool signal_take(int number);
 /* Whether the signal last came from the terminal, which sends it to the whole process group. */
