@@ -24,7 +24,7 @@ extern const struct file_operations op_name_fops, op_total_fops, op_cpu_totals_f
 extern const struct file_operations op_enable_fops;
 extern const struct file_operations op_dump_fops, op_restart_fops, op_backend_fops;
 extern const struct file_operations op_active_backend_fops, op_cpu_type_fops, op_status_fops;
-extern const struct file_operations op_buffer_fops, op_portio_fops, op_state_fops;
+extern const struct file_operations op_buffer_fops, op_portio_fops, op_state_fops, op_symbol_fops;
 extern const struct file_operations op_unwind_rules_fops;
 
 #define OP_ALL_CPUS	nr_cpu_ids

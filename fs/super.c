@@ -134,6 +134,7 @@ static const struct entry root_files[] = {
 	{ "cpu_type", 0444, &op_cpu_type_fops },
 	{ "status", 0444, &op_status_fops },
 	{ "state", 0444, &op_state_fops },
+	{ "symbol", 0600, &op_symbol_fops },
 	CONSTANT("pointer_size", sizeof(void *)),
 	{ "buffer_size", 0644, &op_size_fops, &op_settings.buffer_size },
 	SETTING(&op_settings, buffer_watershed),

@@ -151,6 +151,31 @@ static int show_cpu_totals(struct seq_file *out, void *unused)
 	return show_totals(out, true);
 }
 
+/* Each open file holds its own address. */
+static ssize_t write_symbol(struct file *file, const char __user *from, size_t count,
+			    loff_t *position)
+{
+	char buffer[OP_WORD_MAX];
+	const char *word = op_take_word(file, buffer, sizeof(buffer), from, count, 0);
+	struct seq_file *out = file->private_data;
+	unsigned long address;
+	int err = IS_ERR(word) ? PTR_ERR(word) : kstrtoul(word, 16, &address);
+
+	if (err)
+		return err;
+	WRITE_ONCE(out->private, (void *)address);
+	return count;
+}
+
+static int show_symbol(struct seq_file *out, void *unused)
+{
+	int err = op_check_privilege(out->file);
+
+	if (!err)
+		seq_printf(out, "%pS\n", READ_ONCE(out->private));
+	return err;
+}
+
 static int show_portio(struct seq_file *out, void *unused)
 {
 	return op_portio_show(out);
@@ -179,4 +204,5 @@ TEXT_FILE(state, NULL);
 TEXT_FILE(name, write_name);
 TEXT_FILE(total, NULL);
 TEXT_FILE(cpu_totals, NULL);
+TEXT_FILE(symbol, write_symbol);
 TEXT_FILE(portio, NULL);

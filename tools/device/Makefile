@@ -25,7 +25,7 @@ SOURCES := $(addprefix tools/device/,$(filter-out pfm/%,$(wildcard */*.c))) \
 	   $(patsubst $(ROOT)/%,%,$(sort $(shell find $(ROOT)/tools/common -name '*.c'))) \
 	   driver/uapi/event_table.c arch/arm/events.c arch/x86/events.c
 OBJECTS := $(SOURCES:%.c=$(O)/device-objects/%.o)
-LINKS := $(addprefix $(O)/bin/,ocount oprofiled operf ophelp)
+LINKS := $(addprefix $(O)/bin/,ocount oprofiled operf ophelp optop)
 
 # The helper for model-specific x86 events is built where libpfm4 can be linked.
 HAS_LIBPFM := $(shell $(CC) -dumpmachine | grep -Eq '^(x86_64|i.86)-' && \

@@ -39,7 +39,7 @@ _oprofilefs_optrace() {
 # Prints the values that option $2 of command $1 takes. Fails if it should complete file names.
 _oprofilefs_values() {
 	case $1:$2 in
-	*:--event | *:--events | ocount:-e | opcontrol:-e | operf:-e) _oprofilefs_events ;;
+	*:--event | *:--events | ocount:-e | opcontrol:-e | operf:-e | optop:-e) _oprofilefs_events ;;
 	*:--cpu-type | ophelp:-c) ophelp --list-cpu-types | cut -d ' ' -f 1 ;;
 	ophelp:*) _oprofilefs_events ;;
 	*:--backend) printf '%s\n' auto native perf poll timer ;;
@@ -85,4 +85,4 @@ _oprofilefs() {
 }
 
 complete -o default -F _oprofilefs ocount opannotate oparchive opcontrol operf ophelp \
-	opreport oprofiled optrace
+	opreport oprofiled optop optrace

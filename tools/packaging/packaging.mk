@@ -9,7 +9,7 @@ RELEASE = $(or $(shell sed -n 's/^.define UTS_RELEASE "\(.*\)"/\1/p' \
 	'$(KDIR)/include/generated/utsrelease.h' 2>/dev/null),$(shell uname -r))
 MODULES = $(DESTDIR)/lib/modules/$(RELEASE)
 SHARE = $(DESTDIR)$(PREFIX)/share
-COMPLETED = ocount operf ophelp oprofiled $(notdir $(wildcard tools/host/op*))
+COMPLETED = ocount operf ophelp oprofiled optop $(notdir $(wildcard tools/host/op*))
 
 # $(call refresh,COMMAND) runs depmod or ldconfig, unless DESTDIR names another root.
 refresh = $(if $(DESTDIR),,$(1) || echo "Now run as root: $(1)" >&2)

@@ -6,7 +6,7 @@ HERE=$PWD
 
 use_musl() {
 	mkdir -p /tmp/musl
-	for tool in ocount opcontrol operf ophelp oprofiled; do
+	for tool in ocount opcontrol operf ophelp oprofiled optop; do
 		ln -sf "$HERE/musl-tools" /tmp/musl/$tool
 	done
 	PATH=/tmp/musl:$PATH

@@ -6,7 +6,7 @@ from selftests.host.helpers.synthetic import Recording
 from selftests.support.paths import ROOT
 from selftests.vm.host import call
 
-DEVICE_COMMANDS = ["ocount", "opcontrol", "operf", "ophelp", "oprofiled"]
+DEVICE_COMMANDS = ["ocount", "opcontrol", "operf", "ophelp", "oprofiled", "optop"]
 COMMANDS = sorted(DEVICE_COMMANDS + [folder.name for folder in ROOT.glob("tools/host/op*")])
 PYTHON_CLIENT = """
 from simpleperf_report import ReportLib

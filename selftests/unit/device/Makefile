@@ -16,5 +16,5 @@ $(OUTPUT)/aggregate: $(OS) $(RECORDS) $(call device,os/space output/output stage
 $(OUTPUT)/repair: $(OS) $(RECORDS) $(call device,session/repair)
 $(OUTPUT)/wall_clock: $(call device,os/wall_clock)
 $(OUTPUT)/wall_clock: LDLIBS += -Wl,--wrap=clock_gettime
-$(OUTPUT)/zstd_frame: $(call common,zstd_frame)
+$(OUTPUT)/zstd_frame: $(call common,zstd_decode zstd_frame)
 $(OUTPUT)/aggregate $(OUTPUT)/zstd_frame: LDLIBS += -lzstd

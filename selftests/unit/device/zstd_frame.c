@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Our Zstandard encoder, against libzstd's decoder. */
+/* Our Zstandard encoder, against libzstd's decoder and our own. */
 #include <zstd.h>
 
 #include "kselftest_harness.h"
 
+#include "tools/common/zstd_decode.h"
 #include "tools/common/zstd_frame.h"
 
 static uint8_t input[ZSTD_FRAME_MAX_INPUT], output[ZSTD_FRAME_MAX_INPUT];
@@ -41,7 +42,34 @@ TEST(whatever_goes_in_comes_out)
 		ASSERT_GE(size + ZSTD_FRAME_OVERHEAD, packed);
 		ASSERT_EQ(size, ZSTD_decompress(output, sizeof(output), frame, packed));
 		ASSERT_EQ(0, memcmp(input, output, size));
+		memset(output, 0xff, size);
+		ASSERT_EQ(size, zstd_frame_decode(output, size, frame, packed));
+		ASSERT_EQ(0, memcmp(input, output, size));
 	}
+}
+
+TEST(a_damaged_frame_is_refused_or_read_as_libzstd_reads_it)
+{
+	const size_t size = 2048;
+	uint8_t *theirs = output + size;
+	int refused = 0;
+
+	srandom(2);
+	for (int i = 0; i < 2000; i++) {
+		size_t packed, first_block;
+
+		fill_input(size);
+		packed = zstd_frame_encode(frame, sizeof(frame), input, size);
+		first_block = (frame[9] | frame[10] << 8) >> 3;
+		frame[12 + random() % first_block] ^= 1 << random() % 8;
+		if (zstd_frame_decode(output, size, frame, packed) < 0) {
+			refused++;
+			continue;
+		}
+		ASSERT_EQ(size, ZSTD_decompress(theirs, size, frame, packed));
+		ASSERT_EQ(0, memcmp(theirs, output, size));
+	}
+	EXPECT_LT(100, refused);
 }
 
 TEST(a_frame_stays_within_its_room)

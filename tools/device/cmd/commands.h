@@ -8,5 +8,6 @@ int opcontrol_main(int argc, char **argv);
 int operf_main(int argc, char **argv);
 int ophelp_main(int argc, char **argv);
 int oprofiled_main(int argc, char **argv);
+int optop_main(int argc, char **argv);
 
 #endif /* OPROFILE_DEVICE_COMMANDS_H */

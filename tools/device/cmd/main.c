@@ -19,6 +19,7 @@ static const struct {
 	{ "operf", operf_main },
 	{ "ophelp", ophelp_main },
 	{ "oprofiled", oprofiled_main },
+	{ "optop", optop_main },
 };
 
 /*
@@ -54,6 +55,7 @@ int main(int argc, char **argv)
 		}
 		return status;
 	}
-	fail("call this program as ocount, opcontrol, operf, ophelp or oprofiled, not as \"%s\"", name);
+	fail("call this program as ocount, opcontrol, operf, ophelp, oprofiled or optop, not as \"%s\"",
+	     name);
 	return EXIT_USAGE;
 }

@@ -186,6 +186,10 @@ static void summarise(void)
 			  op_throttling_describe(&totals->throttling, advice));
 	if (!totals->samples)
 		warn_user("nothing was sampled; run for longer, or lower the event's count");
+	else if (recorder.file && !writes_to_stdout())
+		inform("to see the hottest functions here: optop --input=%s", recorder.file);
+	else if (!recorder.file)
+		inform("to see the hottest functions here: optop --session-dir=%s", settings.session_dir);
 }
 
 /* The module's settings are restored afterwards, so that this run does not affect the next. */

@@ -319,6 +319,26 @@ int fs_try_open_unwind_rules(void)
 	return open(FS_ROOT "/unwind_rules", O_WRONLY | O_CLOEXEC);
 }
 
+bool fs_kernel_function(uint64_t address, char text[FS_SYMBOL_MAX], uint64_t *start, uint64_t *size)
+{
+	static int fd = -1;
+	char *rest = text;
+	ssize_t got;
+
+	if (fd < 0)
+		fd = open(FS_ROOT "/symbol", O_RDWR | O_CLOEXEC);
+	got = write(fd, text, snprintf(text, FS_SYMBOL_MAX, "%" PRIx64, address));
+	if (got > 0)
+		got = pread(fd, text, FS_SYMBOL_MAX - 1, 0);
+	text[got > 0 ? got : 0] = '\0';
+	strsep(&rest, "+");
+	if (!rest)
+		return false;
+	*start = address - strtoull(rest, &rest, 16);
+	*size = *rest == '/' ? strtoull(rest + 1, NULL, 16) : 0;
+	return address - *start < *size;
+}
+
 int fs_try_open_buffer(void)
 {
 	return open(FS_ROOT "/buffer", O_RDONLY | O_NONBLOCK | O_CLOEXEC);

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #define FS_ROOT		"/dev/oprofile"
+#define FS_SYMBOL_MAX	640
 #define FS_WORD_MAX	64
 #define FS_STATUS_MAX	4096
 #define FS_SENTENCES_MAX 64
@@ -52,6 +53,8 @@ bool fs_is_sampling(void);
 
 /* Passes each CPU's total in the slot to @take, until that fails. */
 int fs_read_totals(unsigned int slot, int (*take)(unsigned int slot, unsigned int cpu, uint64_t total));
+/* Asks the kernel for the function that holds @address, and leaves its name in @text. */
+bool fs_kernel_function(uint64_t address, char text[FS_SYMBOL_MAX], uint64_t *start, uint64_t *size);
 int fs_write(const char *name, const char *text);
 int fs_write_number(const char *name, uint64_t value);
 int fs_write_slot(unsigned int slot, const char *name, uint64_t value);

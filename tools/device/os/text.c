@@ -35,7 +35,11 @@ char *next_field(char **rest, const char *separators)
 
 bool copy_text(char *to, size_t size, const char *from)
 {
-	return (size_t)snprintf(to, size, "%s", from) < size;
+	size_t length = strnlen(from, size - 1);
+
+	memcpy(to, from, length);
+	to[length] = '\0';
+	return !from[length];
 }
 
 const char *after_prefix(const char *text, const char *prefix)

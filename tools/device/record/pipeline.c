@@ -31,6 +31,7 @@ int pipeline_open(struct output *output, const struct settings *settings,
 		  char *const *command_line, pid_t pid)
 {
 	context = (struct stage_context){
+		.watcher = context.watcher,
 		.settings = settings,
 		.command_line = command_line,
 		.pid = pid,
@@ -40,6 +41,14 @@ int pipeline_open(struct output *output, const struct settings *settings,
 	};
 	stream.unread = record_walk_over(buffer, 0);
 	return stage_list_open(&context);
+}
+
+int pipeline_open_to_watch(const struct stage_ops *watcher, const struct settings *settings, pid_t pid)
+{
+	static struct output nowhere = { .fd = -1 };
+
+	context.watcher = watcher;
+	return pipeline_open(&nowhere, settings, NULL, pid);
 }
 
 void pipeline_begin(void)

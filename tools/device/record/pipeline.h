@@ -16,6 +16,8 @@ enum pipeline_status {
 /* If @pid is not 0, only the samples of that process and its descendants are kept. */
 int pipeline_open(struct output *output, const struct settings *settings,
 		  char *const *command_line, pid_t pid);
+/* The same without a recording: @watcher takes every record and every sample. */
+int pipeline_open_to_watch(const struct stage_ops *watcher, const struct settings *settings, pid_t pid);
 /* Call whenever the output has become a new recording. */
 void pipeline_begin(void);
 /* Reads from the module's buffer once, and hands every whole record to the stages. */

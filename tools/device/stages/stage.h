@@ -35,6 +35,7 @@ struct stage_context {
 	char *const *command_line;
 	pid_t pid;			/* if not 0, keep only this process and its descendants */
 	struct output *output;
+	const struct stage_ops *watcher;	/* if not NULL, the last stage, in place of a recording */
 	struct stage *source;		/* the head of the list: passes to the first stage */
 	const void *read_buffer;	/* where the module's records lie while they are handled */
 	size_t read_buffer_size;

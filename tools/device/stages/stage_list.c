@@ -31,6 +31,13 @@ static const struct stage_ops *const order[] = {
 	&write_out_stage,
 };
 
+/* A watcher needs only the stages that complete and select the samples. */
+static bool prepares_samples(const struct stage_ops *ops)
+{
+	return ops == &missing_maps_stage || ops == &module_maps_stage || ops == &bpf_programs_stage ||
+	       ops == &unwind_stage || ops == &process_filter_stage;
+}
+
 int stage_list_open(struct stage_context *context)
 {
 	static struct stage stages[1 + ARRAY_SIZE(order)];
@@ -38,10 +45,14 @@ int stage_list_open(struct stage_context *context)
 
 	context->source = stages;
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
-		if (order[i]->is_needed && !order[i]->is_needed(context))
+		const struct stage_ops *ops = order[i];
+
+		if (context->watcher && !prepares_samples(ops))
+			ops = ops == &write_out_stage ? context->watcher : NULL;
+		if (!ops || (ops->is_needed && !ops->is_needed(context)))
 			continue;
 		last->next = last + 1;
-		*++last = (struct stage){ .ops = order[i], .context = context };
+		*++last = (struct stage){ .ops = ops, .context = context };
 	}
 	stage_want_samples(last);
 	for (struct stage *stage = stages->next; stage; stage = stage->next)

@@ -5,8 +5,6 @@
  * module the rules that it used. A stack that does not come out whole here stays a copy, since
  * the workstation may have unwind data that the board lacks.
  */
-#include <setjmp.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 
@@ -34,18 +32,6 @@ static struct {
 	uint64_t register_mask, depth;
 } run;
 
-/* Reading a mapped file raises SIGBUS if the file has been truncated, or its disk fails. */
-static sigjmp_buf unreadable_file;
-static volatile sig_atomic_t is_reading_files;
-
-static void on_bus_error(int number)
-{
-	if (is_reading_files)
-		siglongjmp(unreadable_file, 1);
-	signal(number, SIG_DFL);
-	raise(number);
-}
-
 /* A daemon outlives its runs, and each run may choose another method. */
 static void begin_run(const struct op_attr_record *record)
 {
@@ -59,7 +45,6 @@ static void begin_run(const struct op_attr_record *record)
 
 static void take_note(struct stage *stage, const struct op_note_record *note)
 {
-	const struct sigaction guard = { .sa_handler = on_bus_error, .sa_flags = SA_NODEFER };
 	const char *value = after_prefix(note->text, OP_NOTE_TABLE_UNWIND "=");
 	char *rest;
 
@@ -68,7 +53,6 @@ static void take_note(struct stage *stage, const struct op_note_record *note)
 	run.method = strtoul(value, &rest, 10);
 	run.depth = strtoul(rest, NULL, 10);
 	uname(&kernel);
-	sigaction(SIGBUS, &guard, NULL);
 	rule_writer_open();
 	stage_want_samples(stage);
 }
@@ -212,30 +196,36 @@ static void replace_copy(struct copied_sample *sample, const struct user_chain *
 	header->misc |= chain->is_cut ? OP_MISC_USER_CHAIN_CUT : 0;
 }
 
+struct unwinding {
+	struct copied_sample sample;
+	struct user_chain chain;
+};
+
+static void unwind_and_replace(void *context)
+{
+	struct unwinding *work = context;
+
+	if (unwind(&work->sample, &work->chain) && run.method == OP_TABLE_ON)
+		replace_copy(&work->sample, &work->chain);
+}
+
 static __attribute__((noinline)) void take_copy(struct op_sample_record *record)
 {
-	static struct copied_sample sample;
-	static struct user_chain chain;
+	static struct unwinding work;
+	struct copied_sample *sample = &work.sample;
+	struct user_chain *chain = &work.chain;
 	size_t kernel_frames;
 
-	if (!parse(record, &sample) || sample.user_start < *sample.chain)
+	if (!parse(record, sample) || sample->user_start < *sample->chain)
 		return;
 	/* The depth counts the callers in the kernel and in user space together. */
-	kernel_frames = sample.user_start - !!sample.user_start;
-	chain.count = 0;
-	chain.room = 0;
+	kernel_frames = sample->user_start - !!sample->user_start;
+	chain->count = 0;
+	chain->room = 0;
 	if (kernel_frames <= run.depth && run.depth <= OP_MAX_DEPTH)
-		chain.room = 1 + run.depth - kernel_frames;
-	chain.is_cut = false;
-	if (sigsetjmp(unreadable_file, false)) {
-		is_reading_files = false;
-		code_files_close();
-		return;
-	}
-	is_reading_files = true;
-	if (unwind(&sample, &chain) && run.method == OP_TABLE_ON)
-		replace_copy(&sample, &chain);
-	is_reading_files = false;
+		chain->room = 1 + run.depth - kernel_frames;
+	chain->is_cut = false;
+	code_files_read(unwind_and_replace, &work);
 	code_files_trim();
 }
 

@@ -4,6 +4,8 @@
  * that the profiled process already has in memory.
  */
 #include <limits.h>
+#include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/sysmacros.h>
@@ -211,20 +213,25 @@ static int open_descriptor(const struct code_file *file, const struct op_mmap2_r
 {
 	struct op_mmap2_record linked = {};
 	struct mapping_link link;
+	const char *path;
 	int fd;
 
 	if (!has_build_id(file)) {
 		fd = open_mapped_file(&file->map, file->map.name, status);
 		return fd < 0 ? open_mapped_file(&file->map, mapping_link(map).path, status) : fd;
 	}
-	/* Take whichever file the process has there now. The caller compares its build id. */
+	/*
+	 * Take whichever file the process has there now or, once it has ended, the one at the
+	 * path. The caller compares its build id.
+	 */
 	link = mapping_link(map);
-	if (stat(link.path, status))
+	path = stat(link.path, status) ? file->map.name : link.path;
+	if (stat(path, status))
 		return -1;
 	linked.file.major = major(status->st_dev);
 	linked.file.minor = minor(status->st_dev);
 	linked.file.inode = status->st_ino;
-	return open_mapped_file(&linked, link.path, status);
+	return open_mapped_file(&linked, path, status);
 }
 
 /* Opens the file, unless it is open and has not been rewritten since. False if out of reach. */
@@ -321,6 +328,37 @@ static void close_files(bool even_used)
 void code_files_close(void)
 {
 	close_files(true);
+}
+
+/* Reading a mapped file raises SIGBUS if the file has been truncated, or its disk fails. */
+static sigjmp_buf unreadable_file;
+static volatile sig_atomic_t is_reading;
+static struct sigaction earlier_action;
+
+static void on_bus_error(int number)
+{
+	if (is_reading)
+		siglongjmp(unreadable_file, 1);
+	sigaction(number, &earlier_action, NULL);
+	raise(number);
+}
+
+void code_files_read(void (*read)(void *context), void *context)
+{
+	static bool is_guarded;
+
+	if (!is_guarded)
+		sigaction(SIGBUS, &(struct sigaction){ .sa_handler = on_bus_error, .sa_flags = SA_NODEFER },
+			  &earlier_action);
+	is_guarded = true;
+	if (sigsetjmp(unreadable_file, false)) {
+		is_reading = false;
+		code_files_close();
+		return;
+	}
+	is_reading = true;
+	read(context);
+	is_reading = false;
 }
 
 void code_files_close_idle(void)

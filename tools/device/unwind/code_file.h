@@ -25,6 +25,8 @@ void code_file_put(struct code_file *file);
  */
 void code_file_locate(const struct code_mapping *mapping, uint32_t pid, uint64_t address,
 		      struct op_location *location);
+/* Calls @read, which may look into the files. If one of them fails, @read is abandoned. */
+void code_files_read(void (*read)(void *context), void *context);
 /* Closes all files if they hold too much memory. */
 void code_files_trim(void);
 /* Closes the files that have not been used lately, so that their file system can be unmounted. */
