@@ -33,6 +33,7 @@ oprofile-y += driver/uapi/event_table.o
 
 oprofile-$(CONFIG_EVENT_TRACING) += driver/kernel/cmdline.o driver/trace/boot_events.o
 oprofile-$(CONFIG_TRACEPOINTS) += driver/kernel/hooks.o
+oprofile-$(CONFIG_TRACEPOINTS) += $(addprefix driver/waits/, wait_pool.o wait_site.o waiters.o waits.o)
 oprofile-$(CONFIG_KRETPROBES) += driver/record/mapping_hook.o
 oprofile-$(CONFIG_PREEMPT_RT) += driver/record/late_names.o
 oprofile-$(CONFIG_PERF_EVENTS) += driver/backend/perf.o

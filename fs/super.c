@@ -96,6 +96,8 @@ static bool add_cpu_stats(struct dentry *stats, unsigned int cpu)
 		STAT("unwind_rule_hit", cpu, OP_STAT_RULE_HIT),
 		STAT("unwind_rule_miss", cpu, OP_STAT_RULE_MISS),
 		STAT("overflow_missed", cpu, OP_STAT_MISSED),
+		STAT("wait_seen", cpu, OP_STAT_WAIT_SEEN),
+		STAT("wait_thinned", cpu, OP_STAT_WAIT_THINNED),
 		{ }
 	};
 	char name[16];
@@ -144,6 +146,7 @@ static const struct entry root_files[] = {
 	SETTING(&op_settings, stack_size),
 	SETTING(&op_settings, table_unwind),
 	SETTING(&op_settings, count_pid),
+	SETTING(&op_settings, off_cpu),
 	{ "unwind_rules", 0200, &op_unwind_rules_fops },
 	{ IS_ENABLED(CONFIG_OPROFILEFS_PORTIO) ? "portio" : NULL, 0400, &op_portio_fops },
 	{ }

@@ -14,7 +14,7 @@ int op_channel_add_rings(unsigned int cpu, const struct op_ring_shape *shapes)
 	int kind;
 
 	for (kind = 0; kind < OP_NR_RINGS; kind++) {
-		if (channel->rings[kind])
+		if (channel->rings[kind] || !shapes[kind].size)
 			continue;
 		ring = op_ring_alloc(shapes[kind].size, shapes[kind].max_record);
 		if (!ring)

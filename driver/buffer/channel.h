@@ -16,6 +16,7 @@
 enum op_ring_kind {
 	OP_SAMPLE_RING,
 	OP_SIDEBAND_RING,
+	OP_WAIT_RING,		/* samples of waits, written with interrupts off; often absent */
 	OP_NR_RINGS
 };
 
@@ -36,6 +37,8 @@ enum op_stat {
 	OP_STAT_INVALID_IP,
 	OP_STAT_SIDEBAND_LOST,
 	OP_STAT_SIDEBAND_MISSED,
+	OP_STAT_WAIT_SEEN,
+	OP_STAT_WAIT_THINNED,
 	OP_NR_STATS
 };
 

@@ -63,12 +63,12 @@ static struct op_ring *ring_with_new_records(int cpu, enum op_ring_kind kind)
 
 static bool rings_have_new_records(void)
 {
-	int cpu;
+	int cpu, kind;
 
 	for_each_possible_cpu(cpu)
-		if (ring_with_new_records(cpu, OP_SAMPLE_RING) ||
-		    ring_with_new_records(cpu, OP_SIDEBAND_RING))
-			return true;
+		for (kind = 0; kind < OP_NR_RINGS; kind++)
+			if (ring_with_new_records(cpu, kind))
+				return true;
 	return false;
 }
 
@@ -125,6 +125,21 @@ static void queue_losses(int cpu)
 			       OP_MISC_LOST_MISSED, lost);
 }
 
+static struct op_ring *cut_ring(int cpu, enum op_ring_kind kind)
+{
+	struct op_ring *ring = ring_with_new_records(cpu, kind);
+
+	if (ring)
+		op_ring_cut(ring);
+	return ring;
+}
+
+static void queue_cut_ring(struct op_ring *ring)
+{
+	if (ring)
+		op_queue_ring(ring, ring->cut);
+}
+
 /*
  * A sample must follow the side-band records that name it. So the sample rings are cut
  * first and queued last: any mapping made before a sample of this round is then in the
@@ -133,8 +148,8 @@ static void queue_losses(int cpu)
 static void queue_round(void)
 {
 	static DEFINE_PER_CPU(struct op_ring *, cut_samples);
+	static DEFINE_PER_CPU(struct op_ring *, cut_waits);
 	struct perf_event_header *end;
-	struct op_ring *ring;
 	int cpu;
 
 	/*
@@ -146,22 +161,16 @@ static void queue_round(void)
 		return;
 
 	for_each_possible_cpu(cpu) {
-		ring = ring_with_new_records(cpu, OP_SAMPLE_RING);
-		if (ring)
-			op_ring_cut(ring);
-		per_cpu(cut_samples, cpu) = ring;
+		per_cpu(cut_samples, cpu) = cut_ring(cpu, OP_SAMPLE_RING);
+		per_cpu(cut_waits, cpu) = cut_ring(cpu, OP_WAIT_RING);
 	}
 	if (catch_up)
 		catch_up();
+	for_each_possible_cpu(cpu)
+		queue_cut_ring(cut_ring(cpu, OP_SIDEBAND_RING));
 	for_each_possible_cpu(cpu) {
-		ring = ring_with_new_records(cpu, OP_SIDEBAND_RING);
-		if (ring)
-			op_queue_ring(ring, op_ring_cut(ring));
-	}
-	for_each_possible_cpu(cpu) {
-		ring = per_cpu(cut_samples, cpu);
-		if (ring)
-			op_queue_ring(ring, ring->cut);
+		queue_cut_ring(per_cpu(cut_samples, cpu));
+		queue_cut_ring(per_cpu(cut_waits, cpu));
 		queue_losses(cpu);
 	}
 	if (op_queue_empty())

@@ -24,6 +24,7 @@
 #include "driver/record/sideband.h"
 #include "driver/record/snapshot.h"
 #include "driver/run/backend.h"
+#include "driver/waits/waits.h"
 
 static void review_run(struct work_struct *work);
 
@@ -96,16 +97,19 @@ static int launch(struct op_run *next, enum op_choice choice, bool new_stream)
 	if (err)
 		goto abandon;
 	op_cpus_review(next);
-	err = op_run_records(next) ? hook_and_record(next, new_stream) : 0;
+	err = op_run_records(next) ?
+	      op_waits_prepare(next, &review_work) ?: hook_and_record(next, new_stream) : 0;
 	if (err)
 		goto detach;
 	/* A run that takes over from one whose interrupt has died also takes over its totals. */
 	if (!running)
 		op_totals_zero();
 	op_cpus_start();
+	op_waits_start(next);
 	return 0;
 
 detach:
+	op_waits_stop();
 	op_cpus_detach();
 abandon:
 	if (op_run_records(next))
@@ -144,6 +148,7 @@ static void release_run(void)
 	if (!suspended)
 		op_cpus_detach();
 	suspended = false;
+	op_waits_stop();
 	op_counted_tasks_forget();
 	run->backend->release(run);
 	if (!op_run_records(run))
@@ -167,6 +172,7 @@ static int review(void)
 	size_t known = run->remarks_length;
 	int silent_cpu = op_cpus_review(run);
 
+	op_waits_review(run);
 	if (op_run_records(run))
 		op_opening_add_remarks(run, known);
 	return silent_cpu;

@@ -66,8 +66,9 @@ static struct op_ring_shape shape_for(unsigned long bytes, unsigned int max_reco
 
 static u64 total_size(const struct op_run *run)
 {
-	return (u64)num_online_cpus() *
-	       (run->shapes[OP_SAMPLE_RING].size + run->shapes[OP_SIDEBAND_RING].size);
+	/* The ring for waits is as large as the one for samples. */
+	return (u64)num_online_cpus() * ((run->shapes[OP_SAMPLE_RING].size << run->off_cpu) +
+					 run->shapes[OP_SIDEBAND_RING].size);
 }
 
 static bool can_halve(const struct op_ring_shape *shape, const struct op_size *size)
@@ -152,7 +153,11 @@ int op_size_rings(struct op_run *run, const struct op_settings *settings, size_t
 	run->shapes[OP_SIDEBAND_RING] = shape_for(sideband_bytes(run, &settings->buffer_size),
 						  OP_MAX_SIDEBAND_RECORD);
 	shrink_to_fit(run, settings, available);
-	for (kind = 0; kind < OP_NR_RINGS; kind++)
+	/* The sample of a wait always has a PERIOD. */
+	if (run->off_cpu)
+		run->shapes[OP_WAIT_RING] = shape_for(run->shapes[OP_SAMPLE_RING].size,
+						      max_sample + sizeof(u64));
+	for (kind = 0; kind < OP_NR_RINGS && run->shapes[kind].size; kind++)
 		set_wake_level(&run->shapes[kind], run, settings);
 	return check_fit(run, settings, available);
 }

@@ -113,6 +113,27 @@ static int take_slots(struct op_run *run, const struct op_settings *settings, bo
 	return err;
 }
 
+static int add_wait_events(struct op_run *run)
+{
+	static const char *const names[] = { OP_ASLEEP_EVENT_NAME, OP_RUNNABLE_EVENT_NAME };
+	struct op_event *event;
+	int kind;
+
+	if (run->nr_events + OP_NR_WAITS > OP_MAX_SLOTS)
+		return op_refuse(run, -EINVAL, "off_cpu works with at most %d other events",
+				 OP_MAX_SLOTS - OP_NR_WAITS);
+	run->off_cpu = true;
+	for (kind = 0; kind < OP_NR_WAITS; kind++) {
+		event = op_wait_event(run, kind);
+		event->run = run;
+		event->index = event - run->events;
+		event->is_wait = true;
+		event->period = 1;
+		strscpy(event->name, names[kind], sizeof(event->name));
+	}
+	return 0;
+}
+
 /* Copies the settings that do not depend on the back end. With no slot enabled, samples time. */
 int op_run_take_settings(struct op_run *run, const struct op_settings *settings)
 {
@@ -136,7 +157,7 @@ int op_run_take_settings(struct op_run *run, const struct op_settings *settings)
 		event->is_default = true;
 		strscpy(event->name, OP_TIMER_EVENT_NAME, sizeof(event->name));
 	}
-	return 0;
+	return settings->off_cpu ? add_wait_events(run) : 0;
 }
 
 static u32 min_period(const struct op_event *event)

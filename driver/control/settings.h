@@ -24,7 +24,7 @@ struct op_settings {
 	struct op_size buffer_size, cpu_buffer_size;
 	unsigned long buffer_watershed;
 	unsigned long backtrace_depth, stack_size, table_unwind, frequency;
-	unsigned long choice, count_pid;
+	unsigned long choice, count_pid, off_cpu;
 	struct op_slot slots[OP_MAX_SLOTS];
 };
 

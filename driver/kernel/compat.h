@@ -105,6 +105,10 @@ static inline void simple_inode_init_ts(struct inode *inode)
 #define OP_SWITCH_ARGS	bool preempt, struct task_struct *prev, struct task_struct *next
 #endif
 
+#ifndef task_is_running
+#define task_is_running(task)	(READ_ONCE((task)->state) == TASK_RUNNING)
+#endif
+
 #ifdef HAVE_EXIT_GROUP_DEAD
 #define OP_EXIT_ARGS	struct task_struct *task, bool group_dead
 #else

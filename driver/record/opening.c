@@ -76,7 +76,7 @@ int op_opening_add_run(struct op_run *run, u64 hook_time, bool new_stream)
 	if (!err) {
 		swap(described, events);
 		first_id = run->events[0].id;
-		next_id = first_id + run->nr_events;
+		next_id = first_id + op_nr_event_ids(run);
 		if (first)
 			op_channels_zero_stats();
 		op_stream_start(&preamble, first_id, new_stream);

@@ -96,7 +96,7 @@ static void add_attr(struct op_blob *blob, const struct op_event *event)
 	struct perf_event_attr attr = {
 		.size = OP_ATTR_SIZE,
 		.sample_period = event->period,
-		.sample_type = run->sample_type,
+		.sample_type = run->sample_type | (event->is_wait ? PERF_SAMPLE_PERIOD : 0),
 		.sample_id_all = 1,
 		.mmap = 1,
 		.mmap2 = 1,
@@ -134,7 +134,8 @@ static void add_event(struct op_blob *blob, const struct op_event *event)
 		memcpy(record->name, event->name, name_size);
 	}
 	snprintf(text, sizeof(text), "%llu 0x%x 0x%x", event->id, event->code, event->unit_mask);
-	add_note(blob, OP_NOTE_EVENT, text);
+	if (!event->is_wait)
+		add_note(blob, OP_NOTE_EVENT, text);
 }
 
 const char *op_remark_note_key(const char *remark)
@@ -151,7 +152,7 @@ void op_preamble_events(struct op_blob *blob, const struct op_run *run)
 	char method[24];
 
 	add_note(blob, OP_NOTE_BACKEND, op_choice_names[run->backend->choice]);
-	op_for_each_event(event, run)
+	for (event = run->events; event < run->events + op_nr_event_ids(run); event++)
 		if (!event->counts_only)
 			add_event(blob, event);
 	if (run->table_unwind) {

@@ -9,7 +9,10 @@ static inline void op_attr_set_event(struct perf_event_attr *attr, const struct 
 				     u8 unwanted_modes)
 {
 	attr->type = PERF_TYPE_HARDWARE;
-	if (event->is_time) {
+	if (event->is_wait) {
+		attr->type = PERF_TYPE_SOFTWARE;
+		attr->config = PERF_COUNT_SW_CONTEXT_SWITCHES;
+	} else if (event->is_time) {
 		attr->type = PERF_TYPE_SOFTWARE;
 		attr->config = PERF_COUNT_SW_CPU_CLOCK;
 	} else if (event->kind == OP_KIND_CYCLES) {

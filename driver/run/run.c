@@ -24,10 +24,10 @@ struct op_event *op_run_add_event(struct op_run *run)
 
 void op_run_number_events(struct op_run *run, u64 first_id)
 {
-	struct op_event *event;
+	unsigned int index;
 
-	op_for_each_event(event, run)
-		event->id = first_id + event->index;
+	for (index = 0; index < op_nr_event_ids(run); index++)
+		run->events[index].id = first_id + index;
 }
 
 /* Adds a sentence to the run's remarks, unless it is there already or there is no room. */

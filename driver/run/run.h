@@ -24,6 +24,13 @@ extern const char *const op_choice_names[OP_NR_CHOICES];
 
 #define OP_ANY_MODE	(PERF_RECORD_MISC_KERNEL | PERF_RECORD_MISC_USER)
 
+/* The events of a run with `off_cpu`. */
+enum op_wait {
+	OP_WAIT_ASLEEP,
+	OP_WAIT_RUNNABLE,
+	OP_NR_WAITS
+};
+
 struct op_event {
 	/* The fields that the interrupt handler reads come first. */
 	u64 id;
@@ -43,6 +50,7 @@ struct op_event {
 	enum op_event_kind kind;
 	bool is_time;		/* a timer counts nanoseconds, perhaps in place of cycles */
 	bool is_default;	/* time, sampled because no slot is enabled */
+	bool is_wait;		/* it comes from the scheduler, and no back end knows of it */
 	bool counts_only;	/* it gives no samples, and its counter must not interrupt */
 	char name[OP_EVENT_NAME_SIZE];
 };
@@ -63,6 +71,7 @@ struct op_run {
 	bool is_selftest;	/* only tests the back end; samples are not stored */
 	bool skipped_cpus;	/* the self-test met a CPU on which the back end has no counter */
 	bool partial_mappings;	/* the kernel cannot report all new processes and mappings */
+	bool off_cpu;		/* the events of waits follow the nr_events others */
 	unsigned int nr_events;
 	unsigned int nr_counted;	/* the last so many events only count */
 	struct op_event events[OP_MAX_SLOTS];
@@ -85,6 +94,14 @@ struct op_run {
 #define op_for_each_event(event, run) \
 	for (event = (run)->events; event < (run)->events + (run)->nr_events; event++)
 
+#define op_wait_event(run, kind)	(&(run)->events[(run)->nr_events + (kind)])
+
+/* How many events have an id in the stream. */
+static inline unsigned int op_nr_event_ids(const struct op_run *run)
+{
+	return run->nr_events + (run->off_cpu ? OP_NR_WAITS : 0);
+}
+
 /* A bit for each event that gives samples. */
 static inline unsigned long op_sampled_events(const struct op_run *run)
 {
@@ -94,7 +111,7 @@ static inline unsigned long op_sampled_events(const struct op_run *run)
 /* A run that only counts needs no rings and no side-band, and leaves the stream alone. */
 static inline bool op_run_records(const struct op_run *run)
 {
-	return op_sampled_events(run);
+	return op_sampled_events(run) || run->off_cpu;
 }
 
 /* @remark[0] is its kind, and the sentence starts at @remark + 1. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Stores a sample's call chain and stack copy. All but op_callchain_sample_type() and
- * op_callchain_max_size() runs in the overflow interrupt.
+ * op_callchain_max_size() runs in the overflow interrupt or, for a wait, with interrupts off.
  */
 #include <linux/ktime.h>
 #include <linux/mm.h>
@@ -61,10 +61,10 @@ static bool has_user_side(void)
  * Returns the task's user registers. NULL for a kernel thread, and during exec or exit,
  * when the registers do not match the address space.
  */
-static __always_inline struct pt_regs *user_regs_of_current(struct pt_regs *regs)
+static __always_inline struct pt_regs *saved_user_regs(void)
 {
-	if (user_mode(regs))
-		return regs;
+	struct pt_regs *regs;
+
 	if (!has_user_side() || !current->mm || current->in_execve || current->flags & PF_EXITING)
 		return NULL;
 	regs = task_pt_regs(current);
@@ -260,15 +260,34 @@ static noinline u64 *store_chain_or_copy(u64 *to, struct op_chain *chain, const 
 	return result == OP_RULES_MISSING ? store_miss(to, &walk, misc) : to;
 }
 
-/* It is compiled once for each value of @copies, so that a walk pays nothing for copies. */
+static bool add_wait_frames(struct op_chain *chain, const struct op_wait_stack *wait)
+{
+	unsigned int i;
+
+	if (wait->count)
+		enter_context(chain, PERF_CONTEXT_KERNEL);
+	for (i = 0; i < wait->count; i++)
+		if (!op_chain_add(chain, wait->frames[i]))
+			return false;
+	return wait->is_whole;
+}
+
+/*
+ * It is compiled once for each value of @copies, so that a walk pays nothing for copies, and
+ * once for waits, which have @wait in place of @regs.
+ */
 static __always_inline u64 *store_fields(u64 *to, const struct op_run *run, struct pt_regs *regs,
-					 u16 *misc, bool copies)
+					 const struct op_wait_stack *wait, u16 *misc, bool copies)
 {
 	struct op_chain chain = { .next = to + 1, .limit = to + 1 + 1 + run->depth };
-	struct pt_regs *user_regs = user_regs_of_current(regs);
+	struct pt_regs *user_regs = wait ? (wait->is_of_current ? saved_user_regs() : NULL) :
+				    user_mode(regs) ? regs : saved_user_regs();
 	u16 flags = 0;
 
-	if (!user_mode(regs)) {
+	if (wait) {
+		if (!add_wait_frames(&chain, wait))
+			flags |= OP_MISC_KERNEL_CHAIN_CUT;
+	} else if (!user_mode(regs)) {
 		enter_context(&chain, PERF_CONTEXT_KERNEL);
 		if (!op_arch_walk_kernel(&chain, regs))
 			flags |= OP_MISC_KERNEL_CHAIN_CUT;
@@ -297,7 +316,7 @@ static __always_inline u64 *store_fields(u64 *to, const struct op_run *run, stru
 static noinline u64 *store_fields_with_copy(u64 *to, const struct op_run *run,
 					    struct pt_regs *regs, u16 *misc)
 {
-	return store_fields(to, run, regs, misc, true);
+	return store_fields(to, run, regs, NULL, misc, true);
 }
 
 /* Stores CALLCHAIN, then REGS_USER and STACK_USER if asked for. Returns their end. */
@@ -305,5 +324,11 @@ u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs,
 {
 	if (run->stack_size)
 		return store_fields_with_copy(to, run, regs, misc);
-	return store_fields(to, run, regs, misc, false);
+	return store_fields(to, run, regs, NULL, misc, false);
+}
+
+u64 *op_callchain_store_wait(u64 *to, const struct op_run *run, const struct op_wait_stack *stack,
+			     u16 *misc)
+{
+	return store_fields(to, run, NULL, stack, misc, run->stack_size);
 }

@@ -13,6 +13,14 @@ struct op_chain {
 	u64 *next, *limit;
 };
 
+/* The stack of a task that waits. Zeroed, it is unknown. */
+struct op_wait_stack {
+	const unsigned long *frames;	/* in the kernel */
+	unsigned int count;
+	bool is_whole;
+	bool is_of_current;		/* the user's frames are the current task's */
+};
+
 /* Result of a user stack walk that found no frame, or more than the chain can hold. */
 #define OP_WALK_CUT	ULONG_MAX
 /* Result of a walk that reached the null frame pointer with which a thread starts. */
@@ -33,5 +41,7 @@ extern struct op_rule_cache __rcu *op_rules_in_use;
 u64 op_callchain_sample_type(const struct op_run *run);
 size_t op_callchain_max_size(const struct op_run *run);
 u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc);
+u64 *op_callchain_store_wait(u64 *to, const struct op_run *run, const struct op_wait_stack *stack,
+			     u16 *misc);
 
 #endif /* OPROFILE_CALLCHAIN_H */

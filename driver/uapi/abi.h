@@ -54,6 +54,9 @@
 
 /* The name of every event that counts nanoseconds. */
 #define OP_TIMER_EVENT_NAME	"TIMER"
+/* The events of `off_cpu`. A sample's PERIOD is nanoseconds asleep, or of waiting for a CPU. */
+#define OP_ASLEEP_EVENT_NAME	"OFF_CPU"
+#define OP_RUNNABLE_EVENT_NAME	"OFF_CPU_RUNNABLE"
 
 /* The kernel's map is named by this prefix and a symbol. Its pgoff is that symbol's address. */
 #define OP_KERNEL_MAP_PREFIX	"[kernel.kallsyms]"

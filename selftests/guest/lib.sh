@@ -223,7 +223,7 @@ reset_built_in() {
 	mount_fs
 	put enable 0
 	put backend auto
-	for file in backtrace_depth stack_size table_unwind frequency count_pid \
+	for file in backtrace_depth stack_size table_unwind frequency count_pid off_cpu \
 		$(cd $FS && echo [0-9]*/*); do
 		case $file in
 		*/kernel | */user | */sample) put "$file" 1 ;;

@@ -17,7 +17,6 @@
 #include "tools/device/session/session.h"
 
 #define DEFAULT_DIR		"oprofile_data"
-#define DEFAULT_DEPTH		127
 #define FINISH_PATIENCE_MS	60000
 
 static const struct option options[] = {

@@ -17,8 +17,6 @@
 #include "tools/device/top/hot_table.h"
 #include "tools/device/top/hot_watch.h"
 
-/* Only the first caller is shown, but the module walks whole stacks to check them. */
-#define CALLER_DEPTH	127
 #define MIN_DELAY_MS	100
 #define MAX_DELAY_SECONDS 86400
 
@@ -104,7 +102,7 @@ static int take_option(int option)
 		return 0;
 	case 'g':
 		collector.wants_callers = true;
-		settings.callgraph = CALLER_DEPTH;
+		settings.callgraph = DEFAULT_DEPTH;
 		return 0;
 	case 'd':
 		return take_delay(optarg);

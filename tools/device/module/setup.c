@@ -43,6 +43,7 @@ void setup_read(struct setup *setup)
 	setup->stack_size = fs_number("stack_size");
 	setup->table_unwind = fs_number("table_unwind");
 	setup->frequency = fs_number("frequency");
+	setup->off_cpu = fs_number("off_cpu");
 	setup->count_pid = fs_number("count_pid");
 	setup->buffer_watershed = fs_number("buffer_watershed");
 	fs_read_state(&state);
@@ -72,7 +73,7 @@ static int apply_events(struct setup *setup, const struct settings *settings)
 		return -1;
 	memset(setup->enabled, 0, sizeof(setup->enabled));
 	setup->frequency = settings->frequency;
-	if (!setup->frequency && settings->callgraph && !settings->event_count)
+	if (!setup->frequency && settings_depth(settings) && !settings->event_count)
 		setup->frequency = OP_DEFAULT_FREQUENCY;
 	for (unsigned int i = 0; i < settings->event_count; i++)
 		if (set_slot(setup, i, cpu, settings->events[i]))
@@ -94,7 +95,8 @@ int setup_apply_settings(struct setup *setup, const struct settings *settings)
 
 	if (*settings->backend)
 		copy_text(setup->backend, sizeof(setup->backend), settings->backend);
-	setup->backtrace_depth = settings->callgraph;
+	setup->backtrace_depth = settings_depth(settings);
+	setup->off_cpu = settings->off_cpu;
 	setup->stack_size = 0;
 	setup->table_unwind = settings_table_unwind(settings);
 	if (settings_copy_stacks(settings)) {
@@ -168,6 +170,7 @@ int setup_write(const struct setup *setup)
 	    fs_write_number("stack_size", setup->stack_size) ||
 	    fs_write_number("table_unwind", setup->table_unwind) ||
 	    fs_write_number("frequency", setup->frequency) ||
+	    fs_write_number("off_cpu", setup->off_cpu) ||
 	    fs_write_number("count_pid", setup->count_pid) ||
 	    write_size("buffer_size", setup->buffer_size) ||
 	    fs_write_number("buffer_watershed", setup->buffer_watershed) ||

@@ -11,7 +11,7 @@ struct setup {
 	uint64_t enabled[OP_MAX_SLOTS];
 	unsigned int slot_count;
 	char backend[FS_WORD_MAX];
-	uint64_t backtrace_depth, stack_size, table_unwind, frequency, count_pid;
+	uint64_t backtrace_depth, stack_size, table_unwind, frequency, count_pid, off_cpu;
 	uint64_t buffer_size, cpu_buffer_size;	/* 0 leaves the size to the module */
 	uint64_t buffer_watershed;
 };

@@ -196,6 +196,8 @@ static int set_trimmed(struct settings *s, enum setting which, char *value)
 		return set_number(&s->aggregate, "aggregate", value, MAX_AGGREGATE_SECONDS);
 	case SET_COMPRESS:
 		return set_number(&s->compress, "compress", *value ? value : "1", 1);
+	case SET_OFF_CPU:
+		return set_number(&s->off_cpu, "off-cpu", *value ? value : "1", 1);
 	case SET_FREQUENCY:
 		return set_number(&s->frequency, "frequency", value, OP_MAX_FREQUENCY);
 	default:
@@ -220,12 +222,12 @@ static bool unwinds_by(const struct settings *settings, const char *method)
 {
 	const char *usual = settings->stack_size ? "stack" : "table";
 
-	return settings->callgraph && !strcmp(*settings->unwind ? settings->unwind : usual, method);
+	return settings_depth(settings) && !strcmp(*settings->unwind ? settings->unwind : usual, method);
 }
 
 bool settings_copy_stacks(const struct settings *settings)
 {
-	return settings->callgraph && !unwinds_by(settings, "fp");
+	return settings_depth(settings) && !unwinds_by(settings, "fp");
 }
 
 enum op_table_unwind settings_table_unwind(const struct settings *settings)

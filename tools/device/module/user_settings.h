@@ -10,6 +10,7 @@
 #include "tools/device/module/event_spec.h"
 
 #define DEFAULT_SESSION_DIR	"/var/lib/oprofile"
+#define DEFAULT_DEPTH		127
 #define SETTING_WORD_MAX	64
 #define KERNEL_RANGE_REMARK	"--kernel-range has no effect: the module knows the range"
 
@@ -33,6 +34,7 @@ enum setting {
 	SET_AGGREGATE,
 	SET_COMPRESS,
 	SET_FREQUENCY,
+	SET_OFF_CPU,
 	SET_NO_VMLINUX,
 	SETTING_END,	/* a program's own options start here */
 };
@@ -54,6 +56,7 @@ enum setting {
 	{ "timer", no_argument, NULL, SET_TIMER }, \
 	{ "backend", required_argument, NULL, SET_BACKEND }, \
 	{ "callgraph", required_argument, NULL, SET_CALLGRAPH }, \
+	{ "off-cpu", optional_argument, NULL, SET_OFF_CPU }, \
 	{ "unwind", required_argument, NULL, SET_UNWIND }, \
 	{ "stack-size", required_argument, NULL, SET_STACK_SIZE }, \
 	{ "buffer-size", required_argument, NULL, SET_BUFFER_SIZE }, \
@@ -77,6 +80,7 @@ enum setting {
 	"      --timer               sample on a timer\n" \
 	"      --backend=NAME        auto, native, perf, poll or timer\n" \
 	"      --callgraph=DEPTH     record up to DEPTH callers; 0 for none\n" \
+	"      --off-cpu[=0|1]       also record where threads wait, with call graphs\n" \
 	"      --unwind=METHOD       table: unwind while recording (the default); stack:\n" \
 	"                            copy stacks; fp: walk frame pointers\n" \
 	"      --stack-size=BYTES    the most stack to copy with a sample\n" \
@@ -96,12 +100,19 @@ struct settings {
 	unsigned int event_count;
 	bool events_are_stored;		/* from the file: the next --event replaces them */
 	uint64_t timer, callgraph, stack_size, max_size, aggregate, compress, frequency;
+	uint64_t off_cpu;
 	uint64_t buffer_size, buffer_watershed, cpu_buffer_size;
 };
 
 static inline bool is_setting(int option)
 {
 	return option >= SETTING_FIRST && option < SETTING_END;
+}
+
+/* A wait says little without its callers, so --off-cpu implies call graphs. */
+static inline uint64_t settings_depth(const struct settings *settings)
+{
+	return settings->callgraph ?: settings->off_cpu ? DEFAULT_DEPTH : 0;
 }
 
 /* Parses and sets one value, or prints what is wrong with it. @value is NULL for a flag. */

@@ -43,6 +43,7 @@ static const struct key {
 	NUMBER_KEY("AGGREGATE", SET_AGGREGATE, aggregate),
 	NUMBER_KEY("COMPRESS", SET_COMPRESS, compress),
 	NUMBER_KEY("FREQUENCY", SET_FREQUENCY, frequency),
+	NUMBER_KEY("OFF_CPU", SET_OFF_CPU, off_cpu),
 };
 
 const char *settings_path(void)

@@ -28,7 +28,7 @@ static struct utsname kernel;
 
 static struct {
 	enum op_table_unwind method;
-	bool has_period;
+	uint64_t ids_with_period;	/* a bit for each event; a run has at most 32 ids in a row */
 	uint64_t register_mask, depth;
 } run;
 
@@ -39,7 +39,9 @@ static void begin_run(const struct op_attr_record *record)
 
 	memcpy(&attr, record->attr, sizeof(record->attr));
 	run.method = OP_TABLE_OFF;
-	run.has_period = attr.sample_type & PERF_SAMPLE_PERIOD;
+	run.ids_with_period &= ~(1ULL << record->id % 64);
+	if (attr.sample_type & PERF_SAMPLE_PERIOD)
+		run.ids_with_period |= 1ULL << record->id % 64;
 	run.register_mask = attr.sample_regs_user;
 }
 
@@ -90,7 +92,7 @@ static void read_registers(struct op_frame_state *state, const __u64 *registers)
 /* Returns false if the sample has no registers that the unwinder can use. */
 static bool parse(struct op_sample_record *record, struct copied_sample *sample)
 {
-	__u64 *chain = (__u64 *)(record + 1) + run.has_period;
+	__u64 *chain = (__u64 *)(record + 1) + (run.ids_with_period >> record->id % 64 & 1);
 	const __u64 *abi = chain + 1 + *chain, *stack;
 	struct op_frame_state *state = &sample->state;
 

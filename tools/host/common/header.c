@@ -9,6 +9,7 @@
 #include "tools/host/common/base/string_pool.h"
 #include "tools/host/common/base/text.h"
 #include "tools/host/common/shared_options.h"
+#include "tools/lib/perfdata/event.h"
 
 static const struct op_cpu_desc *find_cpu(const struct op_recording *recording)
 {
@@ -47,6 +48,11 @@ static void print_event(FILE *out, const struct op_event *event, const struct op
 	if (event->backend && !strcmp(event->name, OP_TIMER_EVENT_NAME)) {
 		fprintf(out, "Profiling through timer interrupt, every %llu ns",
 			attr->sample_period);
+	} else if (op_event_is_wait(event)) {
+		fputs("Counted ", out);
+		op_put_text(out, event->name);
+		fprintf(out, " events (Time that threads %s), weighed in nanoseconds",
+			strcmp(event->name, OP_RUNNABLE_EVENT_NAME) ? "slept" : "waited for a CPU");
 	} else {
 		if (cpu && event->has_code)
 			known = op_event_by_code(cpu, event->code, event->unit_mask);

@@ -19,6 +19,13 @@ void op_event_settle(struct op_recording *recording, struct op_event *event);
  */
 bool op_events_are_alike(const struct op_event *a, const struct op_event *b);
 
+/* Whether it is one of the module's events of waiting, whose periods are nanoseconds. */
+static inline bool op_event_is_wait(const struct op_event *event)
+{
+	return event->backend && event->attr.type == PERF_TYPE_SOFTWARE &&
+	       event->attr.config == PERF_COUNT_SW_CONTEXT_SWITCHES;
+}
+
 /* The name of a generic event, such as "cpu-cycles", or NULL. */
 const char *op_event_generic_name(const struct perf_event_attr *attr);
 

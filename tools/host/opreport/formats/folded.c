@@ -11,6 +11,7 @@
 #include "tools/host/opreport/formats/format.h"
 #include "tools/host/opreport/model/describe.h"
 #include "tools/host/opreport/model/report.h"
+#include "tools/lib/perfdata/event.h"
 
 /* The share of the graph, in percent, that may be misplaced without a warning. */
 #define MAX_MISPLACED	0.1
@@ -41,6 +42,13 @@ static struct op_tally join_by_name(const struct op_tally *tree, const char *con
 	return joined;
 }
 
+/* The number of samples of a wait says nothing of its length. */
+static bool weighs_by_period(const struct report *report)
+{
+	return report->options.weight_given ? report->options.weigh_by_period :
+					      op_event_is_wait(report->events.at[0]->first);
+}
+
 static void print_column(FILE *out, const struct report *report, const struct column *column,
 			 const char *const *names)
 {
@@ -64,7 +72,7 @@ static void print_column(FILE *out, const struct report *report, const struct co
 			fputc_unlocked(path.count ? ';' : ' ', out);
 		}
 		fprintf(out, "%" PRIu64 "\n",
-			report->options.weigh_by_period ? count.period : count.samples);
+			weighs_by_period(report) ? count.period : count.samples);
 	}
 	free(path.at);
 	op_tally_free(&tree);
@@ -100,7 +108,7 @@ static void print_folded(FILE *out, const struct report *report)
 		misplaced = fmax(misplaced, misplaced_percent(report->columns.at[i]));
 	}
 	free(names);
-	if (misplaced > MAX_MISPLACED && !report->options.weight_given)
+	if (misplaced > MAX_MISPLACED && !report->options.weight_given && !weighs_by_period(report))
 		op_warn("warning: folded stacks count samples, but their periods differ, which misplaces %.1f%% of the cost; use --weight=period",
 			misplaced);
 	if (report->events.count > 1)

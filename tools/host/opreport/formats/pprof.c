@@ -15,6 +15,7 @@
 #include "tools/host/opreport/model/describe.h"
 #include "tools/host/opreport/model/report.h"
 #include "tools/lib/base/file.h"
+#include "tools/lib/perfdata/event.h"
 
 enum profile_field {
 	PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE, PROFILE_MAPPING, PROFILE_LOCATION,
@@ -232,7 +233,7 @@ static void write_types(struct writer *writer)
 
 		if (report->events.count > 1)
 			write_type(writer, op_keep(op_format("%s_samples", event->name)), "count");
-		write_type(writer, event->name, is_clock ? "nanoseconds" : "count");
+		write_type(writer, event->name, is_clock || op_event_is_wait(event) ? "nanoseconds" : "count");
 		if (!i)
 			write_text(writer, PROFILE_DEFAULT_SAMPLE_TYPE, event->name);
 	}
