@@ -25,7 +25,7 @@ static int start_with_daemon(const struct settings *settings, bool sampling, boo
 		return -1;
 	if (!sampling || !fs_start())
 		return 0;
-	if (!daemon && !daemon_end(dir))
+	if (!daemon && !daemon_end(dir) && !settings->keep)
 		session_undo_current(dir, had_current);
 	return -1;
 }
@@ -148,7 +148,7 @@ int action_reset(const char *session_dir)
 	if (name_exists(session.samples, SESSION_CURRENT) && remove_current(&session))
 		result = fail("cannot remove the recording in %s: %s", session_dir, strerror(errno));
 	session_close(&session);
-	return result < 0 ? -1 : daemon_dump(session_dir);
+	return result < 0 ? -1 : daemon_request(session_dir, SESSION_RESET_REQUEST);
 }
 
 bool is_recording_name(const char *name)
@@ -160,17 +160,22 @@ bool is_recording_name(const char *name)
 int action_save(const char *session_dir, const char *name)
 {
 	struct session session;
-	int result = daemon_dump(session_dir) ? -1 : session_find(&session, session_dir);
+	int result = session_find(&session, session_dir);
 
-	if (result < 0)
+	/* With --keep, there is no current recording until the daemon is asked to write one. */
+	if (result >= 0 && !name_exists(session.samples, name))
+		result = daemon_request(session_dir, SESSION_SAVE_REQUEST);
+	if (result < 0) {
+		session_close(&session);
 		return -1;
+	}
 	session_repair(&session);
-	if (!name_exists(session.samples, SESSION_CURRENT))
-		result = fail("%s has no recording to save; make one with \"opcontrol --start\"",
-			      session_dir);
-	else if (name_exists(session.samples, name))
+	if (name_exists(session.samples, name))
 		result = fail("%s/" SESSION_SAMPLES "/%s already exists; choose another name",
 			      session_dir, name);
+	else if (!name_exists(session.samples, SESSION_CURRENT))
+		result = fail("%s has no recording to save; make one with \"opcontrol --start\"",
+			      session_dir);
 	else if (renameat(session.samples, SESSION_CURRENT, session.samples, name) ||
 		 sync_file(session.samples))
 		result = fail("cannot save the recording as %s: %s", name, strerror(errno));

@@ -8,6 +8,7 @@
 #include "tools/device/cmd/doctor.h"
 #include "tools/device/cmd/status.h"
 #include "tools/device/os/message.h"
+#include "tools/device/session/daemon_control.h"
 #include "tools/device/session/session.h"
 #include "tools/device/session/session_lock.h"
 #include "tools/device/session/settings_file.h"
@@ -19,6 +20,9 @@
 #endif
 
 #define MAX_CHOICES	128
+
+#define QUOTED(word)	#word
+#define TEXT_OF(macro)	QUOTED(macro)
 
 static struct {
 	int help, version, list_events, doctor, status, json, verbose;
@@ -85,6 +89,7 @@ static const char help[] =
 	"\n"
 	"Settings, which are remembered:\n"
 	"      --session-dir=DIR     record under DIR (" DEFAULT_SESSION_DIR ")\n"
+	"  -g                        record call graphs, as --callgraph=127\n"
 	SAMPLING_HELP
 	RECORDER_HELP
 	"  -c, -i, -p, -v, -r        --callgraph, --image, --separate, --vmlinux and\n"
@@ -128,6 +133,8 @@ static void take_option(int option)
 	}
 	if (is_setting(option))
 		choose(option, optarg);
+	else if (option == 'g')
+		choose(SET_CALLGRAPH, TEXT_OF(DEFAULT_DEPTH));
 	else if (option == OPTION_QUICK)
 		choose(SET_EVENT, QUICK_EVENT);
 	else if (option == OPTION_SAVE)
@@ -179,7 +186,7 @@ static void parse(int argc, char **argv)
 	if (argc == 2 && !strcmp(argv[1], "-?"))
 		request.help = 1;
 	while (!request.help &&
-	       (option = next_option(argc, argv, "c:e:F:i:p:v:r:sdhtlVz", options)) != -1)
+	       (option = next_option(argc, argv, "c:e:F:gi:p:v:r:sdhtlVz", options)) != -1)
 		take_option(option);
 	if (request.help || request.version)
 		return;
@@ -217,7 +224,7 @@ static int check_against_daemon(const struct settings *stored, const struct sett
 	if (strcmp(stored->images, wanted->images) != 0 ||
 	    strcmp(stored->vmlinux, wanted->vmlinux) != 0 ||
 	    strcmp(stored->separate, wanted->separate) != 0 ||
-	    stored->compress != wanted->compress ||
+	    stored->compress != wanted->compress || stored->keep != wanted->keep ||
 	    stored->max_size != wanted->max_size || stored->aggregate != wanted->aggregate)
 		warn_user("the running daemon keeps its old options; the new ones apply after \"opcontrol --shutdown\"");
 	return 0;
@@ -253,6 +260,9 @@ static int act(const struct settings *stored, const struct settings *wanted,
 	bool ends_daemon = request.shutdown || request.deinit;
 	int result = 0;
 
+	/* A window that is kept in memory would end with its daemon. */
+	if (request.save && ends_daemon && daemon_request(dir, SESSION_SAVE_REQUEST))
+		return -1;
 	if (ends_sampling())
 		result = ends_daemon ? action_shutdown(dir) : action_stop(dir);
 	/*

@@ -9,6 +9,7 @@
 #include "tools/device/cmd/lost_records.h"
 #include "tools/device/cmd/subject.h"
 #include "tools/device/module/setup.h"
+#include "tools/device/os/files.h"
 #include "tools/device/os/message.h"
 #include "tools/device/os/signals.h"
 #include "tools/device/os/text.h"
@@ -124,6 +125,25 @@ static int check_request(bool has_command)
 	return settings_check(&settings);
 }
 
+/* With --keep the recording is created at the end, which is too late to learn that it cannot be. */
+static int check_destination(void)
+{
+	struct session session;
+	int dir, result;
+
+	if (!recorder.file) {
+		result = session_create(&session, settings.session_dir);
+		session_close(&session);
+		return result;
+	}
+	if (writes_to_stdout() || !access(recorder.file, W_OK))
+		return 0;
+	dir = open_parent(recorder.file);
+	result = dir < 0 ? -1 : faccessat(dir, ".", W_OK, 0);
+	close_fd(&dir);
+	return result ? fail("cannot create %s: %s", recorder.file, strerror(errno)) : 0;
+}
+
 /*
  * In a session directory, create the recording before sampling starts, because copying kallsyms
  * is slow, and remove it again if the start fails. With --output, create the file only after
@@ -133,6 +153,8 @@ static int start(const struct setup *setup)
 {
 	bool had_current = session_has_current(settings.session_dir);
 
+	if (settings.keep && check_destination())
+		return -1;
 	if (setup_write(setup) || (!recorder.file && recorder_begin()))
 		return -1;
 	if (!fs_start()) {
@@ -141,7 +163,7 @@ static int start(const struct setup *setup)
 			return 0;
 		recorder_cancel();
 	}
-	if (!recorder.file)
+	if (!recorder.file && !settings.keep)
 		session_undo_current(settings.session_dir, had_current);
 	return -1;
 }
@@ -211,7 +233,10 @@ static int profile(char **command)
 		return subject.child.has_ended ? subject.child.status : EXIT_FAILURE;
 	}
 	failed = record() == RECORDER_FAILED;
-	summarise();
+	if (settings.keep && recorder_save())
+		failed = true;
+	if (recorder_output()->name)
+		summarise();
 	setup_write(&before);
 	return subject_finish(&subject) ?: failed;
 }

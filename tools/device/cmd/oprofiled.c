@@ -65,7 +65,7 @@ static const char help[] =
 static struct settings settings = { .session_dir = DEFAULT_SESSION_DIR };
 static struct session session = { .root = -1, .samples = -1 };
 static char *event_list;
-static bool verbose;
+static bool verbose, has_saved;
 static int lock = -1;
 /* False until the daemon is ready. Until then, errors go to the caller's terminal, not the log. */
 static bool detached;
@@ -152,6 +152,15 @@ static int announce_dump(void)
 	return 0;
 }
 
+/* A save that fails is logged, and the daemon goes on. */
+static void obey_requests(void)
+{
+	if (!unlinkat(session.root, SESSION_SAVE_REQUEST, 0))
+		has_saved |= !recorder_save();
+	if (!unlinkat(session.root, SESSION_RESET_REQUEST, 0))
+		recorder_forget();
+}
+
 /*
  * A controller asks for a dump by removing complete_dump, or by sending SIGHUP. The file is
  * created again once the samples and the kernel's symbols are on the disk.
@@ -170,6 +179,8 @@ static enum recorder_state work(void)
 		reopen_log();
 	if (hangup || (!is_dumping && !name_exists(session.root, SESSION_COMPLETE_DUMP))) {
 		state = recorder_dump();
+		if (settings.keep && state == RECORDER_RUNNING)
+			obey_requests();
 		is_dumping = true;
 	}
 	if (state != RECORDER_RUNNING || !is_dumping || !recorder_dump_is_complete())
@@ -190,6 +201,8 @@ static int serve(void)
 	}
 	if (recorder_finish(EXIT_PATIENCE_MS) == RECORDER_FAILED)
 		state = RECORDER_FAILED;
+	if (settings.keep && !has_saved)
+		warn_user("the kept samples were never saved, and are gone; only \"opcontrol --save=NAME\" writes them");
 	log_remark("ended; %" PRIu64 " samples recorded, %" PRIu64 " lost",
 		   pipeline_totals()->samples, pipeline_totals()->lost);
 	release_session();
@@ -232,7 +245,8 @@ static int prepare(char **argv, const struct setup *setup)
 	if (!recorder_begin()) {
 		if (!detach())
 			return 0;
-		session_undo_current(settings.session_dir, had_current);
+		if (!settings.keep)
+			session_undo_current(settings.session_dir, had_current);
 	}
 	release_session();
 	return -1;

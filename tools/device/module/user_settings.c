@@ -12,6 +12,7 @@
 
 #define MIN_MAX_SIZE		65536
 #define MAX_AGGREGATE_SECONDS	86400
+#define MAX_KEEP_SECONDS	86400
 /* Shorter than PATH_MAX, to leave room for the names inside a session directory. */
 #define MAX_PATH		(PATH_MAX - NAME_MAX - 1)
 
@@ -196,6 +197,8 @@ static int set_trimmed(struct settings *s, enum setting which, char *value)
 		return set_number(&s->aggregate, "aggregate", value, MAX_AGGREGATE_SECONDS);
 	case SET_COMPRESS:
 		return set_number(&s->compress, "compress", *value ? value : "1", 1);
+	case SET_KEEP:
+		return set_number(&s->keep, "keep", value, MAX_KEEP_SECONDS);
 	case SET_OFF_CPU:
 		return set_number(&s->off_cpu, "off-cpu", *value ? value : "1", 1);
 	case SET_FREQUENCY:
@@ -246,6 +249,8 @@ int settings_check(const struct settings *settings)
 	if (settings->aggregate && settings_copy_stacks(settings) &&
 	    settings_table_unwind(settings) != OP_TABLE_ON)
 		return fail("samples with copied stacks cannot be merged; use --unwind=fp or --unwind=table, or --aggregate=0");
+	if (settings->aggregate && settings->keep)
+		return fail("--aggregate would blur the times that --keep is for; give 0 for one of them");
 	copy_text(images, sizeof(images), settings->images);
 	while ((image = next_field(&rest, ",")))
 		if (*image && access(image, F_OK))

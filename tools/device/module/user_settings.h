@@ -35,6 +35,7 @@ enum setting {
 	SET_COMPRESS,
 	SET_FREQUENCY,
 	SET_OFF_CPU,
+	SET_KEEP,
 	SET_NO_VMLINUX,
 	SETTING_END,	/* a program's own options start here */
 };
@@ -47,6 +48,7 @@ enum setting {
 	{ "kernel-range", required_argument, NULL, SET_KERNEL_RANGE }, \
 	{ "separate", required_argument, NULL, SET_SEPARATE }, \
 	{ "max-size", required_argument, NULL, SET_MAX_SIZE }, \
+	{ "keep", required_argument, NULL, SET_KEEP }, \
 	{ "compress", optional_argument, NULL, SET_COMPRESS }, \
 	{ "aggregate", required_argument, NULL, SET_AGGREGATE }
 
@@ -66,6 +68,7 @@ enum setting {
 #define RECORDER_HELP \
 	"      --image=PATH,...|all  keep only processes that run or load these files\n" \
 	"      --max-size=BYTES      end the recording at this size; K, M and G work\n" \
+	"      --keep=SECONDS        hold only the last SECONDS, in memory, until they are saved\n" \
 	"  -z, --compress[=0|1]      compress the recording, and trim its copy of kallsyms\n" \
 	"      --aggregate=SECONDS   merge equal samples within windows of this length\n" \
 	"      --separate=LIST       note lib,kernel,thread,cpu (or all, none) for reports\n" \
@@ -100,7 +103,7 @@ struct settings {
 	unsigned int event_count;
 	bool events_are_stored;		/* from the file: the next --event replaces them */
 	uint64_t timer, callgraph, stack_size, max_size, aggregate, compress, frequency;
-	uint64_t off_cpu;
+	uint64_t off_cpu, keep;
 	uint64_t buffer_size, buffer_watershed, cpu_buffer_size;
 };
 

@@ -23,7 +23,8 @@ static int begin_output(struct destination *destination, const struct settings *
 {
 	if (fd < 0)
 		return -1;
-	output_begin(&destination->output, fd, destination->path, settings->max_size);
+	/* With --keep the limit is on memory. Cutting a save short would lose its latest samples. */
+	output_begin(&destination->output, fd, destination->path, settings->keep ? 0 : settings->max_size);
 	output_sync(&destination->output);
 	return destination->output.state == OUTPUT_FAILED ? -1 : 0;
 }

@@ -40,6 +40,7 @@ static size_t source_count;
 static pid_t last_followed;
 
 static int dir = -1;
+static bool is_following;
 /* When the recording and the last update began, less the error of file timestamps. */
 static uint64_t began, last_copy;
 /* What has been copied for the current recording. */
@@ -49,10 +50,11 @@ static struct {
 	bool has_warned;
 } copied;
 
-void jit_copies_begin(int new_dir)
+void jit_copies_begin(int new_dir, uint64_t since)
 {
 	dir = new_dir;
-	began = now_ns() - FILE_TIME_SLACK;
+	is_following = true;
+	began = since > FILE_TIME_SLACK ? since - FILE_TIME_SLACK : 0;
 	memset(&copied, 0, sizeof(copied));
 }
 
@@ -141,7 +143,7 @@ void jit_copies_follow_map(pid_t pid)
 	struct source source = { .pid = pid, .fd = -1 };
 	char path[48];
 
-	if (dir < 0 || pid == last_followed || is_followed(pid, true))
+	if (!is_following || pid == last_followed || is_followed(pid, true))
 		return;
 	last_followed = pid;
 	/* A /tmp that is a link is not followed: an absolute one would lead out of that root. */
@@ -159,7 +161,7 @@ void jit_copies_follow_dump(const struct op_mmap2_record *map)
 	struct source source = { .pid = (pid_t)map->pid, .tmp = -1 };
 	struct stat file;
 
-	if (dir < 0 || !pid_in_name(base_name(map->name), "jit-", ".dump") ||
+	if (!is_following || !pid_in_name(base_name(map->name), "jit-", ".dump") ||
 	    is_followed(source.pid, false))
 		return;
 	source.fd = open_mapped_file(map, mapping_link(map).path, &file);
@@ -177,7 +179,7 @@ static void copy_source(struct source *source)
 	reopen_map(source);
 	snprintf(name, sizeof(name), source->own_pid ? "perf-%d.map" : "jit-%d.dump",
 		 (int)source->pid);
-	if (source->fd >= 0 && !fstat(source->fd, &file))
+	if (dir >= 0 && source->fd >= 0 && !fstat(source->fd, &file))
 		copy_file(name, source->fd, &file);
 }
 

@@ -7,12 +7,16 @@
 #ifndef OPROFILE_DEVICE_JIT_COPIES_H
 #define OPROFILE_DEVICE_JIT_COPIES_H
 
+#include <stdint.h>
 #include <sys/types.h>
 
 #include "driver/uapi/abi.h"
 
-/* @dir is a new recording's directory, and must stay open for the calls below. */
-void jit_copies_begin(int dir);
+/*
+ * @dir is the directory of a new recording that starts at the time @since, and must stay open for
+ * the calls below. With -1, processes are followed for a later recording, and nothing is copied.
+ */
+void jit_copies_begin(int dir, uint64_t since);
 /* If the process has a /tmp or a pid of its own, remembers where its JIT map will be. */
 void jit_copies_follow_map(pid_t pid);
 /* A compiler announces its jitdump file by mapping it. If @map is that, keeps the file open. */

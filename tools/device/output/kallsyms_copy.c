@@ -112,6 +112,8 @@ void kallsyms_refresh(void)
 {
 	if (dir >= 0)
 		requested++;
+	else
+		close_fd(&last_copy);
 }
 
 unsigned int kallsyms_ticket(void)

@@ -9,6 +9,7 @@
 #include "tools/common/record_walk.h"
 #include "tools/device/os/message.h"
 #include "tools/device/record/pipeline.h"
+#include "tools/device/stages/keep.h"
 #include "tools/device/stages/stage_list.h"
 
 static __u64 buffer[2 * RECORD_SIZE_LIMIT / sizeof(__u64)];
@@ -54,8 +55,18 @@ int pipeline_open_to_watch(const struct stage_ops *watcher, const struct setting
 void pipeline_begin(void)
 {
 	stream.has_begun = false;
-	context.totals = (struct recording_totals){ };
-	call_stages_after(context.source, begin);
+	if (!context.keeper)
+		context.totals = (struct recording_totals){ };
+	for (struct stage *stage = context.source; stage != context.keeper && stage->next;) {
+		stage = stage->next;
+		if (stage->ops->begin)
+			stage->ops->begin(stage);
+	}
+}
+
+void pipeline_replay(uint64_t end)
+{
+	keep_replay(context.keeper, end);
 }
 
 /* The fast path: hands consecutive samples over in one call, if their first stage allows it. */

@@ -18,8 +18,10 @@ int pipeline_open(struct output *output, const struct settings *settings,
 		  char *const *command_line, pid_t pid);
 /* The same without a recording: @watcher takes every record and every sample. */
 int pipeline_open_to_watch(const struct stage_ops *watcher, const struct settings *settings, pid_t pid);
-/* Call whenever the output has become a new recording. */
+/* Call whenever the output has become a new recording or, with --keep, for each new stream. */
 void pipeline_begin(void);
+/* With --keep: writes the window that ends at @end to the output, which must be a new recording. */
+void pipeline_replay(uint64_t end);
 /* Reads from the module's buffer once, and hands every whole record to the stages. */
 enum pipeline_status pipeline_pump(int fd);
 /* Writes the records that stages hold back: all of them, or only those that are due. */

@@ -19,6 +19,7 @@
 #include "tools/device/output/vdso_copy.h"
 #include "tools/device/record/recorder.h"
 #include "tools/device/session/session.h"
+#include "tools/device/stages/keep.h"
 
 /* Limits the reads between two checks for signals, in case the buffer never becomes empty. */
 #define READS_PER_TURN	64
@@ -34,6 +35,7 @@ static struct {
 	struct destination destination;
 	int buffer, watch;
 	unsigned int dump_ticket;	/* of the kallsyms copy that the last dump waits for */
+	uint64_t stopped;		/* when sampling last did */
 	bool broken, restart_is_requested;
 } recorder = { .destination = DESTINATION_INIT, .buffer = -1, .watch = -1 };
 
@@ -114,16 +116,23 @@ static void watch_samples_dir(void)
 	inotify_add_watch(recorder.watch, path, IN_DELETE | IN_MOVED_FROM);
 }
 
+/* With --keep there is a recording only during a save. */
+static bool keeps(void)
+{
+	return recorder.options.settings->keep;
+}
+
 static enum recorder_state state(void)
 {
-	enum output_state output = recorder.destination.output.state;
+	enum output_state output = keeps() ? OUTPUT_OPEN : recorder.destination.output.state;
 
 	if (recorder.broken || output == OUTPUT_FAILED || output == OUTPUT_OUT_OF_SPACE)
 		return RECORDER_FAILED;
 	return output == OUTPUT_AT_LIMIT ? RECORDER_AT_LIMIT : RECORDER_RUNNING;
 }
 
-int recorder_begin(void)
+/* The recording will hold samples from the time @since on. */
+static int create_recording(uint64_t since)
 {
 	const struct recorder_options *options = &recorder.options;
 	struct destination *destination = &recorder.destination;
@@ -133,13 +142,23 @@ int recorder_begin(void)
 		return -1;
 	if (options->on_new_recording)
 		options->on_new_recording();
-	pipeline_begin();
 	if (!options->file) {
-		watch_samples_dir();
 		copy_vdso(destination->dir);
-		jit_copies_begin(destination->dir);
+		jit_copies_begin(destination->dir, since);
 		kallsyms_begin(destination->dir);
 	}
+	return 0;
+}
+
+int recorder_begin(void)
+{
+	if (!keeps() && create_recording(now_ns()))
+		return -1;
+	if (!recorder.options.file && keeps())
+		jit_copies_begin(-1, 0);
+	else if (!recorder.options.file)
+		watch_samples_dir();
+	pipeline_begin();
 	recorder.restart_is_requested = false;
 	return 0;
 }
@@ -167,8 +186,34 @@ static void end_recording(void)
 	destination_end(&recorder.destination, is_whole);
 }
 
+int recorder_save(void)
+{
+	uint64_t end = fs_is_sampling() ? now_ns() : recorder.stopped ?: now_ns();
+	uint64_t window = recorder.options.settings->keep * NS_PER_SECOND;
+
+	if (create_recording(end > window ? end - window : 0)) {
+		destination_end(&recorder.destination, true);
+		return -1;
+	}
+	pipeline_replay(end);
+	write_through();
+	end_recording();
+	if (!recorder.options.file)
+		jit_copies_begin(-1, 0);
+	return recorder.destination.output.state == OUTPUT_OPEN ? 0 : -1;
+}
+
+void recorder_forget(void)
+{
+	keep_forget();
+}
+
 static void begin_anew(void)
 {
+	if (keeps()) {
+		recorder_begin();
+		return;
+	}
 	if (recorder.options.file) {
 		recorder.broken = fail("something else wrote to " FS_ROOT "/restart, so the recording ends here");
 		return;
@@ -188,8 +233,10 @@ static bool read_once(void)
 		begin_anew();
 		status = state() == RECORDER_RUNNING ? pipeline_pump(recorder.buffer) : PIPELINE_EMPTY;
 	}
-	if (status == PIPELINE_STOPPED)
+	if (status == PIPELINE_STOPPED) {
+		recorder.stopped = now_ns();
 		write_through();
+	}
 	if (status == PIPELINE_BROKEN)
 		recorder.broken = true;
 	return status != PIPELINE_EMPTY;
@@ -208,7 +255,8 @@ static void drain(unsigned int reads)
  */
 static void notice_reset(void)
 {
-	if (recorder.options.file || recorder.restart_is_requested || state() != RECORDER_RUNNING ||
+	if (recorder.options.file || keeps() || recorder.restart_is_requested ||
+	    state() != RECORDER_RUNNING ||
 	    name_refers_to(AT_FDCWD, recorder.destination.path, recorder.destination.output.fd))
 		return;
 	recorder.restart_is_requested = pipeline_has_stream();
@@ -217,6 +265,15 @@ static void notice_reset(void)
 	poll(NULL, 0, SETTLE_MS);
 	if (!recorder.restart_is_requested)
 		begin_anew();
+}
+
+static void begin_segment_if_due(void)
+{
+	if (!keeps() || recorder.restart_is_requested || !keep_wants_restart() || !fs_is_sampling())
+		return;
+	recorder.restart_is_requested = true;
+	if (fs_write("restart", "1"))
+		recorder.broken = true;
 }
 
 void recorder_wait(int timeout_ms)
@@ -245,6 +302,7 @@ enum recorder_state recorder_work(void)
 {
 	wall_clock_watch();
 	notice_reset();
+	begin_segment_if_due();
 	drain(READS_PER_TURN);
 	if (state() == RECORDER_RUNNING) {
 		pipeline_flush(false);

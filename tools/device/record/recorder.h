@@ -26,7 +26,7 @@ enum recorder_state {
 
 /* Opens the module's buffer. Samples that an earlier run left there go to samples/unread. */
 int recorder_open(const struct recorder_options *options);
-/* Creates the recording, moving an earlier one aside. */
+/* Creates the recording, moving an earlier one aside. With --keep, creates nothing. */
 int recorder_begin(void);
 /* Sleeps until there is data, a signal or a change in the session directory. */
 void recorder_wait(int timeout_ms);
@@ -38,6 +38,10 @@ enum recorder_state recorder_dump(void);
 bool recorder_dump_is_complete(void);
 /* Stops sampling and writes the rest. Waits up to @patience_ms for a copy of kallsyms to finish. */
 enum recorder_state recorder_finish(unsigned int patience_ms);
+/* With --keep: writes the held window as a new recording. A failure loses nothing that is held. */
+int recorder_save(void);
+/* With --keep: leaves the samples so far out of later saves. */
+void recorder_forget(void);
 /* Stops sampling and discards the samples, after a start that failed halfway. */
 void recorder_cancel(void);
 const struct output *recorder_output(void);

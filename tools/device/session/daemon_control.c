@@ -57,6 +57,8 @@ int daemon_launch(const struct settings *settings, bool verbose)
 		add_argument(&list, "--max-size=%" PRIu64, settings->max_size);
 	if (settings->aggregate)
 		add_argument(&list, "--aggregate=%" PRIu64, settings->aggregate);
+	if (settings->keep)
+		add_argument(&list, "--keep=%" PRIu64, settings->keep);
 	if (settings->compress)
 		add_argument(&list, "--compress");
 	if (verbose)
@@ -137,6 +139,34 @@ static int request_end(const struct session *session)
 int daemon_dump(const char *session_dir)
 {
 	return with_session(session_dir, request_dump);
+}
+
+/* A daemon that keeps no window leaves the file alone. */
+static int dump_with_request(const struct session *session, const char *request)
+{
+	int fd = create_file(session->root, request, 0600), result;
+
+	if (fd < 0)
+		return fail("cannot create %s/%s: %s", session->path, request, strerror(errno));
+	close_fd(&fd);
+	result = request_dump(session);
+	if (!unlinkat(session->root, request, 0) || result)
+		return result;
+	return log_show_problems(session);
+}
+
+int daemon_request(const char *session_dir, const char *request)
+{
+	struct session session;
+	int daemon = -1, result = session_find(&session, session_dir);
+
+	if (result > 0)
+		result = session_open_daemon(&session, &daemon);
+	if (daemon >= 0)
+		result = dump_with_request(&session, request);
+	close_fd(&daemon);
+	session_close(&session);
+	return result;
 }
 
 int daemon_end(const char *session_dir)

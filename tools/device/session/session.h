@@ -7,6 +7,8 @@
 
 #define SESSION_LOCK		"lock"
 #define SESSION_COMPLETE_DUMP	"complete_dump"
+#define SESSION_SAVE_REQUEST	"save_request"
+#define SESSION_RESET_REQUEST	"reset_request"
 #define SESSION_SAMPLES		"samples"
 /* These are in the samples directory. */
 #define SESSION_LOG		"oprofiled.log"

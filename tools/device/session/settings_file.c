@@ -44,6 +44,7 @@ static const struct key {
 	NUMBER_KEY("COMPRESS", SET_COMPRESS, compress),
 	NUMBER_KEY("FREQUENCY", SET_FREQUENCY, frequency),
 	NUMBER_KEY("OFF_CPU", SET_OFF_CPU, off_cpu),
+	NUMBER_KEY("KEEP", SET_KEEP, keep),
 };
 
 const char *settings_path(void)

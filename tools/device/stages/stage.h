@@ -37,6 +37,7 @@ struct stage_context {
 	struct output *output;
 	const struct stage_ops *watcher;	/* if not NULL, the last stage, in place of a recording */
 	struct stage *source;		/* the head of the list: passes to the first stage */
+	struct stage *keeper;		/* with --keep: the stages after it work only during a save */
 	const void *read_buffer;	/* where the module's records lie while they are handled */
 	size_t read_buffer_size;
 	struct recording_totals totals;
@@ -49,7 +50,7 @@ struct stage_ops {
 	bool (*is_needed)(const struct stage_context *context);
 	/* Called once, before any record. Returns 0, or -1 after printing the cause. */
 	int (*open)(struct stage *stage);
-	/* A new recording begins: at the start, and after each reset or save. */
+	/* A new recording begins: at the start, and after each reset or save. See also keep.c. */
 	void (*begin)(struct stage *stage);
 	/* Takes any record but a sample. */
 	void (*take_record)(struct stage *stage, struct perf_event_header *record);

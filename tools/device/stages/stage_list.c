@@ -6,10 +6,10 @@
 extern const struct stage_ops invocation_stage, warnings_stage, losses_stage, missing_maps_stage,
 	module_maps_stage, build_ids_stage, process_filter_stage, image_filter_stage,
 	aggregate_stage, clock_steps_stage, write_out_stage, bpf_programs_stage,
-	jit_processes_stage, unwind_stage, kernel_addresses_stage, compress_stage;
+	jit_processes_stage, unwind_stage, kernel_addresses_stage, compress_stage,
+	keep_stage;
 
 static const struct stage_ops *const order[] = {
-	&invocation_stage,
 	&warnings_stage,
 	&losses_stage,
 	&clock_steps_stage,
@@ -24,6 +24,9 @@ static const struct stage_ops *const order[] = {
 	&build_ids_stage,
 	&process_filter_stage,
 	&image_filter_stage,
+	/* No earlier stage may write to the output, which may not exist yet. */
+	&keep_stage,
+	&invocation_stage,
 	&kernel_addresses_stage,
 	&aggregate_stage,
 	&compress_stage,

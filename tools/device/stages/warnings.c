@@ -21,8 +21,9 @@ static void show_once(const char *sentence)
 
 static void begin(struct stage *stage)
 {
-	(void)stage;
-	shown_count = 0;
+	/* With --keep the stream restarts every few seconds, and the log may be on flash. */
+	if (!stage->context->keeper)
+		shown_count = 0;
 }
 
 static void take_record(struct stage *stage, struct perf_event_header *record)
