@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from selftests.host.helpers.port_traces import IOPORTS, PERF, TRACE_CMD, trace
+from selftests.host.helpers.port_traces import ACCESSES, IOPORTS, PERF, TRACE_CMD, TRACEFS, trace
 from selftests.host.helpers.tracing import optrace
 from selftests.support.paths import COMPAT_DIR
 
@@ -79,3 +79,39 @@ def test_bad_input(tmp_path):
     assert "as root" in optrace("ports", "--ioports", tmp_path / "hidden", data=cut).stderr
     assert "holds no portio_read" in optrace("ports", data=b"PERFILE2\0", status=1).stderr
     assert "Is a directory" in optrace("ports", tmp_path, status=1).stderr
+
+
+TRACER = ["trace_event_raw_event_portio", "kprobe_int3_handler", "asm_exc_int3"]
+STACKS = {
+    "tracefs": (TRACEFS, "   my task-1       [000] d..1.     0.399133: <stack trace>\n",
+                " => {}+0x17/0x20\n"),
+    "trace-cmd": (TRACE_CMD, "   my task-1  [000]  0.399133: kernel_stack:   <stack trace >\n",
+                  "=> {} (ffffffff81000010)\n"),
+    "perf": (PERF, "", "\tffffffff81000010 {}+0x17 ([kernel.kallsyms])\n"),
+}
+
+
+def with_stack(form, *functions):
+    event, heading, frame = STACKS[form]
+    return (event.format(*ACCESSES[0]) + heading
+            + "".join(map(frame.format, [*TRACER, "io_serial_in", *functions, "vfs_write"])))
+
+
+def drivers(data, *options):
+    found = json.loads(optrace("ports", "--json", *options, data=data.encode()).stdout)
+    return {row["function"]: row["reads"] for row in found["drivers"]}
+
+
+@pytest.mark.parametrize("form", STACKS)
+def test_stacks_name_the_driver_function(form):
+    data = (with_stack(form, "startup") + trace(STACKS[form][0])
+            + with_stack(form, "default_serial_dl_read.isra.0", "my_read", "startup"))
+    assert drivers(data) == {"startup": 1, "my_read": 1}
+    assert drivers(data, "--accessors=other,my_*") == {"startup": 2}
+    assert "driver function of 2 of the accesses" in optrace("ports", data=data.encode()).stdout
+
+
+def test_a_stack_belongs_to_the_last_access_of_its_cpu():
+    first, rest = with_stack("tracefs", "startup").split("\n", 1)
+    other_cpu = TRACEFS.format("write", "port=0x0080 value=0x00 io_serial_in+0x1/0x20")
+    assert drivers(f"{first}\n{other_cpu.replace('[000]', '[001]')}{rest}") == {"startup": 1}

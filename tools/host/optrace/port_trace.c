@@ -11,11 +11,19 @@
 
 #include "tools/host/common/base/messages.h"
 #include "tools/host/common/base/string_pool.h"
+#include "tools/host/optrace/port_stack.h"
 #include "tools/lib/base/file.h"
 
 #define BLANKS		" \t"
 #define HEX_DIGITS	"0123456789abcdefABCDEF"
 #define MAX_LINE	65536
+#define MAX_CPUS	1024
+
+/* In tracefs a stack is an entry of its own, and other CPUs' entries can come before it. */
+static struct pending {
+	struct access access;
+	struct port_stack stack;	/* its site is NULL unless a stack is awaited */
+} pending[MAX_CPUS], *stack_owner;
 
 /*
  * Reads one line, with each run of blanks as one space. Returns false at the end. The
@@ -119,6 +127,31 @@ static bool passes(struct filter *filter, char *prefix)
 			    op_keep(op_copy(prefix, end > prefix ? end - prefix - 1 : 0)), 1);
 }
 
+static struct pending *pending_of(const char *prefix)
+{
+	const char *cpu = strrchr(prefix, '[');
+
+	return &pending[cpu ? strtoul(cpu + 1, NULL, 10) % MAX_CPUS : 0];
+}
+
+/* Returns false if the line is no part of a stack. */
+static bool take_stack_line(struct port_trace *trace, char *line)
+{
+	char *heading = strstr(line, "<stack trace"), *function = heading ? NULL : parse_frame(line);
+
+	if (!function) {
+		stack_owner = heading ? pending_of(line) : NULL;
+		return heading;
+	}
+	if (stack_owner && stack_owner->stack.site &&
+	    is_driver_frame(&stack_owner->stack, function, trace->accessors)) {
+		stack_owner->access.caller = function_of(function);
+		op_tally_add(&trace->by_driver, &stack_owner->access, (struct op_count){ 1 });
+		stack_owner->stack.site = NULL;
+	}
+	return true;
+}
+
 /*
  * Returns false if the line names no portio event. The task's name comes first and
  * could itself contain "portio_read:", so every match in the line is tried.
@@ -135,8 +168,12 @@ static bool take_access(struct port_trace *trace, char *line)
 		is_named = true;
 		if (parse_access(strchr(name, ':') + 1, &access)) {
 			*name = '\0';
-			if (!filter_narrows(trace->filter) || passes(trace->filter, line))
-				op_tally_add(&trace->accesses, &access, (struct op_count){ 1 });
+			stack_owner = pending_of(line);
+			*stack_owner = (struct pending){ access };
+			if (filter_narrows(trace->filter) && !passes(trace->filter, line))
+				return true;
+			op_tally_add(&trace->accesses, &access, (struct op_count){ 1 });
+			stack_owner->stack.site = access.caller;
 			return true;
 		}
 	}
@@ -181,13 +218,15 @@ static void take_trace_line(void *context, char *line)
 {
 	struct port_trace *trace = context;
 
-	if (!take_access(trace, line) && !take_loss(trace, line))
+	if (!take_access(trace, line) && !take_stack_line(trace, line) && !take_loss(trace, line))
 		trace->other_lines += line[0] && line[0] != '#';
 }
 
-struct port_trace read_port_trace(const char *path, struct filter *filter)
+struct port_trace read_port_trace(const char *path, struct filter *filter, const char *accessors)
 {
-	struct port_trace trace = { filter, .accesses = OP_TALLY(struct access) };
+	struct port_trace trace = {
+		filter, accessors, .accesses = OP_TALLY(struct access), .by_driver = OP_TALLY(struct access),
+	};
 
 	read_lines(path, take_trace_line, &trace);
 	return trace;

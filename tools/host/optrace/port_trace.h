@@ -17,7 +17,9 @@ struct access {
 
 struct port_trace {
 	struct filter *filter;
+	const char *accessors;		/* patterns; see is_driver_frame() */
 	struct op_tally accesses;
+	struct op_tally by_driver;	/* those with a stack; `caller` is the driver function */
 	uint64_t lost;			/* a lower bound: some reports of loss give no number */
 	bool has_loss;
 	uint64_t malformed_lines;	/* name a portio event but cannot be parsed */
@@ -25,7 +27,7 @@ struct port_trace {
 };
 
 /* Reads and sums the trace; "-" is standard input. Exits if it cannot be read. */
-struct port_trace read_port_trace(const char *path, struct filter *filter);
+struct port_trace read_port_trace(const char *path, struct filter *filter, const char *accessors);
 
 struct port_range {
 	unsigned int first, last;

@@ -15,10 +15,11 @@
 #define DEVICE_WIDTH	20
 
 static bool wants_json;
-static const char *map_path;
+static const char *map_path, *accessors;
 
 static const struct op_option options[] = {
 	{ "ioports", 0, "FILE", "name devices by this copy of /proc/ioports", .text = &map_path },
+	{ "accessors", 0, "PATTERNS", "in stacks, also look past these functions", .text = &accessors },
 	{ "json", 'j', NULL, "write JSON", .flag = &wants_json },
 	{}
 };
@@ -41,7 +42,8 @@ struct rows {
 	OP_VEC(struct row) list;
 };
 
-enum grouping { BY_PORT = 1, BY_CALLER = 2 };
+/* With OF_DRIVERS, only accesses that have a stack count, and the driver function is the caller. */
+enum grouping { BY_PORT = 1, BY_CALLER = 2, OF_DRIVERS = 4 };
 
 static int compare_rows(const void *first, const void *second)
 {
@@ -55,11 +57,12 @@ static int compare_rows(const void *first, const void *second)
 /* Sums the accesses by @grouping. The rows are sorted by port, and then busiest first. */
 static struct rows group(const struct port_trace *trace, unsigned int grouping)
 {
+	const struct op_tally *accesses = grouping & OF_DRIVERS ? &trace->by_driver : &trace->accesses;
 	struct op_tally keys = OP_TALLY(struct access);
 	struct rows rows = {};
 
-	for (size_t i = 0; i < trace->accesses.count; i++) {
-		const struct access *access = op_tally_key(&trace->accesses, i);
+	for (size_t i = 0; i < accesses->count; i++) {
+		const struct access *access = op_tally_key(accesses, i);
 		struct access key = {
 			.caller = grouping & BY_CALLER ? access->caller : NULL,
 			.port = grouping & BY_PORT ? access->port : 0,
@@ -72,7 +75,7 @@ static struct rows group(const struct port_trace *trace, unsigned int grouping)
 		row = &rows.list.at[number];
 		row->widths |= access->bytes;
 		*(access->is_write ? &row->writes : &row->reads) +=
-			op_tally_row(&trace->accesses, i)->count.samples;
+			op_tally_row(accesses, i)->count.samples;
 	}
 	op_tally_free(&keys);
 	op_sort(rows.list.at, rows.list.count, sizeof(struct row), compare_rows);
@@ -103,14 +106,14 @@ static void print_table(const struct port_trace *trace, const struct port_map *m
 	       "width");
 	if (grouping & BY_PORT)
 		printf("%-*s", grouping & BY_CALLER ? DEVICE_WIDTH : 0, "device");
-	puts(grouping & BY_CALLER ? "caller" : "");
+	puts(grouping & OF_DRIVERS ? "driver function" : grouping & BY_CALLER ? "caller" : "");
 	for (size_t i = 0; i < rows.list.count; i++) {
 		const struct row *row = &rows.list.at[i];
 
 		if (grouping & BY_PORT)
 			printf("0x%04x ", row->port);
 		printf("%10" PRIu64 " %10" PRIu64 "  %-7s", row->reads, row->writes, widths_of(row));
-		if (grouping == (BY_PORT | BY_CALLER))
+		if (grouping & BY_PORT && grouping & BY_CALLER)
 			op_put_padded(stdout, device_of(map, row->port) ?: "-", DEVICE_WIDTH);
 		op_put_text(stdout, row->caller ?: device_of(map, row->port) ?: "-");
 		putchar('\n');
@@ -133,7 +136,7 @@ static void print_array(struct json *json, const char *key, const struct port_tr
 			json_string(json, "device", device_of(map, row->port));
 		}
 		if (grouping & BY_CALLER)
-			json_string(json, "caller", row->caller);
+			json_string(json, grouping & OF_DRIVERS ? "function" : "caller", row->caller);
 		json_uint(json, "reads", row->reads);
 		json_uint(json, "writes", row->writes);
 		json_string(json, "widths", widths_of(row));
@@ -143,9 +146,9 @@ static void print_array(struct json *json, const char *key, const struct port_tr
 	free(rows.list.at);
 }
 
-static struct row total_of(const struct port_trace *trace)
+static struct row total_of(const struct port_trace *trace, unsigned int grouping)
 {
-	struct rows rows = group(trace, 0);
+	struct rows rows = group(trace, grouping);
 	struct row total = rows.list.count ? rows.list.at[0] : (struct row){};
 
 	free(rows.list.at);
@@ -154,7 +157,7 @@ static struct row total_of(const struct port_trace *trace)
 
 static void print_json(const struct port_trace *trace, const struct port_map *map)
 {
-	struct row total = total_of(trace);
+	struct row total = total_of(trace, 0);
 	struct json json = { stdout, .indented_levels = JSON_ALL_LEVELS };
 
 	json_open(&json, NULL, '{');
@@ -166,12 +169,16 @@ static void print_json(const struct port_trace *trace, const struct port_map *ma
 	print_array(&json, "ports", trace, map, BY_PORT);
 	print_array(&json, "callers", trace, map, BY_CALLER);
 	print_array(&json, "portsByCaller", trace, map, BY_PORT | BY_CALLER);
+	if (trace->by_driver.count) {
+		print_array(&json, "drivers", trace, map, BY_CALLER | OF_DRIVERS);
+		print_array(&json, "portsByDriver", trace, map, BY_PORT | BY_CALLER | OF_DRIVERS);
+	}
 	json_close(&json, '}');
 }
 
 static void print_text(const struct port_trace *trace, const struct port_map *map)
 {
-	struct row total = total_of(trace);
+	struct row total = total_of(trace, 0), stacked = total_of(trace, OF_DRIVERS);
 
 	printf("Port accesses: %" PRIu64 " (%" PRIu64 " reads, %" PRIu64 " writes)%s\n",
 	       total.reads + total.writes, total.reads, total.writes,
@@ -181,6 +188,12 @@ static void print_text(const struct port_trace *trace, const struct port_map *ma
 	print_table(trace, map, BY_PORT);
 	print_table(trace, map, BY_CALLER);
 	print_table(trace, map, BY_PORT | BY_CALLER);
+	if (!trace->by_driver.count)
+		return;
+	printf("\nStacks name the driver function of %" PRIu64 " of the accesses.\n",
+	       stacked.reads + stacked.writes);
+	print_table(trace, map, BY_CALLER | OF_DRIVERS);
+	print_table(trace, map, BY_PORT | BY_CALLER | OF_DRIVERS);
 }
 
 static void warn(const struct port_trace *trace)
@@ -215,7 +228,7 @@ int summarise_ports(int argc, char **argv)
 		map = read_port_map(map_path);
 	source.name = strcmp(path, "-") ? path : "standard input";
 	filter_begin(&filter, &source);
-	trace = read_port_trace(path, &filter);
+	trace = read_port_trace(path, &filter, accessors);
 	filter_end(&filter);
 	if (!trace.accesses.count && (trace.other_lines || trace.malformed_lines))
 		op_die("%s holds no portio_read or portio_write events; give the text of tracefs, trace-cmd report or perf script",
@@ -231,6 +244,7 @@ int summarise_ports(int argc, char **argv)
 		op_warn("%s", source.notices.at[i].text);
 	op_recording_free(&source);
 	op_tally_free(&trace.accesses);
+	op_tally_free(&trace.by_driver);
 	free(map.ranges.at);
 	return EXIT_SUCCESS;
 }
