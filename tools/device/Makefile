@@ -47,8 +47,8 @@ $(O)/libexec/oprofilefs/oppfm: $(O)/device-objects/tools/device/pfm/oppfm.o
 $(LINKS): | $(O)/bin/opcontrol
 	ln -sf opcontrol $@
 
-# No sample passes through these folders, so their size matters more than their speed.
-$(foreach folder,cmd module session,$(O)/device-objects/tools/device/$(folder)/%.o): OPTIMISE := -Os
+# These folders do next to nothing for each recorded sample, so size matters more than speed.
+$(foreach folder,cmd module os output session top,$(O)/device-objects/tools/device/$(folder)/%.o): OPTIMISE := -Os
 
 $(O)/device-objects/%.o: $(ROOT)/%.c Makefile
 	@mkdir -p $(@D)

@@ -286,9 +286,10 @@ static int act(const struct settings *stored, const struct settings *wanted,
 
 static int run(void)
 {
-	static struct settings stored = { .session_dir = DEFAULT_SESSION_DIR }, wanted;
+	static struct settings stored, wanted;
 	static struct setup setup;
 
+	settings_use_default_dir(&stored);
 	if (changes_anything() && require_privilege())
 		return EXIT_FAILURE;
 	/* Any user may ask for the status, but only root may be able to read the settings file. */

@@ -62,7 +62,7 @@ static const char help[] =
 	"Example:\n"
 	"  oprofiled --session-dir=/tmp/run --events= && echo 1 > " FS_ROOT "/enable\n";
 
-static struct settings settings = { .session_dir = DEFAULT_SESSION_DIR };
+static struct settings settings;
 static struct session session = { .root = -1, .samples = -1 };
 static char *event_list;
 static bool verbose, has_saved;
@@ -293,6 +293,7 @@ int oprofiled_main(int argc, char **argv)
 	char *list;
 	int option;
 
+	settings_use_default_dir(&settings);
 	while ((option = next_option(argc, argv, "e:k:r:x:V::vhz", options)) != -1) {
 		if (option == 'v')
 			return print_version();

@@ -211,6 +211,11 @@ static int set_trimmed(struct settings *s, enum setting which, char *value)
 	}
 }
 
+void settings_use_default_dir(struct settings *settings)
+{
+	copy_text(settings->session_dir, sizeof(settings->session_dir), DEFAULT_SESSION_DIR);
+}
+
 int settings_set(struct settings *settings, enum setting which, const char *value)
 {
 	char copy[PATH_MAX];

@@ -118,6 +118,8 @@ static inline uint64_t settings_depth(const struct settings *settings)
 	return settings->callgraph ?: settings->off_cpu ? DEFAULT_DEPTH : 0;
 }
 
+/* An initialiser would do too, but would put all 18 KiB of the struct into the program's file. */
+void settings_use_default_dir(struct settings *settings);
 /* Parses and sets one value, or prints what is wrong with it. @value is NULL for a flag. */
 int settings_set(struct settings *settings, enum setting which, const char *value);
 /* Adds one of lib, kernel, thread and cpu to the list of --separate. */
