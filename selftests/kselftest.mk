@@ -31,4 +31,8 @@ all: $(MODULE_FILES)
 $(OUTPUT)/$(TARGET)/%.ko: module/%.c FORCE
 	$(BUILD_MODULE) $(abspath $<)
 
+# The blocks of commands in the manual's recipes, each as a file named after its test.
+$(OUTPUT)/recipes: $(ROOT)/Documentation/recipes.rst
+	cd $(ROOT) && /usr/bin/python3 -B -m selftests.install.pages Documentation/recipes.rst $@
+
 FORCE:

@@ -1,19 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Reads the commands out of the README, the getting-started pages and moving.rst.
+"""Reads the commands out of the README, the getting-started pages, moving.rst and recipes.rst.
 
 A comment above each block, "tested-by: NAME", names it. A test asks for the commands of that name,
 and runs them as a user would type them. In a table with such a comment, the commands are the
 literals of the last column.
+
+For tests in a guest, "python3 -m selftests.install.pages PAGE FOLDER" writes each block to a file.
 """
 
 import re
+import sys
 import textwrap
 from dataclasses import dataclass
+from pathlib import Path
 
-from selftests.vm.host import TREE
+from selftests.vm.host import TREE, empty_folder
 
 PAGES = [*(f"Documentation/{path.name}" for path in sorted(TREE.glob("Documentation/start-*"))),
-         "Documentation/moving.rst", "README.md"]
+         "Documentation/moving.rst", "Documentation/recipes.rst", "README.md"]
 MARKDOWN_BLOCK = re.compile(r"(?:<!-- tested-by: (\S+) -->\n)?^```\w*\n((?s:.*?))^```", re.M)
 RST_BLOCK = re.compile(
     r"(?:^\.\. tested-by: (\S+)\n\n)?^(?:(?!\.\. ).*::|\.\. code.*)\n\n((?: +.*\n|\n)+)", re.M)
@@ -44,3 +48,9 @@ def commands(name: str) -> list[str]:
     if not found:
         raise LookupError(f"no page has commands marked tested-by: {name}")
     return [line for lines in found for line in lines]
+
+
+if __name__ == "__main__":
+    empty_folder(Path(sys.argv[2]))
+    for each in blocks(sys.argv[1]):
+        Path(sys.argv[2], each.tested_by).write_text("".join(f"{line}\n" for line in each.lines))

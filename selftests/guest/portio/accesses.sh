@@ -100,6 +100,17 @@ test_filter_and_stack_trigger() {
 		' contexts repeat_contexts param_attr_store .*vfs_write'
 }
 
+run_recipe() {
+	sh -e "$HERE/recipes/$1"
+}
+
+test_the_recipe_records_stacks() {
+	clear_trace
+	run_recipe recipe-ports
+	echo 0 >$EVENTS/filter
+	cp trace.txt "$OUT"
+}
+
 test_missed_accesses_still_happen_and_are_counted() {
 	mount_fs
 	exercise backwards
@@ -147,6 +158,6 @@ test_unloads_while_armed() {
 
 run_tests test_arms_the_kernel_and_an_earlier_module \
 	test_doubtful_sites_are_listed_and_left_alone test_binding_the_uart test_many_accesses \
-	test_flags_are_the_callers test_filter_and_stack_trigger \
+	test_flags_are_the_callers test_filter_and_stack_trigger test_the_recipe_records_stacks \
 	test_missed_accesses_still_happen_and_are_counted test_nothing_is_patched_while_off \
 	test_another_kprobe_is_respected test_unloads_while_armed

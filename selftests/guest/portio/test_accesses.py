@@ -6,7 +6,10 @@ from collections import defaultdict
 
 import pytest
 
+from selftests.install import pages
 from selftests.support import portio
+from selftests.support.paths import HOST_BIN
+from selftests.vm.host import call
 
 MARKER_PORT = 0x2e0
 # objdump finds port instructions in these functions that are not there. It decodes the text "xen"
@@ -33,6 +36,16 @@ def test_binding_the_uart_gives_the_reference(guest):
     if guest.target.name not in ("x86_64", "i386"):
         pytest.skip("the reference is of the 8250 driver as it was in 6.1")
     assert portio.on_second_uart(guest.results / "uart.trace") == portio.reference()
+
+
+def test_the_recipe_names_the_driver_functions(guest):
+    report = call("sh", "-ec", "\n".join(pages.commands("recipe-ports-report")), cwd=guest.results,
+                  PATH=f"{HOST_BIN}:/usr/bin:/bin")
+    print(report)
+    direct, drivers = report.split("Stacks name the driver function of ")
+    assert drivers.split()[0] == direct.split()[2]
+    assert "io_serial_out" in direct and "io_serial_" not in drivers
+    assert re.search(r"^0x02f8 +0 +7 .* serial8250_tx_chars$", drivers, re.M)
 
 
 def test_sites_are_those_that_objdump_finds(guest):
