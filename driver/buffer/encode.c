@@ -11,14 +11,13 @@ static size_t padded_size(const char *text)
 	return ALIGN(strlen(text) + 1, sizeof(u64));
 }
 
-/* Zeroes the record, and fills its header and the sample id at its end. */
-static void frame(void *record, u32 type, u16 misc, size_t size,
-		  const struct op_origin *origin, u64 id)
+/* Fills the record's header, and the sample id at its end. */
+static __always_inline void fill_ends(void *record, u32 type, u16 misc, size_t size,
+				      const struct op_origin *origin, u64 id)
 {
 	struct op_sample_id *trailer = record + size - sizeof(*trailer);
 	struct perf_event_header *header = record;
 
-	memset(record, 0, size);
 	header->type = type;
 	header->misc = misc;
 	header->size = size;
@@ -26,7 +25,16 @@ static void frame(void *record, u32 type, u16 misc, size_t size,
 	trailer->tid = origin->tid;
 	trailer->time = origin->time;
 	trailer->cpu = origin->cpu;
+	trailer->reserved = 0;
 	trailer->id = id;
+}
+
+/* The same, and zeroes all that lies between them. */
+static void frame(void *record, u32 type, u16 misc, size_t size,
+		  const struct op_origin *origin, u64 id)
+{
+	memset(record, 0, size);
+	fill_ends(record, type, misc, size, origin, id);
 }
 
 static size_t name_length(const struct op_mapping *mapping)
@@ -40,14 +48,17 @@ size_t op_mmap2_size(const struct op_mapping *mapping)
 	       sizeof(struct op_sample_id);
 }
 
+/* This is the most frequent side-band record, so it is not zeroed as a whole first. */
 void op_encode_mmap2(void *to, const struct op_origin *origin,
 		     const struct op_mapping *mapping)
 {
+	size_t length = name_length(mapping);
 	struct op_mmap2_record *record = to;
+	u64 *last_word_of_name = (void *)record->name + ALIGN_DOWN(length, sizeof(u64));
 
-	frame(record, PERF_RECORD_MMAP2,
-	      origin->pid == OP_KERNEL_PID ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
-	      op_mmap2_size(mapping), origin, 0);
+	fill_ends(record, PERF_RECORD_MMAP2,
+		  origin->pid == OP_KERNEL_PID ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
+		  op_mmap2_size(mapping), origin, 0);
 	record->pid = origin->pid;
 	record->tid = origin->tid;
 	record->start = mapping->start;
@@ -59,6 +70,7 @@ void op_encode_mmap2(void *to, const struct op_origin *origin,
 		record->header.misc |= OP_MISC_OTHER_ROOT;
 	if (mapping->build_id_size) {
 		record->header.misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
+		memset(&record->build_id, 0, sizeof(record->build_id));
 		record->build_id.size = mapping->build_id_size;
 		memcpy(record->build_id.bytes, mapping->build_id, mapping->build_id_size);
 	} else {
@@ -69,7 +81,8 @@ void op_encode_mmap2(void *to, const struct op_origin *origin,
 	}
 	record->prot = mapping->prot;
 	record->flags = mapping->flags;
-	memcpy(record->name, mapping->name, name_length(mapping));
+	*last_word_of_name = 0;
+	memcpy(record->name, mapping->name, length);
 }
 
 size_t op_ksymbol_size(const struct op_kernel_symbol *symbol)

@@ -44,15 +44,13 @@ static void describe_file(struct op_mapping *mapping, struct file *file)
 
 void op_describe_vma(struct op_mapping *mapping, struct vm_area_struct *vma)
 {
-	*mapping = (struct op_mapping){
-		.start = vma->vm_start,
-		.length = vma->vm_end - vma->vm_start,
-		.pgoff = (u64)vma->vm_pgoff << PAGE_SHIFT,
-		.prot = (vma->vm_flags & VM_EXEC ? PROT_EXEC : 0) |
+	mapping->start = vma->vm_start;
+	mapping->length = vma->vm_end - vma->vm_start;
+	mapping->pgoff = (u64)vma->vm_pgoff << PAGE_SHIFT;
+	mapping->prot = (vma->vm_flags & VM_EXEC ? PROT_EXEC : 0) |
 			(vma->vm_flags & VM_READ ? PROT_READ : 0) |
-			(vma->vm_flags & VM_WRITE ? PROT_WRITE : 0),
-		.flags = vma->vm_flags & VM_MAYSHARE ? MAP_SHARED : MAP_PRIVATE,
-	};
+			(vma->vm_flags & VM_WRITE ? PROT_WRITE : 0);
+	mapping->flags = vma->vm_flags & VM_MAYSHARE ? MAP_SHARED : MAP_PRIVATE;
 	if (vma->vm_file)
 		return describe_file(mapping, vma->vm_file);
 	if (vma->vm_ops && vma->vm_ops->name)

@@ -12,6 +12,7 @@ int op_mapping_init(void);
 void op_want_read_only_mappings(bool wanted);
 bool op_vma_is_wanted(const struct vm_area_struct *vma);
 /* Does not sleep. The mapping of a file still needs its name from op_name_file(). */
+/* @mapping must be zeroed. Many kernels zero every local anyway, and once is enough. */
 void op_describe_vma(struct op_mapping *mapping, struct vm_area_struct *vma);
 /* Returns false if the architecture has no gate page. */
 bool op_describe_gate(struct op_mapping *mapping);

@@ -25,11 +25,20 @@ static struct kretprobe move_probe;
 static bool mmap_probed, move_probed;
 static unsigned long reported_misses;
 
+/* Kept out of line, so that other mappings do not pay for zeroing the buffer. */
+static noinline void report_with_build_id(const struct op_origin *origin,
+					  struct op_mapping *mapping, struct file *file)
+{
+	u8 build_id[OP_BUILD_ID_MAX];
+
+	op_other_root_add_build_id(mapping, file, build_id);
+	op_sideband_mapping(origin, mapping);
+}
+
 static void report_vma(struct vm_area_struct *vma)
 {
 	struct op_origin origin = op_origin_of(current);
-	u8 build_id[OP_BUILD_ID_MAX];
-	struct op_mapping mapping;
+	struct op_mapping mapping = { };
 
 	op_describe_vma(&mapping, vma);
 	mapping.other_root = op_has_other_root();
@@ -38,7 +47,7 @@ static void report_vma(struct vm_area_struct *vma)
 	if (vma->vm_file)
 		op_name_file_cached(&mapping, vma->vm_file, this_cpu_ptr(names));
 	if (vma->vm_file && mapping.other_root)
-		op_other_root_add_build_id(&mapping, vma->vm_file, build_id);
+		return report_with_build_id(&origin, &mapping, vma->vm_file);
 	op_sideband_mapping(&origin, &mapping);
 	if (!vma->vm_file && op_other_root_is_urgent(&mapping))
 		op_stream_wake();

@@ -68,6 +68,7 @@ static int add_address_space(struct op_blob *blob, const struct op_origin *origi
 	for_each_vma(iterator, vma) {
 		if (!op_vma_is_wanted(vma))
 			continue;
+		mapping = (struct op_mapping){ };
 		op_describe_vma(&mapping, vma);
 		if (vma->vm_file)
 			op_name_file(&mapping, vma->vm_file, path);

@@ -44,9 +44,10 @@ bool copy_text(char *to, size_t size, const char *from)
 
 const char *after_prefix(const char *text, const char *prefix)
 {
-	size_t length = strlen(prefix);
-
-	return strncmp(text, prefix, length) ? NULL : text + length;
+	while (*prefix)
+		if (*text++ != *prefix++)
+			return NULL;
+	return text;
 }
 
 const char *base_name(const char *path)

@@ -91,6 +91,11 @@ static void hand_over(struct perf_event_header *record)
 		stage_pass_sample(context.source, sample);
 		return;
 	}
+	if (record->type == PERF_RECORD_MMAP2 &&
+	    ((struct op_mmap2_record *)record)->pid != OP_KERNEL_PID) {
+		stage_pass_record(context.mappings_source, record);
+		return;
+	}
 	if (record->type == OP_RECORD_FINISHED_ROUND)
 		stream.round_time = stream.sample_time;
 	stage_pass_record(context.source, record);

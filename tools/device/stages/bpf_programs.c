@@ -109,4 +109,5 @@ static void take_record(struct stage *stage, struct perf_event_header *record)
 
 const struct stage_ops bpf_programs_stage = {
 	.take_record = take_record,
+	.ignores_user_mappings = true,
 };

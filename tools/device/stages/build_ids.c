@@ -25,7 +25,6 @@
 #define CACHE_SIZE	256
 #define MAX_SEGMENTS	64
 #define MAX_NOTES_SIZE	2048
-#define HASH_FACTOR	0x9e3779b97f4a7c15ULL
 #define OTHER_ROOT	"/(other root)"
 
 struct build_id {
@@ -47,8 +46,10 @@ static struct cached_file {
 
 /* Files that are known to have had this id from one time until another. */
 static struct checked_file {
-	uint64_t identity, from, until;
-	struct build_id id;
+	uint64_t from, until;
+	uint64_t stored[3];	/* what replaces the device and the inode in a record */
+	uint16_t misc, size;
+	uint64_t identity[20];	/* see identity_size(); a file with a longer one is not kept */
 } checked_files[64];
 
 static bool find_in_notes(const char *notes, size_t size, struct build_id *id)
@@ -159,40 +160,55 @@ static bool add_from_file(struct op_mmap2_record *map, const char *path, bool ma
 	return true;
 }
 
-/* Hashes the device, the inode and the path. The path is padded with zeros to whole words. */
-static uint64_t identity_of(const struct op_mmap2_record *map)
+/* The bytes that tell a mapping's file: its device, inode, protection and zero-padded path. */
+static size_t identity_size(const struct op_mmap2_record *map)
 {
-	const char *end = (const char *)map + map->header.size - sizeof(struct op_sample_id);
-	uint64_t hash = 0, word;
-
-	for (const char *at = (const char *)&map->file; at < end; at += sizeof(word)) {
-		memcpy(&word, at, sizeof(word));
-		hash = (hash + word) * HASH_FACTOR;
-		hash ^= hash >> 32;
-	}
-	return hash;
+	return map->header.size - offsetof(struct op_mmap2_record, file) - sizeof(struct op_sample_id);
 }
+
+/* On ARM, calling memcmp() and memcpy() for these few words would cost several times as much. */
+typedef uint64_t __attribute__((may_alias)) record_word;
 
 /*
  * One stat() shows that a file has not changed from the time of a mapping until now. That
  * also answers for its other mappings in that time, which a busy system has by the hundred.
  */
+static bool add_from_checked_file(struct op_mmap2_record *map)
+{
+	const struct checked_file *checked = &checked_files[map->file.inode % ARRAY_SIZE(checked_files)];
+	record_word *words = (record_word *)&map->file;
+	uint64_t mapped = record_sample_id(&map->header)->time;
+
+	if (checked->size != identity_size(map) || mapped < checked->from || mapped > checked->until)
+		return false;
+	for (size_t i = 0; i < checked->size / sizeof(*words); i++)
+		if (words[i] != checked->identity[i])
+			return false;
+	words[0] = checked->stored[0];
+	words[1] = checked->stored[1];
+	words[2] = checked->stored[2];
+	map->header.misc |= checked->misc;
+	return true;
+}
+
 static bool add_from_own_path(struct op_mmap2_record *map)
 {
-	uint64_t identity = identity_of(map), mapped = record_sample_id(&map->header)->time;
-	struct checked_file *checked = &checked_files[identity % ARRAY_SIZE(checked_files)];
-	uint64_t inode = map->file.inode, now;
+	struct checked_file *place = &checked_files[map->file.inode % ARRAY_SIZE(checked_files)];
+	struct checked_file checked = {
+		.size = identity_size(map),
+		.from = record_sample_id(&map->header)->time,
+		.until = now_ns(),
+	};
 
-	if (checked->identity == identity && mapped >= checked->from && mapped <= checked->until) {
-		store(map, &checked->id);
-		return true;
-	}
-	now = now_ns();
+	/* A mapping without a time is not checked against the file's. */
+	if (!checked.from || checked.size > sizeof(checked.identity))
+		return add_from_file(map, map->name, true);
+	memcpy(checked.identity, (char *)map + offsetof(struct op_mmap2_record, file), checked.size);
 	if (!add_from_file(map, map->name, true))
 		return false;
-	/* A mapping without a time was not checked against the file's. */
-	if (mapped)
-		*checked = (struct checked_file){ identity, mapped, now, cache[inode % CACHE_SIZE].id };
+	memcpy(checked.stored, &map->build_id, sizeof(checked.stored));
+	checked.misc = map->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID;
+	*place = checked;
 	return true;
 }
 
@@ -283,13 +299,12 @@ static void pass_with_other_path(struct stage *stage, const struct op_mmap2_reco
 	stage_pass_record(stage, &record.header);
 }
 
-static void take_record(struct stage *stage, struct perf_event_header *record)
+/* Kept out of line, so that the files that were just checked do not pay for its large frame. */
+static __attribute__((noinline)) void look_up(struct stage *stage, struct perf_event_header *record)
 {
 	struct op_mmap2_record *map = (struct op_mmap2_record *)record;
 
-	if (record->type != PERF_RECORD_MMAP2 || record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
-		/* There is nothing to add. */
-	} else if (map->pid == OP_KERNEL_PID) {
+	if (map->pid == OP_KERNEL_PID) {
 		if (!after_prefix(map->name, OP_KERNEL_MAP_PREFIX))
 			add_to_module_mapping(map);
 	} else if (add_to_user_mapping(map) && path_is_taken(map)) {
@@ -297,6 +312,15 @@ static void take_record(struct stage *stage, struct perf_event_header *record)
 		return;
 	}
 	stage_pass_record(stage, record);
+}
+
+static void take_record(struct stage *stage, struct perf_event_header *record)
+{
+	if (record->type != PERF_RECORD_MMAP2 || record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID ||
+	    add_from_checked_file((struct op_mmap2_record *)record))
+		stage_pass_record(stage, record);
+	else
+		look_up(stage, record);
 }
 
 const struct stage_ops build_ids_stage = {

@@ -50,4 +50,5 @@ static void take_record(struct stage *stage, struct perf_event_header *record)
 
 const struct stage_ops losses_stage = {
 	.take_record = take_record,
+	.ignores_user_mappings = true,
 };

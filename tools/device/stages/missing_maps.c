@@ -141,5 +141,6 @@ static void take_sample(struct stage *stage, struct op_sample_record *sample)
 const struct stage_ops missing_maps_stage = {
 	.begin = begin,
 	.take_record = take_record,
+	.ignores_user_mappings = true,
 	.take_sample = take_sample,
 };

@@ -38,6 +38,7 @@ struct stage_context {
 	const struct stage_ops *watcher;	/* if not NULL, the last stage, in place of a recording */
 	struct stage *source;		/* the head of the list: passes to the first stage */
 	struct stage *keeper;		/* with --keep: the stages after it work only during a save */
+	struct stage *mappings_source;	/* passes to the first stage that wants user mappings */
 	const void *read_buffer;	/* where the module's records lie while they are handled */
 	size_t read_buffer_size;
 	struct recording_totals totals;
@@ -54,6 +55,8 @@ struct stage_ops {
 	void (*begin)(struct stage *stage);
 	/* Takes any record but a sample. */
 	void (*take_record)(struct stage *stage, struct perf_event_header *record);
+	/* Set if take_record() only passes user mappings on. They then skip the leading stages. */
+	bool ignores_user_mappings;
 	void (*take_sample)(struct stage *stage, struct op_sample_record *sample);
 	/* Takes consecutive samples in one call, if no earlier stage wants samples. */
 	void (*take_samples)(struct stage *stage, void *samples, size_t size, unsigned int count);

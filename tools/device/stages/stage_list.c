@@ -41,6 +41,13 @@ static bool prepares_samples(const struct stage_ops *ops)
 	       ops == &unwind_stage || ops == &process_filter_stage;
 }
 
+static struct stage *last_to_ignore_user_mappings(struct stage *stage)
+{
+	while (!stage->next->ops->take_record || stage->next->ops->ignores_user_mappings)
+		stage = stage->next;
+	return stage;
+}
+
 int stage_list_open(struct stage_context *context)
 {
 	static struct stage stages[1 + ARRAY_SIZE(order)];
@@ -58,6 +65,7 @@ int stage_list_open(struct stage_context *context)
 		*++last = (struct stage){ .ops = ops, .context = context };
 	}
 	stage_want_samples(last);
+	context->mappings_source = last_to_ignore_user_mappings(stages);
 	for (struct stage *stage = stages->next; stage; stage = stage->next)
 		if (stage->ops->open && stage->ops->open(stage))
 			return -1;

@@ -43,4 +43,5 @@ static void take_record(struct stage *stage, struct perf_event_header *record)
 const struct stage_ops warnings_stage = {
 	.begin = begin,
 	.take_record = take_record,
+	.ignores_user_mappings = true,
 };
