@@ -135,7 +135,7 @@ int op_counted_tasks_follow(struct op_run *run, void (*leaving)(void))
 	if (!ancestor)
 		return op_refuse(run, -ESRCH, "count_pid is %d, and there is no such process",
 				 run->counted_pid);
-	counted = kvzalloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long), OP_GFP);
+	counted = kvcalloc(BITS_TO_LONGS(PID_MAX_LIMIT), sizeof(long), OP_GFP);
 	if (!counted)
 		return op_refuse(run, -ENOMEM, "there is no memory");
 	set_bit(ancestor, counted);

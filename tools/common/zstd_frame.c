@@ -233,11 +233,11 @@ size_t zstd_frame_encode(uint8_t *frame, size_t room, const uint8_t *input, size
 	if (block.count && body.used < size && body.used <= body_room) {
 		put_bits(&whole, COMPRESSED_BLOCK | body.used << 3, 24);
 		whole.used += body.used;
-	} else if (size > body_room) {
-		return 0;
-	} else {
+	} else if (size <= body_room) {
 		put_bits(&whole, RAW_BLOCK | size << 3, 24);
 		put_bytes(&whole, input, size);
+	} else {
+		return 0;
 	}
 	/*
 	 * Pad to 8 bytes with empty blocks. Padding cannot go into a second frame, which perf

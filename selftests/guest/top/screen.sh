@@ -10,9 +10,10 @@ HERE=$PWD
 
 # The second process has a name that would clear the screen.
 test_keys_change_the_view() {
-	ln -s "$HERE/shares" "$(printf '\033[2Jx')"
+	odd=$(printf './\033[2Jx')
+	ln -s "$HERE/shares" "$odd"
 	"$HERE/shares" 1000 &
-	while sleep 0.2; do ./*x 1; done &
+	while sleep 0.2; do "$odd" 1; done &
 	"$HERE/typist" 'exec optop -g -e CPU_CYCLES:1000000:0:0:1 -d 0.3' \
 		sixty c 'Callers of sixty' c 'All processes' p 'Process ' "$(printf '\033[B')" \
 		'Process ' c 'Callers of thirty' cs 'by function' q >"$OUT/keys.screen"

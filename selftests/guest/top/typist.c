@@ -68,6 +68,7 @@ int main(int argc, char **argv)
 	tcgetattr(terminal, &after);
 	printf("%s\nstatus %d, modes %s\n", output,
 	       WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-	       memcmp(&before, &after, sizeof(before)) ? "changed" : "restored");
+	       before.c_lflag == after.c_lflag && !memcmp(before.c_cc, after.c_cc, NCCS) ?
+	       "restored" : "changed");
 	return 0;
 }

@@ -11,9 +11,9 @@ WAITER=$PWD/waiter
 
 test_hooks_come_and_go_under_load() {
 	while :; do "$WAITER" 20 >/dev/null; done &
+	online=/sys/devices/system/cpu/cpu1/online
 	for method in table fp; do
-		operf --off-cpu --unwind=$method -a -o data sh -c \
-			'for on in 0 1; do echo $on >/sys/devices/system/cpu/cpu1/online; done; sleep 1.2'
+		operf --off-cpu --unwind=$method -a -o data sh -c "echo 0 >$online; echo 1 >$online; sleep 1.2"
 		expect_between "$(stat_total wait_seen)" 20 1000000
 		expect_match "$(optop -e OFF_CPU --input=data)" '% +[0-9]+ +waiter '
 	done

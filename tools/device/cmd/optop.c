@@ -76,8 +76,8 @@ static int take_delay(const char *value)
 
 	copy_text(copy, sizeof(copy), value);
 	whole = next_field(&fraction, ".");
-	if (fraction)
-		memcpy(digits, fraction, MIN(strlen(fraction), strlen(digits)));
+	for (size_t i = 0; fraction && fraction[i] && digits[i]; i++)
+		digits[i] = fraction[i];
 	if ((!*whole || parse_number(whole, 10, MAX_DELAY_SECONDS, &seconds)) &&
 	    parse_number(digits, 10, 999, &thousandths)) {
 		delay_ms = seconds * 1000 + thousandths;

@@ -15,7 +15,7 @@
 /* UTF-8 takes three bytes or more for the characters that may be two columns wide. */
 #define WIDE_LENGTH	3
 
-const char hot_columns[] = " share     PID  process          image               function";
+const char *const hot_columns = " share     PID  process          image               function";
 
 static enum hot_order order;
 
@@ -181,13 +181,14 @@ static int print_callers(const struct hot_list *list, const struct hot_row *row)
 int hot_print_table(const struct hot_collector *collector, const struct hot_list *list, uint32_t pid,
 		    size_t limit)
 {
+	const struct hot_view view = { .pid = pid };
 	bool with_callers = collector->wants_callers && collector->facts.has_callers;
 	char line[HOT_LINE_MAX];
 	struct hot_table table;
 	uint64_t left_out = 0;
 	int result = 0;
 
-	if (hot_table_make(&table, list, &(struct hot_view){ .pid = pid }))
+	if (hot_table_make(&table, list, &view))
 		return -1;
 	for (unsigned int i = 0; hot_format_heading(line, i, &collector->facts, list); i++)
 		print_line(line);

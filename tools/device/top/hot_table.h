@@ -34,7 +34,7 @@ int hot_table_make(struct hot_table *table, const struct hot_list *list, const s
 void hot_row_place(const struct hot_row *row, struct hot_place *place);
 bool hot_row_is_at(const struct hot_row *row, const struct hot_place *place);
 
-extern const char hot_columns[];
+extern const char *const hot_columns;
 /* Writes a row's line. Its names may hold any bytes, so print it with hot_print(). */
 void hot_format_row(char line[HOT_LINE_MAX], const struct hot_table *table, const struct hot_row *row);
 /* Writes line @index of the heading: the totals, then each loss and notice. False after the last. */

@@ -9,7 +9,7 @@
 #include "tools/host/common/options.h"
 #include "tools/host/common/output.h"
 #include "tools/host/common/shared_options.h"
-#include "tools/host/optrace/port_trace.h"
+#include "tools/host/optrace/ports/port_trace.h"
 #include "tools/host/optrace/subcommands.h"
 
 #define DEVICE_WIDTH	20

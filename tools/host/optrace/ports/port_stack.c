@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Parses the frames of stack traces, and knows the kernel's functions that only pass accesses on. */
-#include "tools/host/optrace/port_stack.h"
+#include "tools/host/optrace/ports/port_stack.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Parses the lines that tracefs, trace-cmd report and perf script print, and /proc/ioports. */
-#include "tools/host/optrace/port_trace.h"
+#include "tools/host/optrace/ports/port_trace.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -11,7 +11,7 @@
 
 #include "tools/host/common/base/messages.h"
 #include "tools/host/common/base/string_pool.h"
-#include "tools/host/optrace/port_stack.h"
+#include "tools/host/optrace/ports/port_stack.h"
 #include "tools/lib/base/file.h"
 
 #define BLANKS		" \t"
