@@ -21,6 +21,11 @@ ifneq ($(shell $(CC) -E -include linux/types.h -x c /dev/null >/dev/null 2>&1 &&
 FLAGS += -idirafter /usr/include -idirafter /usr/include/$(shell $(CC) -print-multiarch)
 endif
 
+# A musl build is for a small board. On x86, unwind tables would be a tenth of its size.
+ifneq ($(findstring musl,$(CC) $(shell $(CC) -dumpmachine)),)
+FLAGS += -fno-asynchronous-unwind-tables
+endif
+
 SOURCES := $(addprefix tools/device/,$(filter-out pfm/%,$(wildcard */*.c))) \
 	   $(patsubst $(ROOT)/%,%,$(sort $(shell find $(ROOT)/tools/common -name '*.c'))) \
 	   driver/uapi/event_table.c arch/arm/events.c arch/x86/events.c
