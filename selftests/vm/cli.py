@@ -85,7 +85,8 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
         parser.error(f"{options.target} takes from {least} to {most} MiB of memory")
     if options.dir and not options.dir.is_dir():
         parser.error(f"--dir: {options.dir} is not a directory")
-    if options.dts and not TARGETS[options.target].pmu_interrupt:
+    target = TARGETS[options.target]
+    if options.dts and not target.pmu_interrupt and target.arch.kbuild != "arm64":
         parser.error(f"--dts: {options.target} has no PMU node to change")
     return options, command
 

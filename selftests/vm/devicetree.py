@@ -12,7 +12,7 @@ SPI, PPI, LEVEL_HIGH = 0, 1, 4
 
 PMU_PPI = 7
 UNWIRED_PPI = 6
-# These must match the patches in qemu/arm.
+# These must match the patches in qemu/aarch64.
 SHARED_SPI = 191
 FIRST_PER_CPU_SPI = 192
 BCM2835_SPARE_LINE = "1 30"

@@ -13,7 +13,8 @@ from .targets import Target
 
 PATCHES = HERE / "qemu"
 WORK = CACHE / "qemu"
-DEBIAN_PACKAGES = {"arm": "qemu-system-arm", "x86_64": "qemu-system-x86"}
+# The emulator for aarch64 runs the 32-bit ARM guests too.
+DEBIAN_PACKAGES = {"aarch64": "qemu-system-arm", "x86_64": "qemu-system-x86"}
 CONFIGURE_FLAGS = [
     "--without-default-features", "--without-default-devices", "--enable-tcg",
     "--enable-fdt=system", "--enable-trace-backends=log", "--disable-install-blobs",
@@ -25,7 +26,7 @@ CONFIGURE_FLAGS = [
 def program(target: Target, cpus: int = 1, icount: bool = False) -> Path:
     system = target.board.system
     # Debian's build loses ARM overflows under -icount, and hangs x86 guests with several CPUs.
-    if target.patched_qemu or (icount if system == "arm" else cpus > 1):
+    if target.patched_qemu or (icount if system == "aarch64" else cpus > 1):
         return patched(system)
     stock = Path(f"/usr/bin/qemu-system-{system}")
     if not stock.exists():

@@ -61,6 +61,8 @@ def boot_image(target: Target, may_suspend: bool) -> Path:
     decompressed ELF image again, over the running kernel.
     """
     packed = image(target.kernel)
+    if target.arch.kbuild == "arm64":
+        return packed  # it is not compressed
     is_xz = "CONFIG_KERNEL_XZ=y" in (build_dir(target.kernel) / ".config").read_text()
     is_arm = target.arch.kbuild == "arm"
     if not is_arm and (may_suspend or not is_xz):

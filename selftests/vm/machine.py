@@ -43,7 +43,8 @@ class Machine:
             "-initrd", str(rootfs.initramfs(self.target.kernel)),
             "-append", self._kernel_command_line(),
         ]
-        if self.target.pmu_interrupt or board.dtb:
+        if (self.target.pmu_interrupt or self.target.deep_idle or board.dtb
+                or self.device_tree_source):
             command += ["-dtb", str(self._device_tree(scratch / "board.dtb"))]
         if self.icount is not None:
             command += ["-icount", f"shift={self.icount},sleep=off"]

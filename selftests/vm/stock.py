@@ -7,7 +7,7 @@ from pathlib import Path
 from . import toolchain
 from .debian import Archive, host_archive
 from .host import CACHE, HarnessError, cached, empty_folder, say
-from .targets import Kernel
+from .targets import OLDEST_SUITE, Kernel
 
 
 def unpacked(kernel: Kernel) -> Path:
@@ -59,6 +59,8 @@ def relocate_headers(kernel: Kernel, folder: Path, final_folder: Path) -> None:
         path.write_text(path.read_text().replace(old, new))
 
     replace("Makefile", "/usr/src", f"{final_folder}/usr/src")
+    if kernel.suite == OLDEST_SUITE:
+        replace(".kernelvariables", "gcc-10", "gcc")  # Debian 12's compiler will do
     if kernel.compiler:
         programs = toolchain.unpacked(kernel.compiler, kernel.arch) / "usr/bin"
         replace(".kernelvariables", "CROSS_COMPILE = ", f"CROSS_COMPILE = {programs}/")

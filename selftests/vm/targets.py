@@ -109,19 +109,24 @@ class Target:
 ARMHF = Architecture("armhf", "arm", "arm-linux-gnueabihf",
                      ("gcc-arm-linux-gnueabihf", "libc6-dev-armhf-cross"))
 AMD64 = Architecture("amd64", "x86", "x86_64-linux-gnu", ("gcc", "libc6-dev"))
+ARM64 = Architecture("arm64", "arm64", "aarch64-linux-gnu",
+                     ("gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross"))
 ARMEL = Architecture("armel", "arm", "arm-linux-gnueabi",
                      ("gcc-arm-linux-gnueabi", "libc6-dev-armel-cross"))
 I386 = Architecture("i386", "x86", "i686-linux-gnu", ("gcc-i686-linux-gnu", "libc6-dev-i386-cross"))
 
 NEWEST_SUITE = "trixie-backports"
 NEWEST_COMPILER = Compiler("trixie", "gcc-14")
+OLDEST_SUITE = "bullseye"
 
 VIRT = Board(
-    system="arm", machine="virt,highmem=off", max_cpus=8, memory_limits=(64, 1008),
+    system="aarch64", machine="virt,highmem=off", max_cpus=8, memory_limits=(64, 1008),
     ram_base=1024 * MIB, ram_size=1024 * MIB, window_offset=1008 * MIB,
     kernel_args=("console=ttyAMA0", "mem=1008M@1024M"))
+# QEMU's own device tree describes this board's PMU.
+VIRT64 = replace(VIRT, memory_limits=(160, 1008))
 RASPI0 = Board(
-    system="arm", machine="raspi0", max_cpus=1, memory_limits=(160, 432),
+    system="aarch64", machine="raspi0", max_cpus=1, memory_limits=(160, 432),
     dtb="bcm2835-rpi-zero.dtb",
     ram_base=0, ram_size=512 * MIB, window_offset=432 * MIB,  # the top 64 MiB are the GPU's
     # QEMU does not model the power controller, so its driver is kept off.
@@ -137,6 +142,8 @@ ARMV7 = Target(Kernel(ARMHF, "armmp"), VIRT, "cortex-a15", "native",
                kernel_args=("initcall_blacklist=armv7_pmu_driver_init",),
                pmu_interrupt=PmuInterrupt.PPI)
 ARMV7_SPI = replace(ARMV7, pmu_interrupt=PmuInterrupt.SPI_PER_CPU, patched_qemu=True)
+ARMV8 = Target(Kernel(ARM64, "arm64"), VIRT64, "cortex-a53", "native",
+               kernel_args=("initcall_blacklist=armv8_pmu_driver_init",))
 ARMV6_NOIRQ = Target(Kernel(ARMEL, "rpi"), RASPI0, "arm1176", "poll", patched_qemu=True)
 
 
@@ -159,6 +166,20 @@ TARGETS = {
     "armv7-rt": replace(ARMV7, kernel=Kernel(ARMHF, "rt-armmp")),
     "armv7-minimal": replace(ARMV7, kernel=Kernel(ARMHF, "minimal", is_custom=True),
                              kernel_args=(), deep_idle=True),
+    "armv7-noprobes": replace(ARMV7, kernel=Kernel(ARMHF, "noprobes", is_custom=True)),
+    "armv7-5.10": replace(ARMV7, kernel=Kernel(ARMHF, "armmp", OLDEST_SUITE)),
+    "arm64": ARMV8,
+    "arm64-perf": replace(ARMV8, backend="perf", kernel_args=()),
+    "arm64-silent": replace(ARMV8, backend="poll", pmu_interrupt=PmuInterrupt.WRONG),
+    "arm64-mixed": replace(
+        ARMV8, deep_idle=True, patched_qemu=True,
+        board=replace(VIRT64, machine=f"{VIRT.machine},gic-version=3,odd-cpu=cortex-a72")),
+    # With virtualization, the kernel runs at EL2. QEMU's own cipher for pointer authentication
+    # is much quicker than the architecture's, and SVE and SME would only slow the guest down.
+    "arm64-latest": replace(
+        ARMV8, kernel=Kernel(ARM64, "arm64", NEWEST_SUITE, NEWEST_COMPILER),
+        cpu="max,pauth-impdef=on,sve=off,sme=off",
+        board=replace(VIRT64, machine=f"{VIRT.machine},virtualization=on,gic-version=3")),
     "armv6": replace(ARMV6_NOIRQ, backend="native", pmu_interrupt=PmuInterrupt.BCM2835,
                      kernel_args=("initcall_blacklist=armv6_pmu_driver_init",)),
     "armv6-noirq": ARMV6_NOIRQ,
