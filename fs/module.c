@@ -30,6 +30,8 @@ static int __init oprofile_init(void)
 	if (err)
 		goto exit_arch;
 	err = register_filesystem(&op_fs_type);
+	if (err == -EBUSY)
+		pr_err("oprofile: the kernel's own OProfile driver holds the name oprofilefs; build the kernel without CONFIG_OPROFILE\n");
 	if (err)
 		goto exit_control;
 	op_autostart();

@@ -1,33 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The registers of the ARMv7 Performance Monitors Extension, versions 1 and 2. */
+/* Programs the ARMv7 Performance Monitors Extension, versions 1 and 2, and ARMv8's PMUv3. */
 #include <asm/barrier.h>
 #include <asm/irq_regs.h>
 
-#include "arch/arm/cores.h"
+#include "arch/arm/armv7_registers.h"
 #include "driver/sample/sample.h"
-
-#define PMCR		"c9, c12, 0"
-#define PMCNTENSET	"c9, c12, 1"
-#define PMCNTENCLR	"c9, c12, 2"
-#define PMOVSR		"c9, c12, 3"
-#define PMSELR		"c9, c12, 5"
-#define PMCEID0		"c9, c12, 6"
-#define PMCEID1		"c9, c12, 7"
-#define PMCCNTR		"c9, c13, 0"
-#define PMXEVTYPER	"c9, c13, 1"
-#define PMXEVCNTR	"c9, c13, 2"
-#define PMINTENSET	"c9, c14, 1"
-#define PMINTENCLR	"c9, c14, 2"
-#define SDER		"c1, c1, 1"
-
-#define read_pmu(reg)		cp15_read(#reg, -1, reg)
-#define write_pmu(reg, value)	cp15_write(#reg, -1, reg, value)
 
 #define PMCR_ENABLE		BIT(0)
 #define PMCR_COUNTERS(pmcr)	(((pmcr) >> 11) & 0x1f)
 #define TYPE_NOT_KERNEL		BIT(31)
 #define TYPE_NOT_USER		BIT(30)
-#define SDER_COUNT_IN_USER	BIT(1)
 
 #define CYCLE_COUNTER		31
 
@@ -48,7 +30,7 @@ static u32 armv7_read(unsigned int counter)
 static void armv7_write(unsigned int counter, u32 value)
 {
 	if (counter == CYCLE_COUNTER) {
-		write_pmu(PMCCNTR, value);
+		write_pmu(PMCCNTR, CYCLES_UPPER_HALF | value);
 		return;
 	}
 	select_counter(counter);
@@ -61,7 +43,8 @@ static __always_inline u32 rearm(unsigned int counter, const struct op_event *ev
 	u32 late;
 
 	if (counter == CYCLE_COUNTER) {
-		write_pmu(PMCCNTR, op_arm_next_count(event, read_pmu(PMCCNTR), &late));
+		write_pmu(PMCCNTR,
+			  CYCLES_UPPER_HALF | op_arm_next_count(event, read_pmu(PMCCNTR), &late));
 		return late;
 	}
 	select_counter(counter);
@@ -98,13 +81,13 @@ static u32 event_type(const struct op_event *event, unsigned int counter)
 	u32 type = event->code == ARM_CYCLES_CODE ? ARMV7_CYCLES_EVENT : event->code;
 
 	return (counter == CYCLE_COUNTER ? 0 : type) |
-	       (unwanted & PERF_RECORD_MISC_KERNEL ? TYPE_NOT_KERNEL : 0) |
+	       (unwanted & PERF_RECORD_MISC_KERNEL ? TYPE_NOT_KERNEL : TYPE_KERNEL) |
 	       (unwanted & PERF_RECORD_MISC_USER ? TYPE_NOT_USER : 0);
 }
 
 static void armv7_disable(void)
 {
-	write_pmu(PMCR, 0);
+	write_pmu(PMCR, PMCR_ALWAYS);
 	write_pmu(PMCNTENCLR, ~0U);
 	write_pmu(PMINTENCLR, ~0U);
 	isb();
@@ -118,7 +101,7 @@ static void armv7_program(const struct op_arm_cpu *cpu)
 
 	armv7_disable();
 	if (op_arm_secure_access())
-		write_pmu(SDER, read_pmu(SDER) | SDER_COUNT_IN_USER);
+		permit_secure_counting();
 	for_each_set_bit(counter, &cpu->used, ARM_NR_COUNTER_BITS) {
 		/* Version 1 of the PMU has no type register for the cycle counter. */
 		if (counter == CYCLE_COUNTER && !op_arm_has_mode_filter())
@@ -133,7 +116,7 @@ static void armv7_enable(const struct op_arm_cpu *cpu)
 	write_pmu(PMINTENSET, cpu->interrupting);
 	write_pmu(PMCNTENSET, cpu->used);
 	isb();
-	write_pmu(PMCR, PMCR_ENABLE);
+	write_pmu(PMCR, PMCR_ALWAYS | PMCR_ENABLE);
 	isb();
 }
 
@@ -157,7 +140,8 @@ u64 op_armv7_common_events(void)
 const struct op_arm_pmu op_armv7_pmu = {
 	.cycle_counter		= CYCLE_COUNTER,
 	.min_slots		= 5,
-	.kernel_initcalls	= "armv7_pmu_driver_init,armv8_pmu_driver_init",
+	.kernel_initcalls	= IS_ENABLED(CONFIG_ARM64) ? "armv8_pmu_driver_init" :
+				  "armv7_pmu_driver_init,armv8_pmu_driver_init",
 	.nr_event_counters	= armv7_nr_event_counters,
 	.program		= armv7_program,
 	.enable			= armv7_enable,

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The events of ARM11 and ARMv7 cores, with the codes of Arm's technical
+ * The events of ARM11, ARMv7 and ARMv8 cores, with the codes of Arm's technical
  * reference manuals. Android's name for an event comes before Arm's own.
  */
 #include "driver/uapi/event_table.h"
@@ -251,6 +251,43 @@ static const struct op_event_desc a15_events[] = {
 	{ }
 };
 
+/* The common events that came with ARMv8. A core's PMCEID registers say which it has. */
+static const struct op_event_desc v8_events[] = {
+	OP_EVENT("BR_RETIRED", 0x21, "Branches completed, taken or not"),
+	OP_EVENT("BR_MIS_PRED_RETIRED", 0x22, "Completed branches that were predicted wrongly"),
+	OP_EVENT("STALL_FRONTEND", 0x23, "Cycles with no instruction to issue"),
+	OP_EVENT("STALL_BACKEND", 0x24, "Cycles in which the core could accept no instruction"),
+	OP_EVENT("L1D_TLB", 0x25, "Look-ups in the level 1 data TLB"),
+	OP_EVENT("L1I_TLB", 0x26, "Look-ups in the level 1 instruction TLB"),
+	OP_EVENT("L3D_CACHE_REFILL", 0x2a, "Refills of the level 3 cache"),
+	OP_EVENT("L3D_CACHE", 0x2b, "Look-ups in the level 3 cache"),
+	OP_EVENT("L2D_TLB_REFILL", 0x2d, "Refills of the level 2 TLB"),
+	OP_EVENT("L2D_TLB", 0x2f, "Look-ups in the level 2 TLB"),
+	OP_EVENT("DTLB_WALK", 0x34, "Loads and stores that walk the page tables"),
+	OP_EVENT("ITLB_WALK", 0x35, "Fetches that walk the page tables"),
+	OP_EVENT("LL_CACHE_RD", 0x36, "Reads of the last-level cache"),
+	OP_EVENT("LL_CACHE_MISS_RD", 0x37, "Reads that miss the last-level cache"),
+	{ }
+};
+
+static const struct op_event_desc a53_events[] = {
+	OP_EVENT("BUS_ACCESS_RD", 0x60, "Reads on the external bus"),
+	OP_EVENT("BUS_ACCESS_WR", 0x61, "Writes on the external bus"),
+	OP_EVENT("EXC_IRQ", 0x86, "Interrupts taken"),
+	OP_EVENT("EXT_MEM_REQ", 0xc0, "Requests to external memory"),
+	OP_EVENT("EXT_MEM_REQ_NC", 0xc1, "Uncached requests to external memory"),
+	OP_EVENT("PREFETCH_LINEFILL", 0xc2, "Lines that the prefetcher filled"),
+	OP_EVENT("STALL_SB_FULL", 0xc7, "Stores that wait for room in the store buffer"),
+	OP_EVENT("BR_COND", 0xc9, "Conditional branches"),
+	OP_EVENT("BR_COND_MISPRED", 0xcc, "Conditional branches that were predicted wrongly"),
+	OP_EVENT("IC_DEP_STALL", 0xe1, "Cycles spent waiting for the instruction cache"),
+	OP_EVENT("AGU_DEP_STALL", 0xe5, "Cycles in which a load or store waits for its address"),
+	OP_EVENT("SIMD_DEP_STALL", 0xe6, "Cycles spent waiting for a NEON or floating-point result"),
+	OP_EVENT("LD_DEP_STALL", 0xe7, "Cycles spent waiting for a load that missed"),
+	OP_EVENT("ST_DEP_STALL", 0xe8, "Cycles spent waiting for a store"),
+	{ }
+};
+
 /* For a core that only perf knows. Its codes are unknown, but perf translates these two events. */
 static const struct op_event_desc perf_events[] = {
 	OP_CYCLES("CPU_CYCLES", 0xff, "Core clock cycles"),
@@ -276,5 +313,17 @@ const struct op_cpu_desc op_arm_cpus[] = {
 	{ "arm/generic", "ARM, through perf", 2, false, { perf_events } },
 	{ "arm/armv7-generic", "ARMv7", 5, false,
 	  { v7_events, v7_generic_events, v7_retired_events, pmuv2_events } },
+	{ "arm/armv8-ca53", "ARM Cortex-A53", 7, false,
+	  { v7_events, v7_generic_events, v7_retired_events, pmuv2_events, a53_events } },
+	{ "arm/armv8-ca55", "ARM Cortex-A55", 7, false,
+	  { v7_events, a15_a17_events, v7_retired_events, pmuv2_events, v8_events } },
+	{ "arm/armv8-ca57", "ARM Cortex-A57", 7, false,
+	  { v7_events, a15_a17_events, pmuv2_events, a15_events } },
+	{ "arm/armv8-ca72", "ARM Cortex-A72", 7, false,
+	  { v7_events, a15_a17_events, pmuv2_events, a15_events } },
+	{ "arm/armv8-ca76", "ARM Cortex-A76", 7, false,
+	  { v7_events, a15_a17_events, pmuv2_events, a15_events, v8_events } },
+	{ "arm/armv8-generic", "ARMv8", 7, false,
+	  { v7_events, v7_generic_events, v7_retired_events, pmuv2_events, v8_events } },
 	{ }
 };

@@ -9,12 +9,17 @@
  */
 #include <linux/irq.h>
 #include <linux/of.h>
+#include <linux/of_irq.h>
 #include <linux/platform_device.h>
 
-#include "arch/arm/cores.h"
+#include "arch/arm/pmu.h"
+#include "arch/arm/pmu_nodes.h"
 #include "driver/backend/backends.h"
+#include "driver/kernel/compat.h"
 
-#define LINE_FLAGS	(IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN)
+#define LINE_FLAGS	(IRQF_NOBALANCING | IRQF_NO_THREAD)
+/* In a GICv3 interrupt specifier, the cell that names a partition of the CPUs. */
+#define PARTITION_CELL	3
 
 static DEFINE_PER_CPU(int, cpu_irq);	/* 0 for none */
 static DEFINE_PER_CPU(bool, requested);	/* set on the first CPU of each line */
@@ -27,18 +32,43 @@ static bool has_affinity(const struct device_node *node)
 	return of_find_property(node, "interrupt-affinity", NULL);
 }
 
-/* Without an interrupt-affinity property, the node lists its interrupts in CPU order. */
-static int cpu_of_line(struct device_node *node, int line)
+/* Returns the CPU that entry @index of the node's @property names, or an error. */
+static int listed_cpu(struct device_node *node, const char *property, int index)
 {
-	struct device_node *cpu_node;
-	int cpu;
+	struct device_node *cpu_node = of_parse_phandle(node, property, index);
+	int cpu = cpu_node ? of_cpu_node_to_id(cpu_node) : -ENODEV;
 
-	if (!has_affinity(node))
-		return line;
-	cpu_node = of_parse_phandle(node, "interrupt-affinity", line);
-	cpu = cpu_node ? of_cpu_node_to_id(cpu_node) : -ENODEV;
 	of_node_put(cpu_node);
 	return cpu;
+}
+
+static void give_to_cpu(int irq, int cpu)
+{
+	if (cpu >= 0 && cpu < nr_cpu_ids && cpu_possible(cpu))
+		per_cpu(cpu_irq, cpu) = irq;
+}
+
+/*
+ * A GICv3 can split a PPI into one interrupt for each cluster, as on the RK3399. Each kind
+ * of core then has a PMU node of its own. Returns false if @line is not such a part.
+ */
+static bool give_to_partition(int irq, struct device_node *node, int line)
+{
+	struct device_node *partition = NULL;
+	struct of_phandle_args specifier;
+	int i;
+
+	if (of_irq_parse_one(node, line, &specifier))
+		return false;
+	if (specifier.args_count > PARTITION_CELL)
+		partition = of_find_node_by_phandle(specifier.args[PARTITION_CELL]);
+	of_node_put(specifier.np);
+	if (!partition)
+		return false;
+	for (i = 0; i < of_property_count_u32_elems(partition, "affinity"); i++)
+		give_to_cpu(irq, listed_cpu(partition, "affinity", i));
+	of_node_put(partition);
+	return true;
 }
 
 static void give_to_all_cpus(int irq)
@@ -72,21 +102,20 @@ static void share_only_line(void)
 static int pmu_probe(struct platform_device *device)
 {
 	struct device_node *node = device->dev.of_node;
-	int lines = platform_irq_count(device), line, irq, cpu;
+	int lines = platform_irq_count(device), line, irq;
 
 	if (lines < 0)
 		return lines;
 	for (line = 0; line < lines; line++) {
 		irq = platform_get_irq(device, line);
-		if (irq <= 0)
+		if (irq <= 0 || give_to_partition(irq, node, line))
 			continue;
-		if (irq_is_percpu_devid(irq) || (lines == 1 && !has_affinity(node))) {
+		if (irq_is_percpu_devid(irq) || (lines == 1 && !has_affinity(node)))
 			give_to_all_cpus(irq);
-			continue;
-		}
-		cpu = cpu_of_line(node, line);
-		if (cpu >= 0 && cpu < nr_cpu_ids && cpu_possible(cpu))
-			per_cpu(cpu_irq, cpu) = irq;
+		else if (has_affinity(node))
+			give_to_cpu(irq, listed_cpu(node, "interrupt-affinity", line));
+		else
+			give_to_cpu(irq, line);	/* the node lists its lines in CPU order */
 	}
 	secure_access = of_property_read_bool(node, "secure-reg-access");
 	bound = true;
@@ -113,7 +142,7 @@ void op_arm_irq_exit(void)
 	platform_driver_unregister(&pmu_driver);
 }
 
-/* If we are not bound, ask perf: the kernel may also drive a PMU that cores.h does not list. */
+/* If we are not bound, ask perf: the kernel may also drive a PMU that is not in our list. */
 int op_arm_kernel_has_pmu(void)
 {
 	return bound ? 0 : op_perf_has_counters();
@@ -162,10 +191,12 @@ int op_arm_irq_claim(struct op_run *run, irq_handler_t handler)
 		irq = per_cpu(cpu_irq, cpu);
 		if (!irq || !is_first_on_its_line(cpu))
 			continue;
-		if (irq_is_percpu_devid(irq))
+		if (irq_is_percpu_devid(irq)) {
 			err = request_percpu_irq(irq, handler, "oprofile", &op_arm_state);
-		else
+		} else {
+			irq_set_status_flags(irq, IRQ_NOAUTOEN);
 			err = request_irq(irq, handler, LINE_FLAGS, "oprofile", &pmu_driver);
+		}
 		if (err) {
 			op_arm_irq_release();
 			return op_refuse(run, err == -ENOMEM ? err : -EBUSY,
@@ -188,7 +219,7 @@ int op_arm_irq_attach(struct op_run *run)
 		enable_percpu_irq(irq, IRQ_TYPE_NONE);
 		return 0;
 	}
-	if (num_possible_cpus() > 1 && irq_force_affinity(irq, cpumask_of(cpu)))
+	if (num_possible_cpus() > 1 && op_irq_move(irq, cpu))
 		return op_refuse(run, -ENXIO, "interrupt %d cannot be sent to CPU %d", irq, cpu);
 	if (irq == shared_irq)
 		cpumask_set_cpu(cpu, &shared_cpus);
@@ -205,7 +236,7 @@ static void pass_on(int irq)
 	if (next >= nr_cpu_ids)
 		next = cpumask_first(&shared_cpus);
 	if (next < nr_cpu_ids)
-		irq_force_affinity(irq, cpumask_of(next));
+		op_irq_move(irq, next);
 }
 
 void op_arm_irq_detach(void)

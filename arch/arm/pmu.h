@@ -11,6 +11,9 @@
 #define ARM_CYCLES_CODE		0xff
 #define ARM_NR_COUNTER_BITS	32
 
+#define ARMV7_INSTRUCTIONS_EVENT	0x08
+#define ARMV7_CYCLES_EVENT		0x11
+
 /* Register accesses that emit a trace event. @index is -1 unless the register is numbered. */
 #define cp15_read(name, index, operands) ({					\
 	u32 __value;								\
@@ -61,7 +64,7 @@ struct op_arm_pmu {
 	irq_handler_t interrupt;
 };
 
-extern const struct op_arm_pmu *op_arm_pmu;
+extern const struct op_arm_pmu op_armv6_pmu, op_armv7_pmu, *op_arm_pmu;
 extern const struct op_backend op_arm_backend;
 
 /*
@@ -81,7 +84,10 @@ static __always_inline u32 op_arm_next_count(const struct op_event *event, u32 d
 	return delay % event->period - event->period;
 }
 
-/* identify.c */
+/* Reads PMCEID0 and PMCEID1, which have a bit for each common event that this core has. */
+u64 op_armv7_common_events(void);
+
+/* identify.c, of arch/arm or arch/arm64 */
 bool op_arm_has_mode_filter(void);
 bool op_arm_any_counter_counts_cycles(void);
 

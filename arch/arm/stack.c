@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Walks ARM stacks and reads user registers. All of it runs in the overflow interrupt. */
 #include <linux/module.h>
-#include <linux/nospec.h>
 #include <linux/rculist.h>
 #include <linux/sched/task_stack.h>
 #include <linux/uaccess.h>
 #include <asm/stacktrace.h>
 
+#include "arch/arm/user_frames.h"
 #include "driver/kernel/compat.h"
 #include "driver/rules/rule_walk.h"
 #include "driver/run/arch.h"
@@ -14,8 +14,6 @@
 
 /* The most bytes that kernel entry code puts between a task's pt_regs and its first frame. */
 #define ENTRY_FRAME_SIZE	16
-/* The most bytes of arguments that a variadic function pushes before its frame. */
-#define ARGUMENTS_SIZE		16
 
 struct kernel_walk {
 	struct op_chain *chain;
@@ -113,133 +111,20 @@ bool op_arch_walk_kernel(struct op_chain *chain, struct pt_regs *regs)
 	return false;
 }
 
-/*
- * Compilers lay out an ARM frame in four ways. Addresses rise to the right, and the
- * word that the frame pointer points at is in brackets:
- *
- *	GCC			fp [lr]
- *	GCC, in a leaf		   [fp]
- *	APCS		  fp sp lr [pc]
- *	Clang			   [fp] lr
- *
- * The walk must tell the layout from the words. A saved frame pointer points further
- * up the stack, and a return address does not. If that is not enough, alignment decides:
- * the stack is 8-byte aligned at a call, and only Clang's frame pointer then is too.
- */
-struct user_walk {
-	unsigned long frame, sp, top;
-	unsigned long caller;
-	bool gcc;		/* the previous frame had GCC's layout */
-};
-
-/*
- * Reads a word of the user stack. get_user() would check the address and enable user
- * access for every word, which costs more than the rest of the sample.
- * op_arch_walk_user() does both once.
- */
-static __always_inline bool read_word(unsigned long address, unsigned long *word)
-{
-	unsigned long value;
-	int err = 0;
-
-	__get_user_asm_word(value, address, err, TUSER());
-	*word = value;
-	return !err;
-}
-
-/* Clamps @address to the stack, so that not even a speculative read can go outside it. */
-static __always_inline unsigned long confine(const struct user_walk *walk, unsigned long address)
-{
-	return walk->sp + array_index_nospec(address - walk->sp, walk->top - walk->sp);
-}
-
-static __always_inline bool points_up(const struct user_walk *walk, unsigned long word)
-{
-	return word > walk->frame && word < walk->top;
-}
-
-/*
- * Whether @address is a frame in GCC's layout. A GCC leaf and a variadic Clang function
- * have frames that look alike, so the caller's frame decides.
- */
-static __always_inline bool is_gcc_frame(const struct user_walk *walk, unsigned long address)
-{
-	unsigned long frame = confine(walk, address), word;
-
-	if (!IS_ALIGNED(frame, 4) || !read_word(frame, &word) || points_up(walk, word))
-		return false;
-	return frame & 4 || (read_word(frame - 4, &word) && points_up(walk, word));
-}
-
-/*
- * Moves @walk to the caller's frame. Only the first frame can be a leaf's, so @link is
- * the link register there, and 0 for all others.
- */
-static __always_inline bool step_up(struct user_walk *walk, unsigned long link, bool thumb)
-{
-	unsigned long frame = confine(walk, walk->frame), at, below, sp;
-
-	if (!read_word(frame, &at))
-		return false;
-	if (!thumb && link && frame & 4 && points_up(walk, at) && is_gcc_frame(walk, at)) {
-		walk->caller = link;
-		walk->frame = at;
-		return true;
-	}
-	if (thumb || points_up(walk, at) || !(frame & 4 || walk->gcc)) {
-		walk->gcc = false;
-		walk->frame = at;
-		return read_word(frame + 4, &walk->caller);
-	}
-	walk->gcc = true;
-	if (!read_word(frame - 4, &below))
-		return false;
-	if (!points_up(walk, below) && read_word(frame - 8, &sp) &&
-	    sp - (frame + 4) <= ARGUMENTS_SIZE && below >= PAGE_SIZE) {
-		walk->caller = below;
-		return read_word(frame - 12, &walk->frame);
-	}
-	walk->caller = at;
-	walk->frame = below;
-	return true;
-}
-
 unsigned long op_arch_walk_user(struct op_chain *chain, struct pt_regs *regs,
 				unsigned long stack_size)
 {
-	unsigned long sp = regs->ARM_sp, floor = sp, link = regs->ARM_lr, last = OP_WALK_CUT;
-	/*
-	 * The frame pointer is r7 in Thumb code and fp in ARM code. The sampled leaf or
-	 * stub may use another instruction set than its callers, so also check which
-	 * register points into the stack.
-	 */
-	bool thumb = regs->ARM_r7 - sp < stack_size &&
-		     (thumb_mode(regs) || regs->ARM_fp - sp >= stack_size);
-	/* A frame reaches one word above its pointer, and three below. */
-	struct user_walk walk = {
-		.frame = thumb ? regs->ARM_r7 : regs->ARM_fp, .sp = sp, .top = sp + stack_size - 4,
+	struct op_arm_frame_registers first = {
+		regs->ARM_sp, regs->ARM_fp, regs->ARM_r7, regs->ARM_lr, thumb_mode(regs),
 	};
-	struct op_chain local = *chain;
+	unsigned long last;
 	unsigned int access;
 
-	if (sp < PAGE_SIZE || !access_ok((const void __user *)sp, stack_size))
-		return last;
-	access = uaccess_save_and_enable();
-	while (walk.frame >= floor && walk.frame < walk.top && IS_ALIGNED(walk.frame, 4)) {
-		unsigned long frame = walk.frame;
-
-		if (!step_up(&walk, link, thumb) || walk.caller < PAGE_SIZE)
-			break;
-		if (!op_chain_add(&local, walk.caller)) {
-			last = OP_WALK_CUT;
-			break;
-		}
-		last = walk.frame ? frame - sp : OP_WALK_ENDED;
-		floor = frame + 4;
-		link = 0;
-	}
-	uaccess_restore(access);
-	chain->next = local.next;
+	if (first.sp < PAGE_SIZE || !access_ok((const void __user *)first.sp, stack_size))
+		return OP_WALK_CUT;
+	access = op_user_reads_begin();
+	last = op_arm_walk_frames(chain, first, stack_size);
+	op_user_reads_end(access);
 	return last;
 }
 
@@ -255,9 +140,9 @@ int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)
 	walk->registers[OP_RULE_LINK] = regs->ARM_lr;
 	if (!access_ok((const void __user *)regs->ARM_sp, walk->stack_size))
 		return OP_RULES_FAILED;
-	access = uaccess_save_and_enable();
-	result = op_walk_by_rules(walk, read_word, sizeof(long), true);
-	uaccess_restore(access);
+	access = op_user_reads_begin();
+	result = op_walk_by_rules(walk, op_read_user_u32, sizeof(long), true);
+	op_user_reads_end(access);
 	return result;
 }
 

@@ -13,6 +13,15 @@
 /* This event can count more than 15 in a cycle, which needs a pair of counters: left to perf. */
 #define ZEN_FLOPS_CODE		0x003
 
+/* PerfMonV2. Kernels before 5.19 have no names for its CPUID fields and registers. */
+#define MAX_EXTENDED_LEAF	0x80000000
+#define PERFMON_LEAF		0x80000022
+#define EAX_HAS_V2		BIT(0)
+#define EBX_CORE_COUNTERS	GENMASK(3, 0)
+#define MSR_GLOBAL_STATUS	0xc0000300
+#define MSR_GLOBAL_CONTROL	0xc0000301
+#define MSR_GLOBAL_CLEAR	0xc0000302
+
 static bool is_northbridge(const struct op_event *event)
 {
 	return (event->code & 0xe0) == 0xe0;
@@ -69,8 +78,6 @@ static const char *cpu_type(void)
 
 const char *op_amd_identify(void)
 {
-	union cpuid_0x80000022_ebx ebx;
-
 	if (boot_cpu_data.x86 < 6)
 		return NULL;
 	op_x86_pmu = (struct op_x86_pmu){
@@ -93,12 +100,11 @@ const char *op_amd_identify(void)
 	op_x86_pmu.first_select = MSR_F15H_PERF_CTL;
 	op_x86_pmu.first_counter = MSR_F15H_PERF_CTR;
 	op_x86_pmu.stride = 2;
-	if (boot_cpu_has(X86_FEATURE_PERFMON_V2)) {
-		ebx.full = cpuid_ebx(EXT_PERFMON_DEBUG_FEATURES);
-		op_x86_pmu.nr_general = ebx.split.num_core_pmc;
-		op_x86_pmu.global_control = MSR_AMD64_PERF_CNTR_GLOBAL_CTL;
-		op_x86_pmu.global_status = MSR_AMD64_PERF_CNTR_GLOBAL_STATUS;
-		op_x86_pmu.global_clear = MSR_AMD64_PERF_CNTR_GLOBAL_STATUS_CLR;
+	if (cpuid_eax(MAX_EXTENDED_LEAF) >= PERFMON_LEAF && cpuid_eax(PERFMON_LEAF) & EAX_HAS_V2) {
+		op_x86_pmu.nr_general = cpuid_ebx(PERFMON_LEAF) & EBX_CORE_COUNTERS;
+		op_x86_pmu.global_control = MSR_GLOBAL_CONTROL;
+		op_x86_pmu.global_status = MSR_GLOBAL_STATUS;
+		op_x86_pmu.global_clear = MSR_GLOBAL_CLEAR;
 	}
 	return cpu_type();
 }

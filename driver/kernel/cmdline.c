@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads and parses the whole kernel command line. A module is given only its own parameters. */
+#include <linux/ctype.h>
 #include <linux/err.h>
 #include <linux/init.h>
 #include <linux/kernel.h>
@@ -30,6 +31,26 @@ char *op_read_command_line(void)
 #endif
 }
 
+/*
+ * Cuts the first argument off *@rest and returns it, without its double quotes. Blanks between
+ * quotes belong to it. Older kernels do not export their own parser, next_arg().
+ */
+static char *take_argument(char **rest)
+{
+	char *argument = *rest, *from, *to = argument;
+	bool quoted = false;
+
+	for (from = argument; *from && (quoted || !isspace(*from)); from++) {
+		if (*from == '"')
+			quoted = !quoted;
+		else
+			*to++ = *from;
+	}
+	*rest = skip_spaces(from);
+	*to = '\0';
+	return argument;
+}
+
 int op_visit_arguments(const char *command_line, const char *name, void (*visit)(char *value))
 {
 	char *copy = kstrdup(command_line, OP_GFP), *rest, *key, *value;
@@ -38,7 +59,8 @@ int op_visit_arguments(const char *command_line, const char *name, void (*visit)
 	if (!copy)
 		return -ENOMEM;
 	for (rest = skip_spaces(copy); *rest;) {
-		rest = next_arg(rest, &key, &value);
+		value = take_argument(&rest);
+		key = strsep(&value, "=");
 		/* The arguments after "--" are for init, not for the kernel. */
 		if (!value && !strcmp(key, "--"))
 			break;

@@ -8,7 +8,10 @@
 
 #include <linux/fs.h>
 #include <linux/hrtimer.h>
+#include <linux/interrupt.h>
+#include <linux/irq_work.h>
 #include <linux/module.h>
+#include <linux/mount.h>
 #include <linux/timer.h>
 
 #include "compat_probes.h"
@@ -128,8 +131,51 @@ static inline void simple_inode_init_ts(struct inode *inode)
 #define op_visit_on(more)	(!(more))
 #endif
 
+#ifndef HAVE_FILE_OPEN_ROOT_MNT
+static inline struct file *file_open_root_mnt(struct vfsmount *mount, const char *name, int flags,
+					      umode_t mode)
+{
+	return file_open_root(mount->mnt_root, mount, name, flags, mode);
+}
+#endif
+
+/* Sends an interrupt line to one CPU. */
+static inline int op_irq_move(unsigned int irq, unsigned int cpu)
+{
+#ifdef HAVE_INLINE_IRQ_FORCE_AFFINITY
+	/*
+	 * irq_force_affinity() calls a function that is not exported. Setting a hint also
+	 * moves the line, and free_irq() warns unless the hint has been cleared again.
+	 */
+	return irq_set_affinity_hint(irq, cpumask_of(cpu)) ?: irq_set_affinity_hint(irq, NULL);
+#else
+	return irq_force_affinity(irq, cpumask_of(cpu));
+#endif
+}
+
+#ifndef IRQ_WORK_INIT_HARD
+#define IRQ_WORK_INIT_HARD(function) \
+	((struct irq_work){ .flags = ATOMIC_INIT(IRQ_WORK_HARD_IRQ), .func = (function) })
+#endif
+
+/* Without this state, the next one begins only just after the init code has been freed. */
+#ifndef HAVE_SYSTEM_FREEING_INITMEM
+#define SYSTEM_FREEING_INITMEM	SYSTEM_RUNNING
+#endif
+
+#ifdef HAVE_TRACE_FLAG_IRQS_OFF
+#define OP_TRACE_FLAG_IRQS_OFF	TRACE_FLAG_IRQS_OFF
+#else
+#define OP_TRACE_FLAG_IRQS_OFF	0x01
+#endif
+
 #ifdef HAVE_CPUID_API_HEADER
 #include <asm/cpuid/api.h>
+#endif
+
+/* CPUID leaf 7, bit 15 of EDX. Older kernels store that word, but have no name for the bit. */
+#if defined(CONFIG_X86) && !defined(X86_FEATURE_HYBRID_CPU)
+#define X86_FEATURE_HYBRID_CPU	(CPUID_7_EDX * 32 + 15)
 #endif
 
 #ifndef HAVE_WRMSRQ

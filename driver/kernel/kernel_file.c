@@ -8,6 +8,7 @@
 #include <linux/module.h>
 #include <linux/mount.h>
 
+#include "driver/kernel/compat.h"
 #include "driver/kernel/kernel_file.h"
 
 static ssize_t read_from(struct vfsmount *mount, const char *path, char *to, size_t size)

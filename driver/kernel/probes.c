@@ -88,6 +88,31 @@ void *probe = simple_inode_init_ts;
 void *probe = inode_set_ctime_current;
 #endif
 
+#ifdef PROBE_FILE_OPEN_ROOT_MNT
+#include <linux/fs.h>
+void *probe = file_open_root_mnt;
+#endif
+
+#ifdef PROBE_INLINE_IRQ_FORCE_AFFINITY
+#include <linux/interrupt.h>
+void *probe = __irq_set_affinity;
+#endif
+
+#ifdef PROBE_SYSTEM_FREEING_INITMEM
+#include <linux/kernel.h>
+int probe = SYSTEM_FREEING_INITMEM;
+#endif
+
+#ifdef PROBE_TRACE_FLAG_IRQS_OFF
+#include <linux/trace_events.h>
+int probe = TRACE_FLAG_IRQS_OFF;
+#endif
+
+#ifdef PROBE_FRAME_META_TYPE
+#include <linux/ptrace.h>
+int probe = FRAME_META_TYPE_PT_REGS;
+#endif
+
 #ifdef PROBE_CPUID_API_HEADER
 #include <linux/sched.h>
 #include <asm/cpuid/api.h>

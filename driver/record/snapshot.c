@@ -59,13 +59,12 @@ static void add_mapping(struct op_blob *blob, const struct op_origin *origin,
 static int add_address_space(struct op_blob *blob, const struct op_origin *origin,
 			     struct mm_struct *mm, char *path)
 {
-	VMA_ITERATOR(iterator, mm, 0);
 	struct op_mapping mapping;
 	struct vm_area_struct *vma;
 
 	if (mmap_read_lock_killable(mm))
 		return -EINTR;
-	for_each_vma(iterator, vma) {
+	for (vma = find_vma(mm, 0); vma; vma = find_vma(mm, vma->vm_end)) {
 		if (!op_vma_is_wanted(vma))
 			continue;
 		mapping = (struct op_mapping){ };
@@ -135,8 +134,9 @@ static struct task_struct *find_task_from(int *id)
 	struct pid *pid;
 
 	rcu_read_lock();
-	while (!task && (pid = find_ge_pid(*id, &init_pid_ns))) {
-		*id = pid_nr(pid) + 1;
+	/* This is all that find_ge_pid() does, and older kernels do not export it. */
+	while (!task && (pid = idr_get_next(&init_pid_ns.idr, id))) {
+		++*id;
 		task = get_pid_task(pid, PIDTYPE_PID);
 	}
 	rcu_read_unlock();

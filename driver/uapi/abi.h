@@ -10,6 +10,11 @@
 #include <linux/perf_event.h>
 #include <linux/types.h>
 
+/* Linux 5.12 added this flag. */
+#ifndef PERF_RECORD_MISC_MMAP_BUILD_ID
+#define PERF_RECORD_MISC_MMAP_BUILD_ID	(1 << 14)
+#endif
+
 #define OP_VERSION		"1.0"
 #define OP_FORMAT_VERSION	1
 #define OP_FS_MAGIC		0x6f70726f
@@ -43,6 +48,8 @@
 #define OP_STATE_SAMPLING	"sampling"
 #define OP_STATE_BACKEND	"backend"
 #define OP_STATE_MAPPINGS	"mappings"
+#define OP_STATE_TASK_HOOKS	"task_hooks"
+#define OP_STATE_MAPPING_HOOK	"mapping_hook"
 #define OP_STATE_CPU_BUFFER_SIZE "cpu_buffer_size"
 #define OP_STATE_BUFFER_SIZE	"buffer_size"
 #define OP_STATE_SAMPLE_RING	"sample_ring"
@@ -151,11 +158,15 @@ struct op_note_record {
 #define OP_NOTE_EVENT		"event"		/* "ID CODE UNIT_MASK", C style */
 #define OP_NOTE_SUBSTITUTION	"substitution"	/* a sentence for every report */
 #define OP_NOTE_WARNING		"warning"	/* a sentence for every report */
-#define OP_NOTE_MAPPINGS	"mappings"	/* "partial": some went unreported */
+#define OP_NOTE_MAPPINGS	"mappings"	/* "partial": some went unreported; or "perf" */
 #define OP_NOTE_LISTED		"listed"	/* "bpf": older programs have records too */
 #define OP_NOTE_VMLINUX		"vmlinux"	/* the path given to the daemon */
 #define OP_NOTE_SEPARATE	"separate"	/* of "lib,kernel,thread,cpu" */
 #define OP_NOTE_AGGREGATE	"aggregate"	/* seconds; WEIGHT counts samples */
+
+/* The warning that goes with "mappings=partial". A recorder that supplies them removes both. */
+#define OP_PARTIAL_MAPPINGS_WARNING \
+	"This kernel cannot report new processes and mappings to the module (that takes KPROBES, TRACEPOINTS and PERF_EVENTS). operf and oprofiled add them, but without PERF_EVENTS they miss short-lived ones."
 
 #define OP_SAMPLE_TYPE	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | \
 			 PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU)

@@ -41,7 +41,7 @@ struct op_event_desc {
 #define OP_INSTRUCTIONS(name, code, text) \
 	{ name, code, 0, 0, OP_KIND_INSTRUCTIONS, OP_EVENT_TEXT(text) }
 
-#define OP_MAX_EVENT_TABLES	4
+#define OP_MAX_EVENT_TABLES	5
 
 struct op_cpu_desc {
 	const char *cpu_type;

@@ -8,6 +8,8 @@
 
 #include <linux/tracepoint.h>
 
+#include "driver/kernel/compat.h"
+
 int op_portio_event_on(void);
 void op_portio_event_off(void);
 
@@ -26,7 +28,7 @@ DECLARE_EVENT_CLASS(portio,
 		       __entry->port = port;
 		       __entry->width = width;
 		       __entry->ip_addr = ip_addr;
-		       __entry->ent.flags &= ~(irqs_on ? TRACE_FLAG_IRQS_OFF : 0);),
+		       __entry->ent.flags &= ~(irqs_on ? OP_TRACE_FLAG_IRQS_OFF : 0);),
 	/* 0x62 is 'b' and 0x77 is 'w'. perf and trace-cmd misread character constants as 0. */
 	TP_printk("port=0x%04x value=0x%0*x %pS", __entry->port,
 		  __entry->width == 0x62 ? 2 : (__entry->width == 0x77 ? 4 : 8),

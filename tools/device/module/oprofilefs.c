@@ -41,20 +41,28 @@ bool fs_is_mounted(void)
 	return !statfs(FS_ROOT, &status) && status.f_type == OP_FS_MAGIC;
 }
 
+/* Up to Linux 5.11, the kernel has a driver of its own with the same names, but no `status`. */
+static int check_driver(void)
+{
+	if (fs_has("status"))
+		return 0;
+	return fail(FS_ROOT " belongs to the kernel's old OProfile driver; run \"umount " FS_ROOT "; rmmod oprofile\", and delete that oprofile.ko from /lib/modules. If it is built in, build the kernel without CONFIG_OPROFILE");
+}
+
 int fs_mount(void)
 {
 	bool created;
 	int error;
 
 	if (fs_is_mounted())
-		return 0;
+		return check_driver();
 	if (require_privilege())
 		return -1;
 	created = !mkdir(FS_ROOT, 0755);
 	if (!created && errno != EEXIST)
 		return fail("cannot create " FS_ROOT ": %s", strerror(errno));
 	if (!mount("nodev", FS_ROOT, "oprofilefs", 0, NULL))
-		return 0;
+		return check_driver();
 	error = errno;
 	if (created)
 		rmdir(FS_ROOT);
@@ -162,6 +170,17 @@ unsigned int fs_slot_count(void)
 	return count;
 }
 
+unsigned int fs_cpu_count(void)
+{
+	char name[FS_WORD_MAX];
+
+	for (unsigned int count = 0;; count++) {
+		snprintf(name, sizeof(name), "stats/cpu%u", count);
+		if (!fs_has(name))
+			return count;
+	}
+}
+
 static uint64_t cpu_stat(const char *cpu, const char *name)
 {
 	char file[NAME_MAX + FS_WORD_MAX];
@@ -234,6 +253,10 @@ void fs_read_state(struct fs_state *state)
 			continue;
 		if (!strcmp(key, OP_STATE_MAPPINGS)) {
 			state->maps_are_partial = !strcmp(value, "partial");
+		} else if (!strcmp(key, OP_STATE_TASK_HOOKS)) {
+			state->lacks_task_hooks = *value == '0';
+		} else if (!strcmp(key, OP_STATE_MAPPING_HOOK)) {
+			state->lacks_mapping_hook = *value == '0';
 		} else if (!strcmp(key, OP_STATE_BUFFER_SIZE)) {
 			state->buffer_size = strtoull(value, NULL, 10);
 		} else if (!strcmp(key, OP_STATE_CPU_BUFFER_SIZE)) {

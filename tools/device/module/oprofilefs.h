@@ -22,6 +22,7 @@ struct fs_stats {
 struct fs_state {
 	uint64_t buffer_size, cpu_buffer_size;	/* 0 if the module chooses */
 	bool maps_are_partial;		/* the last run could not report new mappings */
+	bool lacks_task_hooks, lacks_mapping_hook;	/* no run on this kernel can */
 	const char *refusal;		/* why the last start was refused, or NULL */
 	const char *sentences[FS_SENTENCES_MAX];	/* reasons, substitutions and warnings */
 	bool is_reason[FS_SENTENCES_MAX];
@@ -46,6 +47,8 @@ uint64_t fs_slot_number(unsigned int slot, const char *name);
 void fs_slot_name(unsigned int slot, char *name, size_t size);
 bool fs_has(const char *name);
 unsigned int fs_slot_count(void);
+/* Counts the possible CPUs, offline ones included. */
+unsigned int fs_cpu_count(void);
 void fs_read_stats(struct fs_stats *stats);
 void fs_read_state(struct fs_state *state);
 void fs_selected_backend(char backend[FS_WORD_MAX]);
