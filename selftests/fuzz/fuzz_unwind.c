@@ -14,12 +14,12 @@
 #include "tools/lib/profile/profile.h"
 
 /* seeds_unwind.py writes N.so and N.data for each build, with these addresses. */
-#define BUILDS		6
+#define BUILDS		7
 #define CODE		0x10000
 #define KERNEL_PAGES	0xffff0000
 #define STACK		0x7f000000
 
-#define REGISTERS	24
+#define REGISTERS	33
 #define MAX_WORDS	256
 #define PLACES		3
 #define CALLERS		8
@@ -105,7 +105,7 @@ static void unwind_both_ways(struct op_profile *profile, struct op_record sample
 		memcpy(stack + i * machine->word, &words->at[REGISTERS + i], machine->word);
 	sample.sample.regs_abi = machine->word == 8 ? PERF_SAMPLE_REGS_ABI_64 :
 						      PERF_SAMPLE_REGS_ABI_32;
-	sample.sample.regs_mask = (1U << REGISTERS) - 1;
+	sample.sample.regs_mask = (1ULL << REGISTERS) - 1;
 	sample.sample.regs = (struct op_words){ (const uint8_t *)words->at, REGISTERS };
 	sample.sample.stack = op_cursor(stack, count * machine->word, false);
 	unwind(profile, &sample, 8192);
@@ -188,6 +188,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		--*pc;
 	}
 	for (int i = 0; i < PLACES; i++, *pc += 1 + build->machine->mode_bit) {
+		words.at[REGISTERS - 1] = *pc;	/* where arm64 has it, for 32-bit tasks too */
 		sample.sample.ip = *pc;
 		unwind_both_ways(profile, sample, build->machine, &words);
 	}

@@ -13,7 +13,7 @@ from selftests.vm.host import call
 ARM = "arm-linux-gnueabihf-"
 CODE, KERNEL_PAGES = 0x10000, 0xffff0000
 IN_STACK, IN_KERNEL_PAGES = 1 << 14, 2 << 14
-REGISTERS = 24
+REGISTERS = 33
 # The compiler's prefix, uname's machine, perf's register numbers for sp and pc, and CFLAGS.
 BUILDS = [
     (ARM, "armv7l", 13, 15, "-mthumb -funwind-tables"),
@@ -22,6 +22,7 @@ BUILDS = [
     (ARM, "armv7l", 13, 15, "-marm -mapcs-frame -fno-omit-frame-pointer -g"),
     ("", "i686", 7, 8, "-m32"),
     ("", "x86_64", 7, 8, "-fno-omit-frame-pointer"),
+    ("aarch64-linux-gnu-", "aarch64", 31, 32, "-mbranch-protection=standard"),
 ]
 
 
@@ -58,6 +59,6 @@ def unwind(folder: Path) -> Iterator[bytes]:
         for place in [*places[::5], *places[-4:], IN_KERNEL_PAGES, IN_KERNEL_PAGES + 0x2000]:
             choices = [*returns, IN_STACK + 32, IN_KERNEL_PAGES + 0x1000, IN_KERNEL_PAGES + 0x2008]
             words = chance.choices(choices, k=REGISTERS + 64)
-            words[6] = words[7] = words[11] = IN_STACK + 16  # the frame pointers
+            words[6] = words[7] = words[11] = words[29] = IN_STACK + 16  # the frame pointers
             words[sp], words[pc] = IN_STACK, place
             yield bytes([number]) + joined(code, struct.pack(f"<{len(words)}H", *words))

@@ -50,6 +50,7 @@ static uint64_t load(uint64_t address)
 
 static uint64_t register_value(uint64_t number)
 {
+	number = op_register_number(start.machine, number);
 	return number <= start.machine->pc ? start.registers[number] : 0;
 }
 
@@ -131,10 +132,16 @@ static void compare_rule(Dwarf_Frame *frame, const struct op_rule *rule, uint64_
 	/* libdw gives up on DW_CFA_def_cfa_register after an expression. The unwinder does not. */
 	if (dwarf_frame_cfa(frame, &ops, &count))
 		return;
+	/* arm64's rawmemchr() keeps its return address in a register that is not tracked. */
+	if (op_register_number(machine, link) >= OP_REGISTERS) {
+		if (rule->outermost || rule->values[machine->pc].how)
+			errx(1, "%#" PRIx64 ": the caller cannot be known", address);
+		return;
+	}
 	cfa = evaluate(ops, count, 0, false);
 	op_rule_apply(rule, &caller);
 	for (unsigned int i = 0; i <= machine->pc; i++) {
-		int number = i == machine->pc ? link : (int)i;
+		int number = i == machine->pc ? link : (int)(i + machine->first_register);
 		uint64_t ours = op_state_knows(&caller, i) ? caller.registers[i] : 0, theirs;
 
 		if (dwarf_frame_register(frame, number, room, &ops, &count))

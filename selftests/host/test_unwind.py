@@ -14,6 +14,7 @@ from selftests.support.build import library_client
 from selftests.vm.host import call
 
 ARM = "arm-linux-gnueabihf-"
+ARM64 = "aarch64-linux-gnu-"
 MISC_THUMB = 0x100
 STACK = 0x7f000000
 
@@ -58,6 +59,33 @@ resume:
     .fnend
 """
 
+# The table is right only at the call, as Clang's are. Each //N gives the bytes on the stack.
+PROGRAM_64 = """
+    .global _start
+    .type _start, %function
+    .type work, %function
+_start: bl work
+resume: b _start
+    .size _start, . - _start
+    .space 128
+work: .cfi_startproc
+    cbz x0, 1f                  //0
+    hint #25                    //0 paciasp
+    stp x29, x30, [sp, #-16]!   //0
+    sub sp, sp, #1024           //16
+    .cfi_def_cfa_offset 1040
+    .cfi_offset 29, -16
+    .cfi_offset 30, -8
+    bl helper                   //1040
+    add sp, sp, #1024           //1040
+    ldp x29, x30, [sp], #16     //16
+    hint #29                    //0 autiasp
+1:  ret                         //0
+    .cfi_endproc
+    .size work, . - work
+helper: ret
+"""
+
 
 class ProgramSamples(Samples):
     def __init__(self, program, arch, mask):
@@ -99,6 +127,32 @@ def test_arm_from_every_instruction(tmp_path, state, tables):
         samples.copied(place, [0] * 13 + [STACK, 0 if depth else resume, place],
                        stack + bytes(64), misc=MISC_THUMB * (state == "thumb"))
     assert samples.folded() == {"_start;work": str(len(places))}
+
+
+@pytest.mark.parametrize("address_bits", [39, 47, 48])
+@pytest.mark.parametrize("tables", [True, False])
+def test_arm64_from_every_instruction_with_a_signed_return(tmp_path, tables, address_bits):
+    call(ARM64 + "gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app",
+         stdin=PROGRAM_64 if tables else re.sub(r"\.cfi_.*", "", PROGRAM_64))
+    at = {name: int(address, 16)
+          for address, _, name in map(str.split, call(ARM64 + "nm", tmp_path / "app").splitlines())}
+    signed = at["resume"] | (1 << 55) - (1 << address_bits)
+    depths = [int(depth) for depth in re.findall(r"//(\d+)", PROGRAM_64)]
+    samples = ProgramSamples(tmp_path / "app", "aarch64", 2**33 - 1)
+    for index, depth in enumerate(depths):
+        place = at["work"] + 4 * index
+        stack = bytes(depth - 8) + struct.pack("<Q", signed) if depth else b""
+        samples.copied(place, [0] * 30 + [0 if depth else signed, STACK, place], stack + bytes(64),
+                       abi=2)
+    assert samples.folded() == {"_start;work": str(len(depths))}
+
+
+def test_a_32_bit_task_of_an_older_arm64_kernel(tmp_path):
+    """Such a kernel leaves x15 in register 15, and gives the pc only as register 32."""
+    places, resume = assemble(tmp_path, "arm", True)
+    samples = ProgramSamples(tmp_path / "app", "aarch64", 2**33 - 1)
+    samples.copied(places[0], [0] * 13 + [STACK, resume] + [0] * 17 + [places[0]], bytes(64))
+    assert samples.folded() == {"_start;work": "1"}
 
 
 def test_a_lack_of_tables_is_mentioned_only_if_it_cut_stacks(tmp_path):
@@ -158,6 +212,7 @@ def rules_that_agree(program):
     ("/usr/lib/x86_64-linux-gnu/libstdc++.so.6", 20000),
     ("/usr/lib/x86_64-linux-gnu/libgcrypt.so.20", 10000),
     ("/usr/i686-linux-gnu/lib/libc.so.6", 50000),
+    ("/usr/aarch64-linux-gnu/lib/libc.so.6", 15000),
     ("/usr/arm-linux-gnueabihf/lib/libasan.so.8", 10000)])
 def test_cfi_of_debians_libraries_reads_as_in_libdw(library, least):
     if not os.path.exists(library):
@@ -172,7 +227,8 @@ def test_cfi_of_debians_libraries_reads_as_in_libdw(library, least):
     ("", "-Wa,--gdwarf-cie-version=4"),
     ("", "-mcmodel=large -fno-dwarf2-cfi-asm"),
     (ARM, "-g -gz=zlib-gnu"),
-    (ARM, "-g -mbig-endian")])
+    (ARM, "-g -mbig-endian"),
+    (ARM64, "")])
 def test_each_form_of_cfi_reads_as_in_libdw(tmp_path, tools, flags):
     call(tools + "gcc", "-O2", "-shared", "-fPIC", "-nostdlib", *flags.split(), "-o",
          tmp_path / "app", Path(__file__).parents[1] / "fuzz/unwound.c")

@@ -13,7 +13,7 @@ LDFLAGS ?= -s
 STATIC ?= -static
 PREFIX ?= /usr/local
 
-FLAGS := -std=gnu11 -Wall -Wextra -I$(ROOT) -D_GNU_SOURCE \
+FLAGS := -std=gnu11 -Wall -Wextra -I$(ROOT) -D_GNU_SOURCE -DOP_OWN_MACHINES \
 	 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -ffunction-sections -fdata-sections
 
 # The musl-gcc wrapper hides the system's kernel headers along with its libc.

@@ -54,7 +54,7 @@ def test_the_skid_of_a_precise_event_is_no_caller(program):
                   at["walk"] + 9) == "walk;leaf"
 
 
-@pytest.mark.parametrize("arch", ["riscv64", "ppc64le", "arm64"])
+@pytest.mark.parametrize("arch", ["riscv64", "ppc64le"])
 def test_an_architecture_that_is_not_unwound_is_named(arch):
     recording = Samples(arch, 3)
     recording.copied(0x1000, [0x1000, 0x2000], bytes(64), abi=2)

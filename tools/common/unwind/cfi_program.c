@@ -39,7 +39,8 @@ enum {
 	VAL_OFFSET,
 	VAL_OFFSET_SF,
 	VAL_EXPRESSION,
-	GNU_ARGS_SIZE = 0x2e,
+	AARCH64_NEGATE_RA_STATE = 0x2d,
+	GNU_ARGS_SIZE,
 	GNU_NEGATIVE_OFFSET_EXTENDED,
 	/* These three hold their first operand in the low bits of the opcode. */
 	OPERAND_MASK = 0x3f,
@@ -66,6 +67,16 @@ struct program {
 	struct row remembered[MAX_REMEMBERED];
 	unsigned int depth;
 };
+
+static uint64_t tracked(const struct program *program, uint64_t dwarf_number)
+{
+	return op_register_number(program->table->machine, dwarf_number);
+}
+
+static uint64_t take_register(struct program *program)
+{
+	return tracked(program, op_uleb128(&program->bytes));
+}
 
 static struct op_value register_plus(uint64_t number, uint64_t offset)
 {
@@ -121,7 +132,8 @@ static struct op_value take_expression(struct program *program, bool load)
 	offset = bytes.at - program->table->entries.bytes.at;
 	operation = op_u8(&bytes);
 	if (operation >= OP_DW_BREG0 && operation <= OP_DW_BREG31) {
-		struct op_value sum = register_plus(operation - OP_DW_BREG0, op_sleb128(&bytes));
+		struct op_value sum = register_plus(tracked(program, operation - OP_DW_BREG0),
+						    op_sleb128(&bytes));
 
 		if (sum.how && !bytes.failed && !bytes.left)
 			return load ? op_load(sum.base, sum.offset) : sum;
@@ -158,7 +170,7 @@ static void describe_register(struct program *program, unsigned int opcode, uint
 		value = take_expression(program, opcode == EXPRESSION);
 		break;
 	case REGISTER:
-		value = register_plus(op_uleb128(&program->bytes), 0);
+		value = register_plus(take_register(program), 0);
 		break;
 	case SAME_VALUE:
 		value = register_plus(number, 0);
@@ -186,7 +198,7 @@ static void describe_cfa(struct program *program, unsigned int opcode)
 	uint64_t offset = row->cfa_sum.offset;
 
 	if (opcode == DEF_CFA || opcode == DEF_CFA_SF || opcode == DEF_CFA_REGISTER)
-		number = op_uleb128(bytes);
+		number = take_register(program);
 	if (opcode == DEF_CFA || opcode == DEF_CFA_OFFSET)
 		offset = op_uleb128(bytes);
 	else if (opcode != DEF_CFA_REGISTER)
@@ -220,16 +232,16 @@ static bool run_instruction(struct program *program)
 		program->address = op_cfi_read_address(program->table, program->cie, bytes);
 		return true;
 	case OFFSET ... OFFSET + OPERAND_MASK:
-		describe_register(program, OFFSET_EXTENDED, opcode & OPERAND_MASK);
+		describe_register(program, OFFSET_EXTENDED, tracked(program, opcode & OPERAND_MASK));
 		return true;
 	case RESTORE ... RESTORE + OPERAND_MASK:
-		restore_register(program, opcode & OPERAND_MASK);
+		restore_register(program, tracked(program, opcode & OPERAND_MASK));
 		return true;
 	case OFFSET_EXTENDED ... REGISTER:
 	case EXPRESSION ... OFFSET_EXTENDED_SF:
 	case VAL_OFFSET ... VAL_EXPRESSION:
 	case GNU_NEGATIVE_OFFSET_EXTENDED:
-		describe_register(program, opcode, op_uleb128(bytes));
+		describe_register(program, opcode, take_register(program));
 		return true;
 	case DEF_CFA ... DEF_CFA_OFFSET:
 	case DEF_CFA_SF ... DEF_CFA_OFFSET_SF:
@@ -252,7 +264,8 @@ static bool run_instruction(struct program *program)
 		op_uleb128(bytes);
 		return true;
 	default:
-		return opcode == NOP;
+		/* The second says whether a return address is signed. The walk strips them all. */
+		return opcode == NOP || opcode == AARCH64_NEGATE_RA_STATE;
 	}
 }
 
@@ -281,7 +294,7 @@ static void make_rule(const struct program *program, struct op_rule *rule)
 {
 	const struct op_cursor *table = &program->table->entries.bytes;
 	const struct op_machine *machine = program->table->machine;
-	uint64_t link = program->cie->return_register;
+	uint64_t link = tracked(program, program->cie->return_register);
 	const struct row *row = &program->row;
 
 	*rule = (struct op_rule){
@@ -304,25 +317,51 @@ static uint16_t within_reach(uint64_t distance)
 	return distance < OP_ROW_REACH ? distance : OP_ROW_REACH;
 }
 
+/* Finds the FDE for @address, and runs its CIE's instructions. */
+static bool begin(struct program *program, const struct op_cfi_table *table, uint64_t address,
+		  struct op_fde *fde)
+{
+	if (!op_cfi_find(table, address, fde))
+		return false;
+	*program = (struct program){
+		.table = table, .cie = &fde->cie, .address = fde->start, .wanted = address,
+	};
+	/* A register that the table never mentions keeps its value. */
+	for (unsigned int i = 0; i < table->machine->pc; i++)
+		program->row.values[i] = op_sum(i, 0);
+	program->initial = program->row;
+	if (!run(program, fde->cie.instructions))
+		return false;
+	program->initial = program->row;
+	return true;
+}
+
+bool op_cfi_is_exact(const struct op_cfi_table *table, uint64_t address)
+{
+	struct program program;
+	bool had_frame = false;
+	struct op_fde fde;
+
+	if (!begin(&program, table, address, &fde))
+		return false;
+	for (program.bytes = fde.instructions; program.bytes.left;) {
+		if (!run_instruction(&program) || program.bytes.failed)
+			return false;
+		if (!op_value_is(program.row.cfa, OP_SUM, table->machine->sp, 0))
+			had_frame = true;
+		else if (had_frame)
+			return true;
+	}
+	return !had_frame;
+}
+
 bool op_cfi_rule(const struct op_cfi_table *table, uint64_t address, struct op_rule *rule)
 {
 	struct program program;
 	struct op_fde fde;
 	bool is_last_row;
 
-	if (!op_cfi_find(table, address, &fde))
-		return false;
-	program = (struct program){
-		.table = table, .cie = &fde.cie, .address = fde.start, .wanted = address,
-	};
-	/* A register that the table never mentions keeps its value. */
-	for (unsigned int i = 0; i < table->machine->pc; i++)
-		program.row.values[i] = op_sum(i, 0);
-	program.initial = program.row;
-	if (!run(&program, fde.cie.instructions))
-		return false;
-	program.initial = program.row;
-	if (!run(&program, fde.instructions))
+	if (!begin(&program, table, address, &fde) || !run(&program, fde.instructions))
 		return false;
 	make_rule(&program, rule);
 	/* If the instructions ran out before the address, the last row reaches to the end. */

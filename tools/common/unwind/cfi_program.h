@@ -8,5 +8,10 @@
 
 /* Returns false, and leaves @rule alone, if the table has no intact entry for @address. */
 bool op_cfi_rule(const struct op_cfi_table *table, uint64_t address, struct op_rule *rule);
+/*
+ * Whether the entry for @address describes an epilogue, or its function has no frame. If not,
+ * it may be right only at calls. For machines whose calls leave the stack pointer alone.
+ */
+bool op_cfi_is_exact(const struct op_cfi_table *table, uint64_t address);
 
 #endif /* OPROFILE_COMMON_UNWIND_CFI_PROGRAM_H */

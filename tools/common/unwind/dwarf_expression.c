@@ -109,6 +109,7 @@ static void operate(struct operands *operands, struct op_frame_state *state,
 	case OP_DW_BREG0 ... OP_DW_BREG31:
 	case OP_DW_BREGX:
 		value = operation == OP_DW_BREGX ? op_uleb128(bytes) : operation - OP_DW_BREG0;
+		value = op_register_number(state->machine, value);
 		if (value < OP_REGISTERS)
 			push_register(operands, state, value, op_sleb128(bytes));
 		else

@@ -11,7 +11,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The most registers that any machine has in its table. They go by their DWARF numbers. */
+/* The most registers that any machine has in its table. They go by op_register_number(). */
 #define OP_REGISTERS	17
 
 struct op_address_space;
@@ -59,6 +59,8 @@ struct op_machine {
 	unsigned int elf_machine;	/* EM_* */
 	unsigned int word;		/* the size of an address, in bytes */
 	unsigned int sp, fp, pc;	/* register numbers; pc is the highest */
+	/* The DWARF number of register 0. No rule needs those below it. */
+	unsigned int first_register;
 	/* For each register, its number in the machine's asm/perf_regs.h. */
 	uint8_t perf_numbers[OP_REGISTERS];
 	/* The bit of a place that selects the instruction set, or 0. */
@@ -81,6 +83,14 @@ struct op_machine {
 						  bool interrupted);
 
 	/* The rest is optional. */
+
+	/*
+	 * Where a return address can have a signature in its upper bits: the widths that an
+	 * address space can have, the widest first. 0 ends the list.
+	 */
+	const uint8_t *address_widths;
+	/* Whether the link register holds the return address at an interrupted @place. */
+	bool (*returns_by_link)(const struct op_code *code, uint64_t place);
 
 	/*
 	 * Given the rule of an interrupted @place, reports nearby places whose frame and stack
@@ -111,7 +121,13 @@ struct op_machine {
 	bool (*table_has_rules)(const struct op_code *code);
 };
 
-extern const struct op_machine op_arm, op_i386, op_x86_64;
+extern const struct op_machine op_arm, op_arm64, op_i386, op_x86_64;
+
+/* The result is OP_REGISTERS or more for a register that is not tracked. */
+static inline uint64_t op_register_number(const struct op_machine *machine, uint64_t dwarf_number)
+{
+	return dwarf_number - machine->first_register;
+}
 
 /* Both return NULL for a machine that cannot be unwound. */
 const struct op_machine *op_machine_of_elf(unsigned int elf_machine, bool is_64_bit);

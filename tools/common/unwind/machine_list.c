@@ -4,7 +4,19 @@
 
 #include "tools/common/unwind/machine.h"
 
-static const struct op_machine *const machines[] = { &op_arm, &op_i386, &op_x86_64, NULL };
+/* The device tools define OP_OWN_MACHINES: they unwind only what their own kernel can run. */
+static const struct op_machine *const machines[] = {
+#if !defined(OP_OWN_MACHINES) || defined(__arm__) || defined(__aarch64__)
+	&op_arm,
+#endif
+#if !defined(OP_OWN_MACHINES) || defined(__aarch64__)
+	&op_arm64,
+#endif
+#if !defined(OP_OWN_MACHINES) || defined(__i386__) || defined(__x86_64__)
+	&op_i386, &op_x86_64,
+#endif
+	NULL
+};
 
 const struct op_machine *op_machine_of_elf(unsigned int elf_machine, bool is_64_bit)
 {

@@ -69,6 +69,18 @@ static void locate_frame(struct op_walk *walk)
 	walk->place = location->address + back;
 }
 
+/* How many bits a signature takes depends on the kernel, so try each width of address. */
+static void locate_signed_frame(struct op_walk *walk)
+{
+	const struct op_machine *machine = walk->state.machine;
+
+	for (const uint8_t *width = machine->address_widths; *width && !walk->location.executable;
+	     width++) {
+		walk->state.registers[machine->pc] &= (1ULL << *width) - 1;
+		locate_frame(walk);
+	}
+}
+
 static const struct op_step *find_step(struct op_walk *walk)
 {
 	const struct op_machine *machine = walk->state.machine;
@@ -111,6 +123,8 @@ bool op_walk_next(struct op_walk *walk)
 	if (walk->end || (!first && !take_step(walk)))
 		return false;
 	locate_frame(walk);
+	if (!walk->location.executable && !walk->interrupted && machine->address_widths)
+		locate_signed_frame(walk);
 	if (!walk->frames_left || (!first && !walk->location.executable))
 		return stop(walk, OP_WALK_CUT);
 	walk->frames_left--;

@@ -14,6 +14,7 @@
 #define SAMPLE_PAGE_SIZES	(3U << 22)
 #define SAMPLE_WEIGHT_STRUCT	(1U << 24)
 
+#define ARM64_LINK_REGISTER	(1ULL << 30)
 #define DATA_ACCESS	(PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC)
 
 static bool is_simpleperf_off_cpu(const struct op_recording *recording)
@@ -53,6 +54,9 @@ static uint64_t unused_fields(const struct op_recording *recording, const struct
 	/* With copied stacks, perf asks for these only to be told of data mappings too. */
 	if (fields & PERF_SAMPLE_STACK_USER)
 		fields &= ~(DATA_ACCESS | PERF_SAMPLE_REGS_USER);
+	/* On arm64, the link register completes a frame-pointer chain. */
+	if (fields & PERF_SAMPLE_CALLCHAIN && attr->sample_regs_user == ARM64_LINK_REGISTER)
+		fields &= ~PERF_SAMPLE_REGS_USER;
 	if (op_has_lbr_stacks(event))
 		fields &= ~PERF_SAMPLE_BRANCH_STACK;
 	if (attr->read_format & PERF_FORMAT_GROUP && attr->read_format & PERF_FORMAT_ID)

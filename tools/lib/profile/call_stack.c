@@ -5,6 +5,7 @@
  */
 #include "tools/lib/profile/copied_stack.h"
 #include "tools/lib/profile/lbr_stack.h"
+#include "tools/lib/profile/link_caller.h"
 #include "tools/lib/profile/resolve.h"
 #include "tools/lib/profile/unwinding.h"
 #include "tools/lib/profile/walked_chain.h"
@@ -73,22 +74,27 @@ static void complete_user_part(struct op_profile *profile, const struct op_recor
 	bool copied = record->sample.regs.count &&
 		      record->event->attr.sample_type & PERF_SAMPLE_STACK_USER;
 	bool branches = op_has_lbr_stacks(record->event);
+	bool linked = record->sample.regs.count && !copied;
 	size_t first = 0;
 	bool whole;
 
-	if (!walked && !copied && !branches)
+	if (!walked && !copied && !branches && !linked)
 		return;
 	while (first < stack->frames.count && stack->frames.at[first].kernel)
 		first++;
 	/* Some recorders unwind the copy themselves, and store both the chain and the copy. */
-	if (!walked && !branches && stack->frames.count > first + 1)
+	if (copied && !branches && stack->frames.count > first + 1)
 		return;
 	if (!profile->unwinding)
 		profile->unwinding = op_alloc(1, sizeof(*profile->unwinding));
+	linked = linked && record->sample.chain.count && first < stack->frames.count &&
+		 op_insert_link_caller(profile, record, stack, first);
+	if (!walked && !copied && !branches)
+		return;
 	profile->unwinding->stacks++;
 	if (walked)
 		whole = first < stack->frames.count &&
-			op_check_walked_chain(profile->unwinding, record, stack, first);
+			op_check_walked_chain(profile->unwinding, record, stack, first, linked);
 	else if (branches)
 		whole = op_add_lbr_callers(profile, record, stack, first);
 	else

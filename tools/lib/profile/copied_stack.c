@@ -62,6 +62,9 @@ static bool read_state(struct op_profile *profile, const struct op_record *recor
 			state->known |= 1ULL << i;
 	}
 	pc = &state->registers[machine->pc];
+	/* Older arm64 kernels give a 32-bit task's pc only under the 64-bit machine's number. */
+	if (machine == &op_arm)
+		op_sample_register(record, op_arm64.perf_numbers[op_arm64.pc], pc);
 	if (machine->mode_bit && is_in_thumb(profile, record, *pc))
 		*pc |= machine->mode_bit;
 	return true;

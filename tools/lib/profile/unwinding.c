@@ -92,7 +92,7 @@ void op_unwinding_explain_cuts(const struct op_unwinding *unwinding,
 	}
 	if (unwinding->foreign)
 		op_notify(recording, OP_NOTICE_RUN,
-			  "%.1f%% of call stacks are cut: copied stacks are unwound only for x86 and 32-bit ARM, and this recording's architecture is %s; record with frame pointers",
+			  "%.1f%% of call stacks are cut: copied stacks are unwound only for x86 and ARM, and this recording's architecture is %s; record with frame pointers",
 			  percent(unwinding->foreign, unwinding->stacks),
 			  recording->arch ?: "not stated");
 	if (percent(unwinding->too_large, unwinding->stacks) >= NOTICE_PERCENT)
@@ -116,6 +116,7 @@ void op_unwinding_free(struct op_unwinding *unwinding)
 			continue;
 		op_code_close(&image->code);
 		op_hash_clear(&image->sites, free);
+		op_hash_clear(&image->link_answers, free);
 		op_hash_clear(&image->stub_targets, free);
 		free(image);
 	}

@@ -17,6 +17,7 @@ struct op_unwind_image {
 	struct op_code code;		/* its source's context is this structure */
 	bool usable;			/* the code is open */
 	struct op_hash sites;		/* walked_chain.c's cache, by op_site_key() */
+	struct op_hash link_answers;	/* link_caller.c's, by address */
 	struct op_hash stub_targets;	/* hidden_caller.c's, by the name of a PLT stub */
 
 	/* Copied stacks that passed through the image, and those that its lack of tables cut. */

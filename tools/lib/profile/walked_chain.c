@@ -22,6 +22,7 @@ struct site {
 	enum op_frame_pointer frame;
 	bool mode;			/* the place has the machine's mode bit: it is Thumb code */
 	bool starts_thread;
+	bool samples_have_link;		/* so the caller of a frameless leaf is known, or lost */
 	enum op_go_role go_role;
 	struct op_transfer call;	/* the call that returns here */
 };
@@ -98,6 +99,7 @@ static const struct site *site_of(struct op_unwind_image *image, const struct op
 	site = op_alloc(1, sizeof(*site));
 	site->mode = place & machine->mode_bit;
 	site->frame = machine->frame_pointer_at(code, place, interrupted);
+	site->samples_have_link = machine->returns_by_link;
 	site->go_role = op_go_role(code, place, interrupted);
 	if (!interrupted) {
 		site->call = op_code_call_before(code, place);
@@ -127,7 +129,8 @@ static bool link_holds(struct op_unwinding *unwinding, const struct callee *call
 	if (!callee->site)
 		return callee->frame->image->kind != OP_IMAGE_VDSO &&
 		       callee->frame->image->kind != OP_IMAGE_SPECIAL;
-	if (callee->site->frame != OP_FP_UNSET || !callee->interrupted)
+	if (callee->site->frame != OP_FP_UNSET || !callee->interrupted ||
+	    callee->site->samples_have_link)
 		return callee->site->frame == OP_FP_WALKABLE && !callee->changed_mode;
 	if (!site)
 		return true;
@@ -151,7 +154,7 @@ static const struct site *first_site(struct op_unwinding *unwinding, const struc
 }
 
 bool op_check_walked_chain(struct op_unwinding *unwinding, const struct op_record *record,
-			   struct op_stack *stack, size_t first)
+			   struct op_stack *stack, size_t first, bool linked)
 {
 	const struct op_frame *frames = stack->frames.at;
 	struct callee callee = {
@@ -171,7 +174,8 @@ bool op_check_walked_chain(struct op_unwinding *unwinding, const struct op_recor
 			started |= callee.site && callee.site->frame == OP_FP_WALKABLE;
 			break;
 		}
-		if (!link_holds(unwinding, &callee, image, site))
+		if (linked && kept == first + 1 ? site && !site->call.kind :
+						  !link_holds(unwinding, &callee, image, site))
 			break;
 		started |= site && site->starts_thread;
 		callee = (struct callee){

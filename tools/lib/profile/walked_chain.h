@@ -11,6 +11,6 @@
  * that the code contradicts, and returns whether the rest is a whole stack.
  */
 bool op_check_walked_chain(struct op_unwinding *unwinding, const struct op_record *record,
-			   struct op_stack *stack, size_t first);
+			   struct op_stack *stack, size_t first, bool linked);
 
 #endif /* OPROFILE_LIB_PROFILE_WALKED_CHAIN_H */

@@ -25,9 +25,9 @@
 #define CMPXCHG64_START		0xffff0f60
 #define CMPXCHG64_END		0xffff0fa0
 
-static bool matches(const char *uname, bool is_64_bit __attribute__((unused)))
+static bool matches(const char *uname, bool is_64_bit)
 {
-	return !strncmp(uname, "arm", 3) && strcmp(uname, "arm64");
+	return !is_64_bit && (!strncmp(uname, "arm", 3) || !strncmp(uname, "aarch64", 7));
 }
 
 static struct op_transfer transfer_at(const struct op_code *code, uint64_t place)
