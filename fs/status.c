@@ -48,6 +48,9 @@ void op_print_state(struct seq_file *out, const struct op_status *status)
 {
 	seq_printf(out, OP_STATE_SAMPLING "=%d\n", status->running);
 	seq_printf(out, OP_STATE_BACKEND "=%s\n", op_control_backend_name());
+	seq_printf(out, OP_STATE_TASK_HOOKS "=%d\n" OP_STATE_MAPPING_HOOK "=%d\n",
+		   IS_ENABLED(CONFIG_TRACEPOINTS),
+		   IS_ENABLED(CONFIG_KRETPROBES) && IS_ENABLED(CONFIG_PERF_EVENTS));
 	print_size(out, OP_STATE_CPU_BUFFER_SIZE, &op_settings.cpu_buffer_size);
 	print_size(out, OP_STATE_BUFFER_SIZE, &op_settings.buffer_size);
 	if (status->run) {

@@ -65,8 +65,7 @@ static int hook_and_record(struct op_run *next, bool new_stream)
 		return op_refuse(next, -ENOMEM, "there is no memory");
 	next->partial_mappings = !complete;
 	if (!complete)
-		op_remark(next, OP_WARNING,
-			  "This kernel cannot report new processes and mappings (that takes KPROBES, TRACEPOINTS and PERF_EVENTS); only the daemon adds them, and it misses short-lived ones.");
+		op_remark(next, OP_WARNING, OP_PARTIAL_MAPPINGS_WARNING);
 	if (new_stream && op_stream_has_unread_records())
 		op_remark(next, OP_REASON, "This start dropped the unread data of an earlier run.");
 

@@ -15,12 +15,15 @@
 
 #define TRACE_EVENTS	"/sys/kernel/tracing/events"
 #define LOCKDOWN	"/sys/kernel/security/lockdown"
+#define ACPI_TABLES	"/sys/firmware/acpi/tables"
 #define INDENT		"                        "
 
 #define OK	"ok"
 #define LACKS	"lacks"
 #define NOTE	"note"
 
+#define HOOKS_CURE \
+	"build the kernel with CONFIG_KPROBES, CONFIG_FTRACE and CONFIG_KPROBE_EVENTS"
 #define SIGNING_CURE \
 	"enrol DKMS's key with \"mokutil --import /var/lib/dkms/mok.pub\" and reboot, or sign oprofile.ko with the kernel's scripts/sign-file"
 
@@ -84,7 +87,7 @@ static void check_counters(const struct op_cpu_desc *cpu)
 			fs_slot_count());
 	else
 		lack("Counters", "there are none, so only time can be sampled",
-		     "in a virtual machine, turn the virtual PMU on (KVM: -cpu host,pmu=on); on a PC, build the kernel with CONFIG_PERF_EVENTS");
+		     "in a virtual machine, turn the virtual PMU on (KVM: -cpu host,pmu=on); on a PC, build the kernel with CONFIG_PERF_EVENTS; on a board, its firmware or hypervisor must leave the PMU to Linux");
 }
 
 static bool ran_on(const struct dry_run *run, const char *backend)
@@ -100,9 +103,10 @@ static void check_backend(const struct op_cpu_desc *cpu, const struct dry_run *r
 	else if (!run->stats.received)
 		lack("Back end", "a dry run took no samples",
 		     "see the module's reasons below, or try --backend=timer");
-	else if (ran_on(run, "perf") && !cpu_is_x86(cpu))
+	/* The native back end finds its interrupt only in a device tree. */
+	else if (ran_on(run, "perf") && !cpu_is_x86(cpu) && !name_exists(AT_FDCWD, ACPI_TABLES))
 		lack("Back end", "perf, whose samples cost more than native ones",
-		     "keep the kernel's PMU driver off: build without CONFIG_ARM_PMU, or on ARMv7 boot with initcall_blacklist=armv7_pmu_driver_init,armv8_pmu_driver_init");
+		     "keep the kernel's PMU driver off: build without CONFIG_ARM_PMU, or on ARMv7 and ARMv8 boot with initcall_blacklist=armv7_pmu_driver_init,armv8_pmu_driver_init");
 	else
 		finding(OK, "Back end", "%s; a dry run took %" PRIu64 " samples", run->backend,
 			run->stats.received);
@@ -135,11 +139,16 @@ static void check_watchdog(const struct op_cpu_desc *cpu)
 
 static void check_mappings(const struct dry_run *run)
 {
-	if (run->state.maps_are_partial)
+	if ((run->state.lacks_task_hooks || run->state.lacks_mapping_hook) &&
+	    name_exists(AT_FDCWD, "/proc/sys/kernel/perf_event_paranoid")) {
+		finding(OK, "Mappings", "operf and oprofiled get them from perf events");
+		lack("Table unwinding", "every sample copies its stack, which costs more", HOOKS_CURE);
+	} else if (run->state.maps_are_partial) {
 		lack("Mappings", "short-lived processes get no symbols",
-		     "build the kernel with CONFIG_KPROBES, CONFIG_PERF_EVENTS, CONFIG_FTRACE and CONFIG_KPROBE_EVENTS, and boot it without lockdown=confidentiality");
-	else if (run->outcome == DRY_RUN_MADE)
+		     "build the kernel with CONFIG_PERF_EVENTS");
+	} else if (run->outcome == DRY_RUN_MADE) {
 		finding(OK, "Mappings", "every process and mapping is reported");
+	}
 }
 
 static void check_call_graphs(const struct op_cpu_desc *cpu, const struct dry_run *run)

@@ -167,6 +167,12 @@ bool pipeline_maps_are_partial(void)
 	return context.maps_are_partial;
 }
 
+unsigned int pipeline_wakers(const int **fds)
+{
+	*fds = context.wakers;
+	return context.waker_count;
+}
+
 bool pipeline_has_passed(uint64_t time)
 {
 	return stream.round_time > time;

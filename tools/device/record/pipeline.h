@@ -31,6 +31,8 @@ void pipeline_flush(bool all);
 bool pipeline_has_stream(void);
 /* Whether the module cannot report new mappings, so that they are read from /proc. */
 bool pipeline_maps_are_partial(void);
+/* Returns the number of further descriptors that must wake the recorder, and sets @fds. */
+unsigned int pipeline_wakers(const int **fds);
 /* Whether every sample that was taken before @time has been read. */
 bool pipeline_has_passed(uint64_t time);
 const struct recording_totals *pipeline_totals(void);

@@ -278,19 +278,20 @@ static void begin_segment_if_due(void)
 
 void recorder_wait(int timeout_ms)
 {
-	struct pollfd sources[] = {
-		{ .fd = recorder.buffer, .events = POLLIN },
-		{ .fd = signals_fd(), .events = POLLIN },
-		{ .fd = recorder.watch, .events = POLLIN },
-	};
+	const int own[] = { recorder.buffer, signals_fd(), recorder.watch }, *wakers = NULL;
+	/* Once the buffer is closed, nothing reads the stages' descriptors either. */
+	unsigned int count = 3 + (recorder.buffer < 0 ? 0 : pipeline_wakers(&wakers));
+	struct pollfd sources[count];
 	bool hurries = pipeline_maps_are_partial() && fs_is_sampling();
 	char events[sizeof(struct inotify_event) + NAME_MAX + 1];
 
+	for (unsigned int i = 0; i < count; i++)
+		sources[i] = (struct pollfd){ i < 3 ? own[i] : wakers[i - 3], POLLIN, 0 };
 	if (hurries && timeout_ms > HURRY_MS)
 		timeout_ms = HURRY_MS;
 	if (recorder.buffer >= 0 && kallsyms_is_refreshing())
 		timeout_ms = 0;
-	if (!poll(sources, 3, timeout_ms) && hurries && fs_write("dump", "1"))
+	if (!poll(sources, count, timeout_ms) && hurries && fs_write("dump", "1"))
 		recorder.broken = true;
 	if (sources[1].revents)
 		signals_acknowledge();

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Stage: on a kernel where the module cannot report new mappings, reads the name and mappings
- * of each sampled process from /proc, and inserts them before its sample.
+ * Stage: on a kernel where neither the module nor perf events report new mappings, reads the
+ * name and mappings of each sampled process from /proc, and inserts them before its sample.
  */
 #include <fcntl.h>
 #include <string.h>

@@ -43,6 +43,9 @@ struct stage_context {
 	size_t read_buffer_size;
 	struct recording_totals totals;
 	bool maps_are_partial;		/* the module cannot report new mappings */
+	/* Descriptors of a stage that must wake the recorder when readable; -1 is ignored. */
+	int *wakers;
+	unsigned int waker_count;
 };
 
 /* Every member may be NULL. */

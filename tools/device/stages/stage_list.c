@@ -7,9 +7,11 @@ extern const struct stage_ops invocation_stage, warnings_stage, losses_stage, mi
 	module_maps_stage, build_ids_stage, process_filter_stage, image_filter_stage,
 	aggregate_stage, clock_steps_stage, write_out_stage, bpf_programs_stage,
 	jit_processes_stage, unwind_stage, kernel_addresses_stage, compress_stage,
-	keep_stage;
+	keep_stage, perf_sideband_stage;
 
 static const struct stage_ops *const order[] = {
+	/* This replaces a warning, and may add losses. */
+	&perf_sideband_stage,
 	&warnings_stage,
 	&losses_stage,
 	&clock_steps_stage,
@@ -38,7 +40,7 @@ static const struct stage_ops *const order[] = {
 static bool prepares_samples(const struct stage_ops *ops)
 {
 	return ops == &missing_maps_stage || ops == &module_maps_stage || ops == &bpf_programs_stage ||
-	       ops == &unwind_stage || ops == &process_filter_stage;
+	       ops == &perf_sideband_stage || ops == &unwind_stage || ops == &process_filter_stage;
 }
 
 static struct stage *last_to_ignore_user_mappings(struct stage *stage)
