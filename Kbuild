@@ -1,6 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # An out-of-tree build does not read our Kconfig, so its options are set here.
 ifneq ($(KBUILD_EXTMOD),)
+ifneq ($(filter 2.% 3.% 4.% $(addprefix 5.,0 1 2 3 4 5 6 7 8 9),$(VERSION).$(PATCHLEVEL)),)
+$(error Linux $(VERSION).$(PATCHLEVEL) is too old: the module needs 5.10 or later. Update the kernel, or record with its perf, whose files opreport reads)
+endif
+ifeq ($(CONFIG_OPROFILE),y)
+$(error This kernel has the old OProfile driver built in, which holds the name oprofilefs. Build the kernel without CONFIG_OPROFILE)
+endif
 CONFIG_OPROFILEFS := m
 ifeq ($(CONFIG_X86)$(CONFIG_EVENT_TRACING),yy)
 CONFIG_OPROFILEFS_PORTIO := y
@@ -20,6 +26,8 @@ oprofile-y += $(addprefix driver/control/, autostart.o backend_choice.o lifecycl
 oprofile-y += $(addprefix driver/cpu/, counted_tasks.o cpu_info.o cpus.o totals.o watchdog.o)
 # Every C file of the architecture is built, so a new PMU needs no line here.
 oprofile-y += $(patsubst $(op-source)/%.c,%.o,$(sort $(wildcard $(op-source)/arch/$(SRCARCH)/*.c)))
+# arm64's PMU is ARMv7's in all but the way to its registers.
+oprofile-$(CONFIG_ARM64) += $(addprefix arch/arm/, armv7.o events.o irq.o native.o)
 oprofile-y += $(addprefix driver/backend/, poll.o timer.o)
 oprofile-y += $(addprefix driver/sample/, callchain.o sample.o selftest.o throttle.o)
 oprofile-y += $(addprefix driver/record/, file_name.o loaded_code.o mapping.o opening.o \

@@ -112,6 +112,8 @@ static void add_attr(struct op_blob *blob, const struct op_event *event)
 		attr.exclude_callchain_user = 1;
 		attr.sample_regs_user = op_arch.user_regs;
 		attr.sample_stack_user = run->stack_size;
+	} else if (run->depth) {
+		attr.sample_regs_user = op_arch.link_register;
 	}
 	record = add_record(blob, OP_RECORD_ATTR, sizeof(*record));
 	if (!record)

@@ -38,6 +38,13 @@ struct op_arch {
 	unsigned long gate_start;
 
 	u64 user_regs;			/* the mask for PERF_SAMPLE_REGS_USER */
+	/*
+	 * Set where leaf functions usually have no frame: the link register's bit in that mask.
+	 * A frame-pointer sample then has a REGS_USER with it, so that readers can find the
+	 * leaf's caller. store_link() returns that field's end; its @regs may be NULL.
+	 */
+	u64 link_register;
+	u64 *(*store_link)(u64 *to, struct pt_regs *regs);
 };
 
 extern struct op_arch op_arch;

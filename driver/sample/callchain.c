@@ -34,7 +34,9 @@ u64 op_callchain_sample_type(const struct op_run *run)
 {
 	if (run->stack_size)
 		return PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-	return run->depth ? PERF_SAMPLE_CALLCHAIN : 0;
+	if (!run->depth)
+		return 0;
+	return PERF_SAMPLE_CALLCHAIN | (op_arch.link_register ? PERF_SAMPLE_REGS_USER : 0);
 }
 
 size_t op_callchain_max_size(const struct op_run *run)
@@ -47,6 +49,8 @@ size_t op_callchain_max_size(const struct op_run *run)
 	/* The ABI word, the registers, and the size words before and after the stack copy. */
 	if (run->stack_size)
 		words += 3 + hweight64(op_arch.user_regs);
+	else if (run->depth && op_arch.link_register)
+		words += 2;
 	if (run->table_unwind)
 		words += sizeof(struct op_rule_miss) / sizeof(u64);
 	return words * sizeof(u64) + run->stack_size;
@@ -310,7 +314,7 @@ static __always_inline u64 *store_fields(u64 *to, const struct op_run *run, stru
 	if (flags & (OP_MISC_KERNEL_CHAIN_CUT | OP_MISC_USER_CHAIN_CUT))
 		this_cpu_ptr(&op_channels)->stats[OP_STAT_CHAIN_CUT]++;
 	*misc |= flags;
-	return to;
+	return !copies && op_arch.store_link ? op_arch.store_link(to, user_regs) : to;
 }
 
 static noinline u64 *store_fields_with_copy(u64 *to, const struct op_run *run,

@@ -101,7 +101,7 @@ class CostJob:
 
     def run(self) -> list[Result]:
         status, log = run_logged([str(SELFTESTS / "bench/run"), self.benchmark],
-                                 empty_folder(BUILD / "selftests" / self.name))
+                                 empty_folder(BUILD / "selftests" / self.name), {"OP_AS_TEST": "1"})
         return parse_program(self.name, log, status == 0)
 
 

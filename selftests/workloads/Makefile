@@ -20,4 +20,4 @@ $(OUTPUT)/plugin_%.so: plugin.c $(LOCAL_HDRS)
 $(OUTPUT)/plugins: GUEST_LINKAGE = -Wl,-rpath,/mnt/host/workloads
 
 # On ARM, use APCS frames: they are the only kind that perf can walk too.
-$(OUTPUT)/nested: CFLAGS += -fno-omit-frame-pointer $(if $(filter arm%,$(ISA)),-marm -mapcs-frame)
+$(OUTPUT)/nested: CFLAGS += -fno-omit-frame-pointer $(if $(filter armv%,$(ISA)),-marm -mapcs-frame)

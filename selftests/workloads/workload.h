@@ -26,7 +26,7 @@ static inline __attribute__((always_inline)) void spin_branching(unsigned long i
 {
 	unsigned long turns = instructions / 2;
 
-#ifdef __arm__
+#if defined(__arm__) || defined(__aarch64__)
 	asm volatile("1: subs %0, %0, #1; bne 1b" : "+r"(turns) : : "cc");
 #else
 	asm volatile("1: dec %0; jnz 1b" : "+r"(turns) : : "cc");
@@ -41,7 +41,7 @@ static inline __attribute__((always_inline)) void spin(unsigned long instruction
 {
 	unsigned long turns = (instructions + 31) / 32;
 
-#ifdef __arm__
+#if defined(__arm__) || defined(__aarch64__)
 	asm volatile("1: .rept 30; nop; .endr; subs %0, %0, #1; bne 1b" : "+r"(turns) : : "cc");
 #else
 	asm volatile("1: .rept 30; nop; .endr; dec %0; jnz 1b" : "+r"(turns) : : "cc");

@@ -10,4 +10,4 @@ include ../../kselftest.mk
 # Android's source is compiled unmodified, so -w hides warnings that we cannot fix.
 $(OUTPUT)/android-opcontrol: $(CLIENT)
 	$(CROSS_COMPILE)g++ -std=gnu++98 -O2 -w -static \
-		$(if $(filter armv7,$(ISA)),-DWITH_ARM_V7_A) $< -o $@
+		$(if $(filter armv7 arm64,$(ISA)),-DWITH_ARM_V7_A) $< -o $@

@@ -8,7 +8,7 @@
 . ./graph.sh
 
 case $OP_ISA in
-arm*) SET=arm ;;
+armv*) SET=arm ;;
 *) SET=$OP_ISA ;;
 esac
 # The poll back end takes only 1,000 samples a second, so its workloads run longer.

@@ -20,6 +20,12 @@
 #define SPIN_WITH(reg) \
 	"mov r4, " reg "; mov " reg ", %1; 1: subs %0, %0, #1; bne 1b; mov " reg ", r4"
 #define SCRATCH "r4"
+#elif defined(__aarch64__)
+#define FP "x29"
+#define SP "sp"
+#define SPIN_WITH(reg) \
+	"mov x4, " reg "; mov " reg ", %1; 1: subs %0, %0, #1; bne 1b; mov " reg ", x4"
+#define SCRATCH "x4"
 #else
 #ifdef __x86_64__
 #define FP "%%rbp"

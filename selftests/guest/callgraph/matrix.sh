@@ -16,9 +16,15 @@ test_record_builds_without_frame_pointers() {
 			       grep -v -e -fp- -e -apcs- | xargs)"
 }
 
+# Only arm64 has tasks of three instruction sets, and signed return addresses.
+test_record_builds_by_tables() {
+	record_builds table "$(cd "$HERE" && echo *-tables-static)"
+}
+
 test_record_builds_with_frame_pointers() {
 	record_builds fp "$(cd "$HERE" && echo *-static *-dynamic | xargs -n 1 |
 			    grep -e -fp- -e -apcs- -e 'gcc.*-tables-' | xargs)"
 }
 
-run_tests test_record_builds_without_frame_pointers test_record_builds_with_frame_pointers
+[ "$OP_ISA" != arm64 ] || set -- test_record_builds_by_tables
+run_tests test_record_builds_without_frame_pointers test_record_builds_with_frame_pointers "$@"

@@ -11,7 +11,8 @@ from selftests.support.stacks import Stacks, assert_none_wrong, assert_whole
 
 METHODS = pytest.mark.parametrize("method", ["stack", "table", "fp"])
 SYSTEM_CALL_ENTRY = re.compile(r"entry_(SYS|INT80)|ret_fast_syscall|__sys_trace|vector_swi"
-                               r"|__entry_text_start|__idmap_text_end|__irqentry_text")
+                               r"|__entry_text_start|__idmap_text_end|__irqentry_text"
+                               r"|el0t?_(64_)?sync")
 
 
 @functools.cache
@@ -61,7 +62,8 @@ def test_a_system_call_shows_the_kernel_above_the_user(guest, method):
 
 def test_the_depth_bounds_a_chain_and_is_counted(guest):
     shallow = recorded(guest, "shallow")
-    assert max(len(stack.frames) for stack in shallow.all) == 1 + 3
+    from_link = guest.target.isa == "arm64"  # the report adds a frameless leaf's caller
+    assert max(len(stack.frames) for stack in shallow.all) == 1 + 3 + from_link
     deep = [stack for stack in shallow.in_user("own") if "leaf" in stack.path]
     assert deep and all(stack.cut for stack in deep if stack.path[0] != "*")
     assert shallow.recording.total("backtrace_aborted") >= sum(stack.cut for stack in deep)

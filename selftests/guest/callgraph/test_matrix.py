@@ -13,20 +13,23 @@ from selftests.support.stacks import (CALLS, Stacks, assert_callers_found, asser
 
 GUEST = Guest.from_json(os.environ["OP_GUEST"])
 ISA = GUEST.target.isa
-SETS = {"armv7": ["arm", "thumb"], "armv6": ["arm"]}.get(ISA, [ISA])
-ON_ARM = ISA.startswith("arm")
+SETS = {"armv7": ["arm", "thumb"], "armv6": ["arm"], "arm64": ["arm64", "pac"]}.get(ISA, [ISA])
+COMPAT_SETS = {"x86_64": ["i386"], "arm64": ["arm", "thumb"]}.get(ISA, [])
+ON_ARM = ISA.startswith("armv")
 LINKAGES = ["static", "dynamic"]
 
 
 def builds(frames, compilers=("gcc", "clang"), sets=SETS):
     found = list(itertools.product(compilers, sets, frames, LINKAGES))
-    if ISA == "x86_64":
-        found += itertools.product(compilers, ["i386"], frames, ["static"])
+    found += itertools.product(compilers, COMPAT_SETS, frames, ["static"])
     return ["-".join(parts) for parts in found]
 
 
 WITH_TABLES = builds(["tables", "debug"] if ON_ARM else ["tables"])
 BARE = builds(["bare"], ["gcc"]) if ON_ARM else []
+BARE += [f"gcc-arm64-bare-{linkage}" for linkage in LINKAGES if ISA == "arm64"]
+UNWOUND = [("stack", build) for build in WITH_TABLES + BARE]
+UNWOUND += [("table", build) for build in WITH_TABLES if ISA == "arm64" and "static" in build]
 UNWALKABLE = [build for build in builds(["fp"]) if build.startswith("gcc-thumb")]
 WALKABLE = [build for build in builds(["fp"]) if build not in UNWALKABLE]
 WALKABLE += builds(["apcs"], ["gcc"], ["arm"]) if ON_ARM else []
@@ -46,9 +49,9 @@ def stacks_of(method, build, activity):
     return stacks
 
 
-@pytest.mark.parametrize("build", WITH_TABLES + BARE)
-def test_copied_stacks_are_whole_and_right(build):
-    stacks = stacks_of("stack", build, "own")
+@pytest.mark.parametrize("method, build", UNWOUND)
+def test_unwound_stacks_are_whole_and_right(method, build):
+    stacks = stacks_of(method, build, "own")
     assert_none_wrong(stacks)
     assert_whole(stacks, 99)
     assert {name for stack in stacks for name in stack.path} > {
@@ -56,9 +59,9 @@ def test_copied_stacks_are_whole_and_right(build):
                                                                   "tail_caller"}
 
 
-@pytest.mark.parametrize("build", WITH_TABLES + BARE)
-def test_copied_stacks_through_libc_are_right(build):
-    stacks = stacks_of("stack", build, "libc")
+@pytest.mark.parametrize("method, build", UNWOUND)
+def test_unwound_stacks_through_libc_are_right(method, build):
+    stacks = stacks_of(method, build, "libc")
     assert_none_wrong(stacks)
     assert_callers_found(stacks, 85)
 
@@ -66,7 +69,7 @@ def test_copied_stacks_through_libc_are_right(build):
 def test_copied_stacks_through_libc_are_whole():
     # The bound is lower on x86 because glibc's memcpy() for i386 has an incomplete unwind
     # table: it does not mention a register that the code pushes.
-    least = 97 if ON_ARM else 90
+    least = 97 if ISA.startswith("arm") else 90
     assert_whole(recorded("stack").in_user("libc", "|".join(WITH_TABLES)), least)
 
 
@@ -79,7 +82,8 @@ def test_only_binaries_without_unwind_data_are_named():
 @pytest.mark.parametrize("build", WALKABLE)
 def test_walked_stacks_are_whole_and_right(build):
     stacks = stacks_of("fp", build, "own")
-    assert_none_wrong(stacks, may_hide_caller=True)
+    # On arm64, the link register gives the caller of a leaf that has no frame.
+    assert_none_wrong(stacks, may_hide_caller=build.split("-")[1] not in ("arm64", "pac"))
     assert_whole(stacks, 99)
 
 

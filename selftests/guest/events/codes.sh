@@ -32,7 +32,7 @@ test_what_the_cpu_lacks_is_refused() {
 	refused "$OP_CYCLES" 0x100 "this CPU's end at"
 	refused "$OP_CYCLES" 0x55 "lacks|end at"
 	case $OP_TARGET in
-	armv*) refused 0x3f 0 lacks && refused 0xfe 0 lacks ;;
+	arm*) refused 0x3f 0 lacks && refused 0xfe 0 lacks ;;
 	*-intel) refused 0x2e 0x41 'lacks the event in slot 0, LLC_MISSES' ;;
 	esac
 }

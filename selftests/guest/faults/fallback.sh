@@ -18,7 +18,7 @@ test_the_lack_is_noticed_within_a_second_and_explained() {
 	expect_between $(($(centiseconds) - before)) 0 100
 	expect_eq "$(cat $FS/active_backend)" "$OP_BACKEND"
 	case $OP_TARGET in
-	armv7-silent) reason='no overflow interrupt arrives on CPU 0' ;;
+	*-silent) reason='no overflow interrupt arrives on CPU 0' ;;
 	armv7-nonode) reason='device tree has no PMU node' ;;
 	armv6-noirq) reason='driver has no interrupt' ;;
 	*) reason='no performance counters' ;;
@@ -33,7 +33,7 @@ test_a_cache_event_never_turns_into_time() {
 	mount_fs
 	case $OP_ISA in
 	armv6) set_slot 0 0x0b 1000 ;;
-	armv7) set_slot 0 0x03 1000 ;;
+	armv7 | arm64) set_slot 0 0x03 1000 ;;
 	*) set_slot 0 0x2e 1000 && put 0/unit_mask 0x41 ;;
 	esac
 	[ "$OP_BACKEND" = timer ] || put backend timer

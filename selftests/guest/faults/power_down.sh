@@ -28,7 +28,7 @@ test_record_bursts_between_power_downs() {
 	mount_fs
 	set_slot 0 "$OP_CYCLES" 200000
 	wipes=$(pmu-fault wipes)
-	if [ "$OP_TARGET" = armv7-minimal ]; then
+	if [ "$OP_TARGET" != armv7 ]; then
 		echo 1 >$SHALLOW_SLEEP
 		record bursts bursts 60 5
 	else

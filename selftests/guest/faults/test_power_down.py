@@ -13,4 +13,4 @@ def test_bursts_are_sampled_alike(guest):
 
 def test_only_an_unannounced_power_down_needs_the_watchdog(guest):
     revived = guest.recording("bursts").total("overflow_missed") > 0
-    assert revived == (guest.target.name != "armv7-minimal")
+    assert revived == (guest.target.name == "armv7")

@@ -20,7 +20,7 @@ test_defaults() {
 	expect_file stack_size 0
 	expect_file backend "[auto] native perf poll timer"
 	case $OP_ISA in
-	x86_64) expect_file pointer_size 8 ;;
+	x86_64 | arm64) expect_file pointer_size 8 ;;
 	*) expect_file pointer_size 4 ;;
 	esac
 	expect_eq "$(stat -f -c %t $FS)" 6f70726f
@@ -37,7 +37,7 @@ test_defaults() {
 test_slots_have_no_gaps() {
 	mount_fs
 	case $OP_ISA in
-	armv7) least=5 ;;
+	armv7 | arm64) least=5 ;;
 	armv6) least=3 ;;
 	*) least=2 ;;
 	esac
@@ -60,6 +60,7 @@ test_cpu_type() {
 	case $OP_BACKEND/$OP_ISA in
 	timer/*) pattern=timer ;;
 	*/armv6) pattern=arm/armv6 ;;
+	*/arm64) pattern='arm/armv8-[a-z0-9]+' ;;
 	*/armv7) pattern='arm/armv7(-[a-z0-9]+)?' ;;
 	*) pattern='(i386|x86-64)/[a-z0-9_-]+' ;;
 	esac

@@ -31,7 +31,7 @@ test_state_follows_a_run() {
 	put enable 1
 	expect_eq "$(value_of sampling) $(value_of backend)" "1 $OP_BACKEND"
 	case $OP_TARGET in
-	armv7-minimal) expect_eq "$(value_of mappings)" partial ;;
+	armv7-minimal | armv7-noprobes) expect_eq "$(value_of mappings)" partial ;;
 	*) expect_eq "$(value_of mappings)" complete ;;
 	esac
 	expect_state_to_match_status

@@ -17,6 +17,9 @@
 #ifdef __arm__
 /* 1: subs r0, r0, #1; bne 1b; bx lr */
 static const uint32_t loop[] = { 0xe2500001, 0x1afffffd, 0xe12fff1e };
+#elif defined(__aarch64__)
+/* 1: subs x0, x0, #1; b.ne 1b; ret */
+static const uint32_t loop[] = { 0xf1000400, 0x54ffffe1, 0xd65f03c0 };
 #else
 /* 1: dec %rdi; jnz 1b; ret */
 static const uint8_t loop[] = { 0x48, 0xff, 0xcf, 0x75, 0xfb, 0xc3 };

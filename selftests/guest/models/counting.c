@@ -40,7 +40,12 @@ TEST(cycles_instructions_and_branches_differ)
 	EXPECT_NEAR(WORK / 2, count(BRANCHES, user_work), 3);
 	EXPECT_NEAR(WORK, count(INSTRUCTIONS, straight_work), 3);
 	EXPECT_NEAR(WORK / 32, count(BRANCHES, straight_work), 15);
+#ifdef __aarch64__
+	/* PMCEID lists only the events that the model counts, so the driver refuses this one. */
+	EXPECT_LT(try_open(hardware_event(PERF_COUNT_HW_BRANCH_MISSES), 0, -1), 0);
+#else
 	EXPECT_EQ(0, count(hardware_event(PERF_COUNT_HW_BRANCH_MISSES), user_work));
+#endif
 }
 
 static int general_counters(void)
@@ -109,7 +114,7 @@ TEST(filters_part_user_from_kernel)
 	EXPECT_NEAR(all, WORK + count(kernel, mixed_work), 3);
 }
 
-#ifdef __arm__
+#if defined(__arm__) || defined(__aarch64__)
 TEST(sleep_wipes_the_registers_on_request)
 {
 	int event = try_open(CYCLES, -1, -1);

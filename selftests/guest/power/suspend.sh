@@ -9,7 +9,10 @@
 . ../lib.sh
 
 sleep_and_wake() {
-	[ "$OP_ISA" = armv7 ] && state=freeze || state=mem
+	case $OP_ISA in
+	arm*) state=freeze ;;
+	*) state=mem ;;
+	esac
 	if [ ! -e /sys/class/rtc/rtc0/wakealarm ]; then
 		state=freeze
 		echo platform >/sys/power/pm_test
@@ -41,7 +44,7 @@ test_the_usual_back_end() {
 }
 
 test_perf() {
-	[ "$OP_TARGET" != armv7 ] || skip "the kernel's driver is kept off"
+	! grep -q _pmu_driver_init /proc/cmdline || skip "the kernel's driver is kept off"
 	survives perf
 }
 

@@ -5,4 +5,4 @@ TEST_GEN_FILES := longest_gap rename_and_map
 
 include ../../kselftest.mk
 
-$(OUTPUT)/longest_gap: CFLAGS += -fno-omit-frame-pointer $(if $(filter arm%,$(ISA)),-marm)
+$(OUTPUT)/longest_gap: CFLAGS += -fno-omit-frame-pointer $(if $(filter armv%,$(ISA)),-marm)

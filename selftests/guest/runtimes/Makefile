@@ -6,15 +6,16 @@
 
 TEST_PROGS := runtimes.sh
 TEST_FILES := ../callgraph/graph.sh
-# Debian's glibc for ARM cannot be linked as static PIE.
-TEST_GEN_FILES := musl-static musl-pie $(if $(filter x86_64,$(ISA)),glibc-pie) \
+# Debian's glibc for 32-bit ARM cannot be linked as static PIE.
+TEST_GEN_FILES := musl-static musl-pie $(if $(filter x86_64 arm64,$(ISA)),glibc-pie) \
 		  $(if $(shell command -v go),goroutines)
 
 include ../../kselftest.mk
 
 TREE := ../callgraph/tree.c ../callgraph/library.c
 MUSL_CC = $(if $(filter x86_64,$(ISA)),musl-gcc, \
-	  $(shell $(ROOT)/selftests/vm/run --target $(TARGET) --print musl-cc) -marm)
+	  $(shell $(ROOT)/selftests/vm/run --target $(TARGET) --print musl-cc) \
+	  $(if $(filter armv%,$(ISA)),-marm))
 # musl does not define __always_inline.
 FLAGS = -O2 -Wall -D_GNU_SOURCE -I$(ROOT) -fPIE -fno-omit-frame-pointer -funwind-tables \
 	 $(if $(filter musl%,$(@F)),"-D__always_inline=inline __attribute__((always_inline))")
@@ -28,5 +29,5 @@ $(OUTPUT)/musl-pie: $(TREE) $(LOCAL_HDRS)
 $(OUTPUT)/glibc-pie: $(TREE) $(LOCAL_HDRS)
 	$(CROSS_COMPILE)gcc $(FLAGS) -static-pie -pthread -o $@ $(TREE)
 $(OUTPUT)/goroutines: goroutines.go
-	CGO_ENABLED=0 GOARCH=$(if $(filter x86_64,$(ISA)),amd64,arm) GOCACHE=$(OUTPUT)/go-cache \
+	CGO_ENABLED=0 GOARCH=$(patsubst armv%,arm,$(ISA:x86_64=amd64)) GOCACHE=$(OUTPUT)/go-cache \
 		go build -o $@ $<

@@ -10,11 +10,11 @@ from selftests.support.guest import Guest
 from selftests.support.stacks import Stacks, assert_none_wrong, assert_whole
 
 GUEST = Guest.from_json(os.environ["OP_GUEST"])
-ON_X86 = GUEST.target.isa == "x86_64"
+IS_64_BIT = GUEST.target.isa in ("x86_64", "arm64")
 needs_go = pytest.mark.skipif(not shutil.which("go"),
                               reason="go is not installed; make check-all installs it")
 # Go keeps no frame pointers on 32-bit ARM.
-go_methods = pytest.mark.parametrize("method", ["stack"] + ["fp"] * ON_X86)
+go_methods = pytest.mark.parametrize("method", ["stack"] + ["fp"] * IS_64_BIT)
 
 
 @functools.cache
@@ -23,7 +23,7 @@ def recorded(method):
 
 
 @pytest.mark.parametrize("method", ["fp", "stack"])
-@pytest.mark.parametrize("build", ["musl-static", "musl-pie"] + ["glibc-pie"] * ON_X86)
+@pytest.mark.parametrize("build", ["musl-static", "musl-pie"] + ["glibc-pie"] * IS_64_BIT)
 def test_c_stacks_are_whole_and_right(method, build):
     stacks = recorded(method).in_user("own", build)
     assert len({stack.tid for stack in stacks}) == 2

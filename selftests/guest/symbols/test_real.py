@@ -35,7 +35,7 @@ def test_counts_equal_perfs(recording):
 def test_lines_agree_with_addr2line(guest, recording):
     rows = [row for row in Report("-dgfx", "-R", guest.root, "--input", recording.path).rows
             if row["file"].endswith("enough.c")]
-    tools = "arm-linux-gnueabihf-" if guest.target.isa.startswith("arm") else ""
+    tools = guest.target.cross_compile
     lines = call(tools + "addr2line", "-e", f"{guest.root}{rows[0]['image']}",
                  *(row["vma"] for row in rows)).splitlines()
     assert [f"{row['file']}:{row['line']}" for row in rows] == [line.split()[0] for line in lines]

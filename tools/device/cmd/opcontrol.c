@@ -13,7 +13,7 @@
 #include "tools/device/session/session_lock.h"
 #include "tools/device/session/settings_file.h"
 
-#ifdef __arm__
+#if defined(__arm__) || defined(__aarch64__)
 #define QUICK_EVENT	"CPU_CYCLES:150000"
 #else
 #define QUICK_EVENT	"CPU_CLK_UNHALTED:60000"

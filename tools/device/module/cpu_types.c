@@ -9,7 +9,7 @@
 
 /* Both lists have a CPU type "timer". Search this machine's architecture first. */
 static const struct op_cpu_desc *const cpu_lists[] = {
-#ifdef __arm__
+#if defined(__arm__) || defined(__aarch64__)
 	op_arm_cpus, op_x86_cpus,
 #else
 	op_x86_cpus, op_arm_cpus,
