@@ -16,7 +16,7 @@ CROSS = O=$(BUILD)/$(notdir $(CROSS_COMPILE:-=)) CC=$(CROSS_COMPILE)gcc
 
 MAKEFLAGS += --no-print-directory
 .PHONY: all module tools cross-tools deps demo demo-picture check check-all check-ci check-decoder
-.PHONY: check-deb check-readme fuzz soak lint bench clean help
+.PHONY: check-deb check-ports check-readme fuzz soak lint bench clean help
 
 all: module tools $(if $(CROSS_COMPILE),cross-tools)
 
@@ -74,6 +74,11 @@ check-deb check-readme:
 	@$(AS_ROOT) env EMULATORS='$(EMULATORS)' /usr/bin/python3 -B -m pytest -v -s --tb=short \
 		-p no:cacheprovider -k '$(ONLY)' selftests/install/test_$(INSTALL_TEST).py
 
+check-ports: tools
+	@$(INSTALL_PACKAGES) $(TEST_PACKAGES) tools/packaging/debian/packages qemu-user
+	@/usr/bin/python3 -B -m pytest -q --tb=short -p no:cacheprovider -k '$(ONLY)' \
+		selftests/install/test_ports.py
+
 # How long "make soak" runs on each of its targets.
 SOAK_MINUTES_x86_64-debug := 30
 SOAK_MINUTES_armv7 := 10
@@ -106,7 +111,7 @@ help:
 	@echo 'make tools                           the tools alone, in build/host'
 	@echo 'make install [DESTDIR=] [PREFIX=]    install both; install-tools, the tools alone'
 	@echo 'make uninstall [DESTDIR=] [PREFIX=]  remove what that installed'
-	@echo 'make deb                             Debian packages, in build/deb'
+	@echo 'make deb [DEB_OPTIONS=]              Debian packages, in build/deb'
 	@echo 'make dist                            a source archive, in build'
 	@echo 'make demo                            profile bzip2 in an ARMv7 guest'
 	@echo 'make demo-picture                    the same, and update the picture in the README'
@@ -116,6 +121,7 @@ help:
 	@echo 'make check-decoder                   the x86 decoder against objdump, on a whole kernel'
 	@echo 'make fuzz [FUZZERS=] [FUZZ_SECONDS=] fuzz each parser, for 10 minutes by default'
 	@echo 'make check-deb [ONLY=]               install, use and purge in a new Debian guest'
+	@echo 'make check-ports [ONLY=]             the packages for ARM, and the module for Linux 5.10'
 	@echo 'make check-readme [ONLY=]            the demo and the tests in a new Debian chroot'
 	@echo 'make soak [MINUTES=] [SEED=]         a long stress test, on two guests'
 	@echo 'make lint [FILES=]                   style and static analysis'

@@ -68,7 +68,7 @@ def test_cross_install_gives_the_module_and_the_device_tools(source, tmp_path):
     make = ["make", "--assume-old=module", "ARCH=arm", f"DESTDIR={root}", "PREFIX=/usr",
             f"CROSS_COMPILE={target.arch.cross_compile}", f"KDIR={kernel.build_dir(target.kernel)}"]
     call(*make, "install", cwd=source)
-    installed = f"lib/modules/{kernel.release(target.kernel)}/extra/oprofile.ko"
+    installed = f"lib/modules/{kernel.release(target.kernel)}/updates/oprofile.ko"
     assert files(root) == [installed, *(f"usr/bin/{name}" for name in DEVICE_COMMANDS)]
     assert (root / installed).read_bytes() == module.read_bytes()
     assert "ARM" in call("readelf", "--file-header", root / "usr/bin/operf")
@@ -83,6 +83,15 @@ def test_archive_makes_itself_again_without_build_output(source):
         (source / name).touch()
     call("make", "dist", cwd=source)
     assert listing(source / "build" / archive.name) == listing(archive)
+
+
+@pytest.mark.parametrize("setting, message", [("VERSION=4", "too old: the module needs 5.10"),
+                                              ("CONFIG_OPROFILE=y", "without CONFIG_OPROFILE")])
+def test_an_unfit_kernel_is_explained(tmp_path, setting, message):
+    product.link_module_sources(tmp_path)
+    done = subprocess.run([*product.kbuild_command(TARGETS["armv7"].kernel, tmp_path), setting,
+                           "modules"], capture_output=True, text=True)
+    assert done.returncode and message in done.stderr
 
 
 def test_missing_headers_are_explained(tmp_path):

@@ -21,8 +21,11 @@ install: install-module install-tools
 
 # Install through kbuild, which signs and compresses the module if the kernel is configured
 # to. Its call of depmod needs System.map, which a headers package lacks, so we run our own.
+# depmod prefers updates/ to the kernel's own modules, which up to 5.11 may include an oprofile.ko.
+# A copy in extra/ is from an earlier installation.
 install-module: module
-	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' MODLIB='$(MODULES)' INSTALL_MOD_DIR=extra \
+	rm -f '$(MODULES)'/extra/oprofile.ko*
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' MODLIB='$(MODULES)' INSTALL_MOD_DIR=updates \
 		cmd_depmod=: modules_install
 	$(call refresh,depmod -a $(RELEASE))
 
@@ -54,8 +57,10 @@ uninstall:
 	find "$$stage" \( ! -type d -o -name simpleperf_report \) -printf '/%P\n' | \
 		while IFS= read -r path; do rm -rfv '$(DESTDIR)'"$$path" || exit; done
 	@rmdir '$(SHARE)/doc/oprofilefs' '$(DESTDIR)$(PREFIX)/libexec/oprofilefs' 2>/dev/null || :
-	@set -- '$(MODULES)'/extra/oprofile.ko*; [ ! -e "$$1" ] || { \
-		rm -v "$$@" && { $(or $(call refresh,depmod -a $(RELEASE)),:); }; }
+	@for module in '$(MODULES)'/updates/oprofile.ko* '$(MODULES)'/extra/oprofile.ko*; do \
+		[ -e "$$module" ] || continue; \
+		rm -v "$$module" && { $(or $(call refresh,depmod -a $(RELEASE)),:); } || exit; \
+	done
 
 # An unpacked source archive has no .git, so there we list the files that .gitignore allows.
 LIST_SOURCES = $(if $(wildcard .git),git ls-files --cached --others --exclude-standard, \
@@ -79,5 +84,5 @@ deb: dist
 		"$$(sed -n 's/^Maintainer: //p' debian/control)" \
 		"$$(date -R $${SOURCE_DATE_EPOCH:+-d @$$SOURCE_DATE_EPOCH})" >debian/changelog && \
 	env -u MAKEFLAGS -u MAKELEVEL -u PREFIX -u DESTDIR -u CROSS_COMPILE \
-		dpkg-buildpackage --build=binary --no-sign --no-pre-clean
+		dpkg-buildpackage --build=binary --no-sign --no-pre-clean $(DEB_OPTIONS)
 	rm -rf '$(BUILD)/deb/$(DIST)'
