@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
 TEST_PROGS := latency.sh renames.sh
-TEST_GEN_FILES := longest_gap rename_and_map
+TEST_GEN_FILES := longest_gap rename_and_map urgently
 
 include ../../kselftest.mk
 

@@ -20,7 +20,7 @@ test_record_mappings_among_renames() {
 test_a_reader_exits_while_mappings_wait() {
 	mount_fs
 	set_slot 0 "$OP_CYCLES" 1000003
-	chrt -f 50 sh -c "exec 9<$FS/buffer; echo 1 >$FS/enable; exec /bin/true"
+	"$HERE/urgently" sh -c "exec 9<$FS/buffer; echo 1 >$FS/enable; exec /bin/true"
 	expect_eq "$(cat $FS/enable)" 0
 }
 
