@@ -92,6 +92,36 @@ static __always_inline bool step_up(struct user_walk *walk, unsigned long link, 
 	return true;
 }
 
+/*
+ * Follows frames in GCC's and APCS's layouts, above one that was in either. It needs fewer tests
+ * than step_up(), and leaves any other frame to that. Returns the last frame that it passed.
+ */
+static __always_inline unsigned long follow_gcc_frames(struct user_walk *walk, struct op_chain *chain,
+						       unsigned long passed)
+{
+	while (walk->frame > passed && walk->frame < walk->top && (walk->frame & 7) == 4) {
+		unsigned long frame = confine(walk, walk->frame), below, caller, next, sp;
+
+		if (!op_read_user_u32(frame - 4, &below))
+			break;
+		if (points_up(walk, below)) {
+			if (!op_read_user_u32(frame, &caller) || points_up(walk, caller))
+				break;
+			next = below;
+		} else {
+			if (!op_read_user_u32(frame - 8, &sp) || sp != frame + 4 ||
+			    !op_read_user_u32(frame - 12, &next))
+				break;
+			caller = below;
+		}
+		if (caller < PAGE_SIZE || !op_chain_add(chain, caller))
+			break;
+		passed = frame;
+		walk->frame = next;
+	}
+	return passed;
+}
+
 /* Does the work of op_arch_walk_user(), between op_user_reads_begin() and _end(). */
 static __always_inline unsigned long op_arm_walk_frames(struct op_chain *chain,
 							struct op_arm_frame_registers regs,
@@ -119,6 +149,8 @@ static __always_inline unsigned long op_arm_walk_frames(struct op_chain *chain,
 			last = OP_WALK_CUT;
 			break;
 		}
+		if (walk.gcc)
+			frame = follow_gcc_frames(&walk, &local, frame);
 		last = walk.frame ? frame - sp : OP_WALK_ENDED;
 		floor = frame + 4;
 		link = 0;

@@ -26,7 +26,7 @@ struct op_rule_walk {
 	unsigned long stack_size;	/* readable bytes from the first stack pointer up */
 	u64 *next, *limit;		/* where the return addresses go */
 
-	/* The current frame. The architecture fills in the first. */
+	/* The architecture fills in the first frame. The walk leaves the place where it ended. */
 	unsigned long registers[OP_RULE_REGISTERS];
 	unsigned long place;
 	unsigned long returns;		/* OP_RULE_RETURNS in all frames but the first */
@@ -57,6 +57,44 @@ static __always_inline bool op_evaluate_formula(s32 formula, const unsigned long
 	       read(stack.start + array_index_nospec(offset, stack.count), result);
 }
 
+/* The registers that change from frame to frame. */
+struct op_rule_frame {
+	unsigned long sp, fp, second_fp, place;
+};
+
+/* A slot may lie across the top of the stack, where there is always more user memory. */
+static __always_inline bool op_take_plain_step(const struct op_plain_step *step, unsigned long size,
+					       struct op_rule_frame *frame,
+					       struct op_stack_range stack, op_word_reader *read,
+					       size_t word_size)
+{
+	unsigned long offset = frame->sp + size - stack.start, end = stack.count + word_size;
+	unsigned long fp = READ_ONCE(step->fp), second_fp = READ_ONCE(step->second_fp);
+
+	if (unlikely(offset >= end))
+		return false;
+	frame->sp = stack.start + array_index_nospec(offset, end);
+	return read(frame->sp - READ_ONCE(step->pc), &frame->place) &&
+	       (!fp || read(frame->sp - fp, &frame->fp)) &&
+	       (!second_fp || read(frame->sp - second_fp, &frame->second_fp));
+}
+
+static __always_inline bool op_take_step(const struct op_rule_step *step, unsigned long *registers,
+					 struct op_rule_frame *frame, struct op_stack_range stack,
+					 op_word_reader *read, bool may_keep_sp)
+{
+	registers[OP_RULE_SP] = frame->sp;
+	registers[OP_RULE_FP] = frame->fp;
+	registers[OP_RULE_SECOND_FP] = frame->second_fp;
+	if (!op_evaluate_formula(step->sp, registers, stack, read, &frame->sp) ||
+	    frame->sp < registers[OP_RULE_SP] + !may_keep_sp || frame->sp & 3)
+		return false;
+	registers[OP_RULE_CALLER_SP] = frame->sp;
+	return op_evaluate_formula(step->pc, registers, stack, read, &frame->place) &&
+	       op_evaluate_formula(step->fp, registers, stack, read, &frame->fp) &&
+	       op_evaluate_formula(step->second_fp, registers, stack, read, &frame->second_fp);
+}
+
 /*
  * Every pass of the loop ends the walk or stores an address, so the chain's room bounds its
  * time. @has_link says that a leaf can return without moving the stack pointer.
@@ -65,54 +103,53 @@ static __always_inline enum op_rule_result op_walk_by_rules(struct op_rule_walk 
 							    op_word_reader *read, size_t word_size,
 							    bool has_link)
 {
-	unsigned long *registers = walk->registers, place = walk->place, returns = 0;
-	struct op_stack_range stack = { registers[OP_RULE_SP], walk->stack_size - word_size + 1 };
-	unsigned long lowest_sp = stack.start + !has_link;
+	unsigned long *registers = walk->registers, returns = 0;
+	struct op_rule_frame frame = {
+		registers[OP_RULE_SP], registers[OP_RULE_FP], registers[OP_RULE_SECOND_FP], walk->place,
+	};
+	struct op_stack_range stack = { frame.sp, walk->stack_size - word_size + 1 };
 	enum op_rule_result result = OP_RULES_FAILED;
-	u32 pid = walk->pid, epoch = walk->epoch, last_kind = OP_RULE_STEP;
-	u64 *next = walk->next;
+	u32 pid = walk->pid, epoch = walk->epoch;
+	u64 *next = walk->next, *limit = walk->limit, *last = NULL;
 
-	if (walk->stack_size < word_size)
+	/* While the cache is emptied, a plain step may be torn. It must still read user memory. */
+	if (walk->stack_size < word_size || frame.sp <= U16_MAX || frame.sp & 3)
 		return result;
 	for (;;) {
-		const struct op_rule_step *step = op_rule_find(walk->cache, pid, epoch, place,
-							       returns);
-		unsigned long sp = registers[OP_RULE_SP], fp = registers[OP_RULE_FP];
-		unsigned long second_fp = registers[OP_RULE_SECOND_FP];
+		const struct op_rule_entry *entry = op_rule_find(walk->cache, pid, epoch, frame.place,
+								 returns);
+		unsigned long size;
 
-		if (unlikely(!step)) {
-			result = OP_RULES_MISSING;
+		if (unlikely(!entry)) {
+			if (frame.place >= OP_LOWEST_CODE)
+				result = OP_RULES_MISSING;
 			break;
 		}
-		if (unlikely(step->kind | last_kind)) {
-			if (step->kind == OP_RULE_OUTERMOST)
-				result = OP_RULES_WHOLE;
-			if (step->kind != OP_RULE_LAST_STEP || last_kind)
+		size = READ_ONCE(entry->plain.size);
+		if (likely(size)) {
+			if (!op_take_plain_step(&entry->plain, size, &frame, stack, read, word_size))
 				break;
-			last_kind = OP_RULE_LAST_STEP;
-		}
-		if (!op_evaluate_formula(step->sp, registers, stack, read, &sp) || sp < lowest_sp)
-			break;
-		registers[OP_RULE_CALLER_SP] = sp;
-		if (!op_evaluate_formula(step->pc, registers, stack, read, &place) ||
-		    !op_evaluate_formula(step->fp, registers, stack, read, &fp) ||
-		    !op_evaluate_formula(step->second_fp, registers, stack, read, &second_fp) ||
-		    place < OP_LOWEST_CODE)
-			break;
-		if (unlikely(next == walk->limit)) {
-			result = OP_RULES_TOO_DEEP;
+		} else if (entry->step.kind <= OP_RULE_LAST_STEP) {
+			if (entry->step.kind == OP_RULE_LAST_STEP && !last)
+				last = next + 1;
+			if (!op_take_step(&entry->step, registers, &frame, stack, read, has_link && !returns))
+				break;
+		} else {
+			if (entry->step.kind != OP_RULE_COPY && (!last || next == last))
+				result = OP_RULES_WHOLE;
+			next -= entry->step.kind == OP_RULE_END_MARK && returns;
 			break;
 		}
-		*next++ = place;
-		registers[OP_RULE_SP] = sp;
-		registers[OP_RULE_FP] = fp;
-		registers[OP_RULE_SECOND_FP] = second_fp;
-		registers[OP_RULE_LINK] = 0;
-		lowest_sp = sp + 1;
+		if (unlikely(next == limit)) {
+			if (!last && frame.place >= OP_LOWEST_CODE)
+				result = OP_RULES_TOO_DEEP;
+			break;
+		}
+		*next++ = frame.place;
 		returns = OP_RULE_RETURNS;
 	}
 	walk->next = next;
-	walk->place = place;
+	walk->place = frame.place;
 	walk->returns = returns;
 	return result;
 }

@@ -21,6 +21,8 @@
 /* The most stack that libc's start-up code uses above main(), and above a thread's function. */
 #define MAIN_START_SIZE		512
 #define THREAD_START_SIZE	4096
+/* Each miss costs a stack copy until the recorder answers, but so does waking the recorder. */
+#define MISSES_PER_WAKE		4
 
 /* The part of a user stack that is in use. */
 struct used_stack {
@@ -166,7 +168,7 @@ static enum op_rule_result walk_by_rules(struct op_chain *chain, struct pt_regs 
 	return result;
 }
 
-/* Tells the recorder which rule is wanted, and wakes it, since each miss costs a stack copy. */
+/* Tells the recorder which rule is wanted. */
 static u64 *store_miss(u64 *to, const struct op_rule_walk *walk, u16 *misc)
 {
 	struct op_rule_miss *miss = (struct op_rule_miss *)to;
@@ -176,7 +178,8 @@ static u64 *store_miss(u64 *to, const struct op_rule_walk *walk, u16 *misc)
 		.epoch = walk->epoch, .returns = walk->returns,
 	};
 	*misc |= OP_MISC_RULE_MISSING;
-	op_stream_wake();
+	if (!(__this_cpu_read(op_channels.stats[OP_STAT_RULE_MISS]) % MISSES_PER_WAKE))
+		op_stream_wake();
 	return (u64 *)(miss + 1);
 }
 

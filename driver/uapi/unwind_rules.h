@@ -27,7 +27,7 @@ enum op_rule_register {
 	OP_RULE_SP,
 	OP_RULE_FP,
 	OP_RULE_SECOND_FP,	/* ARM has one frame pointer for each instruction set */
-	OP_RULE_LINK,		/* the link register; 0 in all frames but the innermost */
+	OP_RULE_LINK,		/* the link register of the innermost frame */
 	OP_RULE_CALLER_SP,	/* the result of the same rule's `sp` */
 	OP_RULE_REGISTERS = 8
 };
@@ -47,6 +47,7 @@ enum op_rule_kind {
 	OP_RULE_STEP,		/* the formulas give the caller */
 	OP_RULE_LAST_STEP,	/* the same, but trust it only if the caller is the outermost */
 	OP_RULE_OUTERMOST,	/* the stack is whole */
+	OP_RULE_END_MARK,	/* the same, but this place is no frame and is left out */
 	OP_RULE_COPY,		/* formulas cannot express the step, so copy the stack */
 	OP_RULE_KINDS
 };
@@ -57,16 +58,18 @@ struct op_rule_step {
 };
 
 /* A rule covers any of the places in one aligned block of this size. */
-#define OP_RULE_BLOCK		32
-/* In `block`: the places are return addresses. Otherwise a sample interrupted them. */
+#define OP_RULE_BLOCK		64
+/* A place is a return address. Otherwise, with 0, a sample interrupted it. */
 #define OP_RULE_RETURNS		1
 
 /* The file `unwind_rules` takes an array of these. */
 struct op_unwind_rule {
 	__u64 block;
 	__u32 pid, epoch;
-	__u32 places;		/* bit N stands for the block's address plus N */
+	/* By OP_RULE_RETURNS or 0, and then by halves: bit N is the block's address plus N. */
+	__u32 places[2][2];
 	struct op_rule_step step;
+	__u32 unused;
 };
 
 /* In a sample's misc: the sample ends with a struct op_rule_miss, after its stack copy. */

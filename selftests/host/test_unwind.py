@@ -287,3 +287,23 @@ def test_damaged_tables_and_code_end_chains(tmp_path, tools, flags):
         with_callers += sum(int(stacks[stack]) for stack in stacks if stack.count(";") > 1)
     # A third of the words are real return addresses, which an unwinder that gave up would miss.
     assert with_callers >= 300
+
+
+def places_of_instructions(program):
+    """Each instruction's place, and each call's return address, as compare_survey reads them."""
+    for address, code, name in re.findall(r"^ +(\w+):\t([0-9a-f ]+?) *\t([a-z]\S*)",
+                                          call(ARM + "objdump", "-d", program), re.M):
+        place = int(address, 16) | (len(code) != 8)
+        if name != "nop":
+            yield f"{place:x}\n"
+        if name in ("bl", "blx"):
+            yield f"{place + len(code.replace(' ', '')) // 2:x} call\n"
+
+
+def test_surveys_of_real_code_agree_with_its_debug_frame():
+    library = "/usr/arm-linux-gnueabihf/lib/libasan.so.8"
+    *differences, totals = call(library_client("compare_survey"), library,
+                                stdin="".join(places_of_instructions(library))).splitlines()
+    listed, agreed = map(int, totals.split())
+    assert not differences
+    assert agreed >= 0.97 * listed > 100000

@@ -9,7 +9,7 @@
 #define SMALL_VALUES		128
 #define HASH_BITS		12
 /* How many earlier places with the same hash are tried for a match. */
-#define CANDIDATES		6
+#define CANDIDATES		2
 #define WORD			sizeof(uint64_t)
 #define MAX_WORDS		(ZSTD_FRAME_MAX_INPUT / WORD)
 /* About what an offset costs, in bytes, beyond repeating the last one. */

@@ -12,13 +12,9 @@ record_builds() {
 }
 
 test_record_builds_without_frame_pointers() {
-	record_builds stack "$(cd "$HERE" && echo *-static *-dynamic | xargs -n 1 |
-			       grep -v -e -fp- -e -apcs- | xargs)"
-}
-
-# Only arm64 has tasks of three instruction sets, and signed return addresses.
-test_record_builds_by_tables() {
-	record_builds table "$(cd "$HERE" && echo *-tables-static)"
+	builds=$(cd "$HERE" && echo *-static *-dynamic | xargs -n 1 | grep -v -e -fp- -e -apcs- | xargs)
+	record_builds stack "$builds"
+	record_graph matrix-table -g "for tree in $builds; do ./\$tree own 8000; done"
 }
 
 test_record_builds_with_frame_pointers() {
@@ -26,5 +22,4 @@ test_record_builds_with_frame_pointers() {
 			    grep -e -fp- -e -apcs- -e 'gcc.*-tables-' | xargs)"
 }
 
-[ "$OP_ISA" != arm64 ] || set -- test_record_builds_by_tables
-run_tests test_record_builds_without_frame_pointers test_record_builds_with_frame_pointers "$@"
+run_tests test_record_builds_without_frame_pointers test_record_builds_with_frame_pointers

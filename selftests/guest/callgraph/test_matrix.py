@@ -28,8 +28,7 @@ def builds(frames, compilers=("gcc", "clang"), sets=SETS):
 WITH_TABLES = builds(["tables", "debug"] if ON_ARM else ["tables"])
 BARE = builds(["bare"], ["gcc"]) if ON_ARM else []
 BARE += [f"gcc-arm64-bare-{linkage}" for linkage in LINKAGES if ISA == "arm64"]
-UNWOUND = [("stack", build) for build in WITH_TABLES + BARE]
-UNWOUND += [("table", build) for build in WITH_TABLES if ISA == "arm64" and "static" in build]
+UNWOUND = list(itertools.product(["stack", "table"], WITH_TABLES + BARE))
 UNWALKABLE = [build for build in builds(["fp"]) if build.startswith("gcc-thumb")]
 WALKABLE = [build for build in builds(["fp"]) if build not in UNWALKABLE]
 WALKABLE += builds(["apcs"], ["gcc"], ["arm"]) if ON_ARM else []

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# Records each program by both methods. test_runtimes.py checks the stacks.
+# Records each program by each method. test_runtimes.py checks the stacks.
 
 # shellcheck source=selftests/guest/callgraph/graph.sh
 . ./graph.sh
@@ -21,4 +21,8 @@ test_record_copied_stacks() {
 	record_programs stack
 }
 
-run_tests test_record_by_frame_pointers test_record_copied_stacks
+test_record_by_tables() {
+	record_programs table
+}
+
+run_tests test_record_by_frame_pointers test_record_copied_stacks test_record_by_tables

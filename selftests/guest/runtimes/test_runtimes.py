@@ -14,7 +14,7 @@ IS_64_BIT = GUEST.target.isa in ("x86_64", "arm64")
 needs_go = pytest.mark.skipif(not shutil.which("go"),
                               reason="go is not installed; make check-all installs it")
 # Go keeps no frame pointers on 32-bit ARM.
-go_methods = pytest.mark.parametrize("method", ["stack"] + ["fp"] * IS_64_BIT)
+go_methods = pytest.mark.parametrize("method", ["stack", "table"] + ["fp"] * IS_64_BIT)
 
 
 @functools.cache
@@ -22,7 +22,7 @@ def recorded(method):
     return Stacks(GUEST, f"runtimes-{method}")
 
 
-@pytest.mark.parametrize("method", ["fp", "stack"])
+@pytest.mark.parametrize("method", ["fp", "stack", "table"])
 @pytest.mark.parametrize("build", ["musl-static", "musl-pie"] + ["glibc-pie"] * IS_64_BIT)
 def test_c_stacks_are_whole_and_right(method, build):
     stacks = recorded(method).in_user("own", build)

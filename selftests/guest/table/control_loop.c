@@ -7,8 +7,9 @@
 
 static inline __attribute__((always_inline)) void spin_until(unsigned long long end)
 {
-	while (now_ns() < end)
-		spin(2000);
+	/* An instruction takes two nanoseconds. Reading the clock is slow in the emulator. */
+	for (unsigned long long now; (now = now_ns()) < end;)
+		spin(100 + (unsigned long)(end - now) * 9 / 20);
 }
 
 WORKER static void control(unsigned long long end)

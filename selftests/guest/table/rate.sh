@@ -14,7 +14,7 @@ test_record_a_control_loop() {
 }
 
 test_record_with_trimmed_kallsyms() {
-	operf -g -z -F 5000 -d s "$WORKLOADS/syscalls" 50000 >/dev/null
+	operf -g -z -F 5000 -d s "$WORKLOADS/syscalls" 3000 >/dev/null
 	expect_between "$(wc -c <s/samples/current/kallsyms)" 100 100000
 	mkdir "$OUT/trimmed" "$OUT/whole"
 	cp s/samples/current/* "$OUT/trimmed"

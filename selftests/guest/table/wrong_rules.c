@@ -24,11 +24,19 @@ static int random_formula(void)
 static void answer(int rules, const struct op_rule_miss *miss)
 {
 	struct op_unwind_rule rule = {
-		miss->place / OP_RULE_BLOCK * OP_RULE_BLOCK | miss->returns, getpid(), miss->epoch, ~0U,
+		miss->place / OP_RULE_BLOCK * OP_RULE_BLOCK, getpid(), miss->epoch,
+		{ { ~0U, ~0U }, { ~0U, ~0U } },
 		{ random_formula(), random_formula(), random_formula(), random_formula(),
 		  random() % 2 ? OP_RULE_STEP : random() % OP_RULE_KINDS },
 	};
 
+	/* The module has a quick path for steps that load from a frame of fixed size. */
+	if (!(random() % 3)) {
+		rule.step.sp = (rule.step.sp & ~15) | OP_RULE_SP;
+		rule.step.pc = (rule.step.pc & ~15) | OP_RULE_SP | OP_FORMULA_LOAD;
+		rule.step.fp = 0;
+		rule.step.second_fp = 0;
+	}
 	if (write(rules, &rule, sizeof(rule)) != sizeof(rule))
 		err(1, "unwind_rules");
 }

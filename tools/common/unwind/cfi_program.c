@@ -6,6 +6,8 @@
  */
 #include "tools/common/unwind/cfi_program.h"
 
+#include <stddef.h>
+
 #include "tools/common/unwind/dwarf_expression.h"
 #include "tools/common/unwind/leb128.h"
 
@@ -13,6 +15,9 @@
 #define MAX_REMEMBERED		8
 /* In bytes. An expression is evaluated for every sample, so its cost needs a bound. */
 #define MAX_EXPRESSION_SIZE	256
+/* In bytes. The rules of a larger function would fill much of the module's cache. */
+#define MAX_DESCRIBED_SIZE	(128 << 10)
+#define SHORT_ROW		4
 
 /* The instructions (DW_CFA_*). */
 enum {
@@ -61,11 +66,10 @@ struct program {
 	const struct op_cie *cie;
 	struct op_cursor bytes;		/* the instructions still to run */
 	uint64_t address, wanted;
-	uint64_t row_start;		/* the address at which the last instruction ran */
 	struct row row;
 	struct row initial;		/* as the CIE left it, for RESTORE */
-	struct row remembered[MAX_REMEMBERED];
 	unsigned int depth;
+	struct row remembered[MAX_REMEMBERED];
 };
 
 static uint64_t tracked(const struct program *program, uint64_t dwarf_number)
@@ -273,7 +277,6 @@ static bool run(struct program *program, struct op_cursor instructions)
 {
 	program->bytes = instructions;
 	while (program->bytes.left && program->address <= program->wanted) {
-		program->row_start = program->address;
 		if (!run_instruction(program) || program->bytes.failed)
 			return false;
 	}
@@ -312,20 +315,18 @@ static void make_rule(const struct program *program, struct op_rule *rule)
 	rule->values[machine->pc] = without_cfa(row->values[link], row->cfa);
 }
 
-static uint16_t within_reach(uint64_t distance)
-{
-	return distance < OP_ROW_REACH ? distance : OP_ROW_REACH;
-}
-
 /* Finds the FDE for @address, and runs its CIE's instructions. */
 static bool begin(struct program *program, const struct op_cfi_table *table, uint64_t address,
 		  struct op_fde *fde)
 {
 	if (!op_cfi_find(table, address, fde))
 		return false;
-	*program = (struct program){
-		.table = table, .cie = &fde->cie, .address = fde->start, .wanted = address,
-	};
+	/* The remembered rows are most of the structure, and need no clearing. */
+	memset(program, 0, offsetof(struct program, remembered));
+	program->table = table;
+	program->cie = &fde->cie;
+	program->address = fde->start;
+	program->wanted = address;
 	/* A register that the table never mentions keeps its value. */
 	for (unsigned int i = 0; i < table->machine->pc; i++)
 		program->row.values[i] = op_sum(i, 0);
@@ -359,16 +360,48 @@ bool op_cfi_rule(const struct op_cfi_table *table, uint64_t address, struct op_r
 {
 	struct program program;
 	struct op_fde fde;
-	bool is_last_row;
 
 	if (!begin(&program, table, address, &fde) || !run(&program, fde.instructions))
 		return false;
 	make_rule(&program, rule);
-	/* If the instructions ran out before the address, the last row reaches to the end. */
-	is_last_row = program.address <= address;
-	rule->bytes_before = within_reach(address - (is_last_row ? program.address :
-								   program.row_start));
-	rule->bytes_from = within_reach((is_last_row ? fde.start + fde.size : program.address) -
-					address);
+	return true;
+}
+
+static void describe_row(const struct program *program, uint64_t start, uint64_t end,
+			 const struct op_rule_sink *sink)
+{
+	struct op_rule rule;
+
+	make_rule(program, &rule);
+	sink->begin_rule(sink->context, &rule);
+	sink->interrupted(sink->context, start, end - start);
+	/* Shorter rows are those of prologues and epilogues, where no call returns. */
+	if (end - start > SHORT_ROW)
+		sink->returned_to(sink->context, start + 1, end - start);
+}
+
+bool op_cfi_describe(const struct op_cfi_table *table, uint64_t address,
+		     const struct op_rule_sink *sink)
+{
+	struct program program;
+	struct op_fde fde;
+	uint64_t end;
+
+	if (!begin(&program, table, address, &fde) || fde.size > MAX_DESCRIBED_SIZE)
+		return false;
+	if (!sink->begin_function(sink->context, fde.start))
+		return true;
+	end = fde.start + fde.size;
+	for (program.bytes = fde.instructions; program.bytes.left;) {
+		uint64_t start = program.address;
+
+		if (!run_instruction(&program) || program.bytes.failed || program.address < start ||
+		    program.address > end)
+			return true;
+		if (program.address > start)
+			describe_row(&program, start, program.address, sink);
+	}
+	if (program.address - fde.start < fde.size)
+		describe_row(&program, program.address, end, sink);
 	return true;
 }

@@ -4,7 +4,7 @@
 #define OPROFILE_COMMON_UNWIND_CFI_PROGRAM_H
 
 #include "tools/common/unwind/cfi_table.h"
-#include "tools/common/unwind/frame_rule.h"
+#include "tools/common/unwind/rule_sink.h"
 
 /* Returns false, and leaves @rule alone, if the table has no intact entry for @address. */
 bool op_cfi_rule(const struct op_cfi_table *table, uint64_t address, struct op_rule *rule);
@@ -13,5 +13,8 @@ bool op_cfi_rule(const struct op_cfi_table *table, uint64_t address, struct op_r
  * it may be right only at calls. For machines whose calls leave the stack pointer alone.
  */
 bool op_cfi_is_exact(const struct op_cfi_table *table, uint64_t address);
+/* Gives @sink each row of the entry for @address. Returns false if there is no such entry. */
+bool op_cfi_describe(const struct op_cfi_table *table, uint64_t address,
+		     const struct op_rule_sink *sink);
 
 #endif /* OPROFILE_COMMON_UNWIND_CFI_PROGRAM_H */

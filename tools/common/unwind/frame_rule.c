@@ -11,6 +11,14 @@ void op_rule_init(struct op_rule *rule, const struct op_machine *machine)
 		rule->values[i] = op_sum(i, 0);
 }
 
+void op_rule_by_frame_pointer(struct op_rule *rule, const struct op_machine *machine)
+{
+	op_rule_init(rule, machine);
+	rule->values[machine->fp] = op_load(machine->fp, 0);
+	rule->values[machine->pc] = op_load(machine->fp, (int32_t)machine->word);
+	rule->values[machine->sp] = op_sum(machine->fp, 2 * (int32_t)machine->word);
+}
+
 /* Computes the caller's register @number, or the CFA. Returns whether it is known. */
 static bool evaluate(const struct op_rule *rule, struct op_frame_state *state, unsigned int number,
 		     uint64_t *result)
@@ -43,24 +51,46 @@ static bool evaluate(const struct op_rule *rule, struct op_frame_state *state, u
 	return op_state_read(state, *result, result);
 }
 
+/* Nearly every value is a saved register within the copy. Returns false for any other. */
+static inline bool load_quickly(struct op_value value, const struct op_frame_state *state,
+				uint64_t *result)
+{
+	uint64_t at = state->registers[value.base] + value.offset - state->stack_start;
+	uint32_t narrow;
+
+	if (value.how != OP_LOAD || !op_state_knows(state, value.base) || state->stack.swap ||
+	    at >= state->stack.left || state->stack.left - (size_t)at < sizeof(*result))
+		return false;
+	if (state->machine->word == sizeof(*result)) {
+		memcpy(result, state->stack.at + at, sizeof(*result));
+	} else {
+		memcpy(&narrow, state->stack.at + at, sizeof(narrow));
+		*result = narrow;
+	}
+	return true;
+}
+
 bool op_rule_apply(const struct op_rule *rule, struct op_frame_state *state)
 {
-	const struct op_machine *machine = state->machine;
-	uint64_t registers[OP_REGISTERS], known = state->known & ~(1ULL << OP_CFA);
+	uint32_t changed = 0, unknown = state->ignored, known = state->known & ~(1U << OP_CFA);
+	uint32_t wanted = ((2U << state->machine->pc) - 1) & ~state->ignored;
+	uint64_t registers[OP_REGISTERS];
 
-	if (evaluate(rule, state, OP_CFA, &state->registers[OP_CFA]))
+	if (rule->cfa.how && evaluate(rule, state, OP_CFA, &state->registers[OP_CFA]))
 		state->known |= 1ULL << OP_CFA;
-	memcpy(registers, state->registers, sizeof(registers));
-	for (unsigned int i = 0; i <= machine->pc; i++) {
-		/* Most registers keep their values, so skip those quickly. */
+	for (; wanted; wanted &= wanted - 1) {
+		unsigned int i = __builtin_ctz(wanted);
+
 		if (op_value_is(rule->values[i], OP_SUM, i, 0))
 			continue;
-		if (evaluate(rule, state, i, &registers[i]))
-			known |= 1ULL << i;
+		if (load_quickly(rule->values[i], state, &registers[i]) ||
+		    evaluate(rule, state, i, &registers[i]))
+			changed |= 1U << i;
 		else
-			known &= ~(1ULL << i);
+			unknown |= 1U << i;
 	}
-	memcpy(state->registers, registers, sizeof(registers));
-	state->known = known;
+	state->known = (known | changed) & ~unknown;
+	for (; changed; changed &= changed - 1)
+		state->registers[__builtin_ctz(changed)] = registers[__builtin_ctz(changed)];
 	return op_state_has_frame(state);
 }

@@ -23,8 +23,6 @@ struct op_value {
 	int32_t offset;
 };
 
-#define OP_ROW_REACH	512
-
 /* A rule owns no memory, so it can be copied. It is valid as long as its table is. */
 struct op_rule {
 	/* Values are based on OP_CFA only where the CFA is not a plain OP_SUM. */
@@ -32,8 +30,6 @@ struct op_rule {
 	struct op_value values[OP_REGISTERS];
 
 	const uint8_t *expressions;
-	/* In a rule from DWARF, its row's extent around the address, up to OP_ROW_REACH; else 0. */
-	uint16_t bytes_before, bytes_from;
 	bool swap;		/* the expressions are in the other byte order */
 	bool outermost;		/* the frame has no caller */
 	bool signal;		/* the frame returns from a signal, to an interrupted frame */
@@ -65,6 +61,8 @@ static inline bool op_value_is(struct op_value value, enum op_how how, unsigned 
 
 /* Starts a rule in which every register keeps its value, except that the pc is unknown. */
 void op_rule_init(struct op_rule *rule, const struct op_machine *machine);
+/* The rule for a frame pointer that points at its caller's, with the return address above. */
+void op_rule_by_frame_pointer(struct op_rule *rule, const struct op_machine *machine);
 /* Moves @state to the caller's frame. Returns false if its pc or stack pointer is unknown. */
 bool op_rule_apply(const struct op_rule *rule, struct op_frame_state *state);
 

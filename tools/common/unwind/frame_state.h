@@ -15,7 +15,8 @@
 struct op_frame_state {
 	const struct op_machine *machine;
 	uint64_t registers[OP_REGISTERS + 1];
-	uint64_t known;			/* a bit for each register that has a value */
+	uint32_t known;			/* a bit for each register that has a value */
+	uint32_t ignored;		/* a bit for each that callers' frames need not know */
 	uint64_t stack_start;		/* the address of the copy's first byte */
 	struct op_cursor stack;
 	bool overran;			/* a read went past the end of the copy */

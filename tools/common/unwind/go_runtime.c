@@ -18,6 +18,15 @@ static bool is_named(const struct op_function *function, const char *name)
 	       (!function->name[length] || !strcmp(function->name + length, ".abi0"));
 }
 
+/* Recognises x86's goexit, "nop; call; nop" and padding, in a program without symbols. */
+static bool is_in_unnamed_goexit(const struct op_code *code, uint64_t place)
+{
+	struct op_cursor bytes = op_code_instructions(code, place - 1);
+	const uint8_t *at = op_take(&bytes, 8);
+
+	return at && at[0] == 0x90 && at[1] == 0xe8 && at[6] == 0x90 && at[7] == 0xcc;
+}
+
 enum op_go_role op_go_role(const struct op_code *code, uint64_t place, bool interrupted)
 {
 	static const struct {
@@ -42,7 +51,8 @@ enum op_go_role op_go_role(const struct op_code *code, uint64_t place, bool inte
 	    place - function.start <= MAX_NOP_SIZE)
 		return OP_GO_GOROUTINE_EXIT;
 	if (!op_code_function(code, place - (interrupted ? 0 : OP_INTO_CALL), &function))
-		return OP_GO_NO_ROLE;
+		return !interrupted && is_in_unnamed_goexit(code, place) ? OP_GO_GOROUTINE_EXIT :
+									   OP_GO_NO_ROLE;
 	for (size_t i = 0; i < sizeof(roles) / sizeof(roles[0]); i++) {
 		/* When one of them is interrupted, it may be on either stack. */
 		if (is_named(&function, roles[i].name))

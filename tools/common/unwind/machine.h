@@ -19,6 +19,7 @@ struct op_code;
 struct op_frame_state;
 struct op_location;
 struct op_rule;
+struct op_rule_sink;
 struct op_step;
 
 enum op_transfer_kind {
@@ -84,6 +85,9 @@ struct op_machine {
 
 	/* The rest is optional. */
 
+	/* Gives @sink the rules of the whole function at @place. Returns false if it cannot. */
+	bool (*describe_function)(const struct op_code *code, uint64_t place, bool interrupted,
+				  const struct op_rule_sink *sink);
 	/*
 	 * Where a return address can have a signature in its upper bits: the widths that an
 	 * address space can have, the widest first. 0 ends the list.

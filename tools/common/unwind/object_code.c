@@ -24,7 +24,9 @@ bool op_code_open(struct op_code *code, const struct op_code_source *source)
 	code->has_tables = source->debug_frame.left ||
 			   (machine->table_segment ? machine->table_has_rules(code) :
 						     eh_frame.bytes.left);
-	if (op_cfi_open_eh_frame(&code->eh_frame, machine, eh_frame, source->eh_frame_hdr) &&
+	code->functions = calloc(1, sizeof(*code->functions));
+	if (code->functions &&
+	    op_cfi_open_eh_frame(&code->eh_frame, machine, eh_frame, source->eh_frame_hdr) &&
 	    op_cfi_open_debug_frame(&code->debug_frame, machine, source->debug_frame))
 		return true;
 	op_code_close(code);
@@ -36,6 +38,10 @@ void op_code_close(struct op_code *code)
 	op_cfi_close(&code->eh_frame);
 	op_cfi_close(&code->debug_frame);
 	op_address_table_clear(&code->steps, free);
+	if (code->functions)
+		op_function_cache_clear(code->functions);
+	free(code->functions);
+	code->functions = NULL;
 }
 
 const struct op_step *op_code_step(struct op_code *code, uint64_t place, bool interrupted)
@@ -96,6 +102,13 @@ struct op_transfer op_code_call_before(const struct op_code *code, uint64_t plac
 			return call;
 	}
 	return (struct op_transfer){ .size = 1 };
+}
+
+bool op_code_describe_by_cfi(const struct op_code *code, uint64_t place, bool interrupted,
+			     const struct op_rule_sink *sink)
+{
+	return op_cfi_describe(&code->eh_frame, place - !interrupted, sink) ||
+	       op_cfi_describe(&code->debug_frame, place - !interrupted, sink);
 }
 
 bool op_code_table_rule(const struct op_code *code, uint64_t address, struct op_rule *rule)

@@ -9,7 +9,8 @@
 
 #include "tools/common/unwind/address_table.h"
 #include "tools/common/unwind/cfi_table.h"
-#include "tools/common/unwind/frame_rule.h"
+#include "tools/common/unwind/function_cache.h"
+#include "tools/common/unwind/rule_sink.h"
 
 struct op_function {
 	uint64_t start, size;
@@ -56,6 +57,7 @@ struct op_code {
 	struct op_code_source source;
 	struct op_cfi_table eh_frame, debug_frame;
 	struct op_address_table steps;	/* those worked out so far, by op_site_key() */
+	struct op_function_cache *functions;	/* for the machine's own use */
 	bool has_tables;		/* it was built with unwind data of some kind */
 };
 
@@ -66,6 +68,7 @@ struct op_location {
 	const char *name;		/* of the mapping, such as "[sigpage]"; never NULL */
 	bool executable;		/* false also if the address is not mapped */
 	bool vdso;
+	bool generated;			/* it is in anonymous memory, as a JIT's code is */
 };
 
 /* The mappings of a process, which the unwinder's caller keeps. */
@@ -111,6 +114,9 @@ bool op_code_function(const struct op_code *code, uint64_t address, struct op_fu
 bool op_code_is_entry(const struct op_code *code, uint64_t address);
 /* The call that would return to @place. Its kind is OP_NO_TRANSFER if there is none. */
 struct op_transfer op_code_call_before(const struct op_code *code, uint64_t place);
+/* A machine's describe_function(), if its DWARF tables are exact at every instruction. */
+bool op_code_describe_by_cfi(const struct op_code *code, uint64_t place, bool interrupted,
+			     const struct op_rule_sink *sink);
 /* Asks .eh_frame, .debug_frame and then the machine's table. Leaves @rule alone on failure. */
 bool op_code_table_rule(const struct op_code *code, uint64_t address, struct op_rule *rule);
 

@@ -102,6 +102,11 @@ static const struct op_step *find_step(struct op_walk *walk)
 	if (!code && machine->find_fileless_step)
 		machine->find_fileless_step(walk->space, &walk->location, &walk->state,
 					    walk->interrupted, &walk->uncached_step);
+	/* Generated code has no tables, but most JITs keep frame pointers. */
+	if (walk->uncached_step.kind == OP_STEP_UNKNOWN && walk->location.generated) {
+		walk->uncached_step.kind = OP_STEP_RULE;
+		op_rule_by_frame_pointer(&walk->uncached_step.rule, machine);
+	}
 	return &walk->uncached_step;
 }
 

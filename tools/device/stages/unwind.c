@@ -154,31 +154,37 @@ static bool is_missing_frame(const struct op_rule_miss *miss, const struct op_wa
 	       !miss->returns == walk->interrupted;
 }
 
-/* Unwinds the copy, and teaches the rules from the missing one on. Returns whether it is whole. */
-static bool unwind(struct copied_sample *sample, struct user_chain *chain)
+/* Unwinds the copy, and teaches the rules from @miss on. Returns how the stack ended. */
+static enum op_walk_end unwind(struct copied_sample *sample, const struct op_rule_miss *miss,
+			       struct user_chain *chain)
 {
 	const struct op_address_space space = { sample, locate };
-	const struct op_rule_miss *miss = sample->miss;
-	bool teaches = false, is_whole;
+	struct lesson lesson = { sample->record->pid, miss ? miss->epoch : 0, sample->time };
+	enum op_walk_end end;
+	bool teaches = false;
 	struct op_walk walk;
 
+	if (miss && !lesson_pays(&lesson))
+		miss = NULL;
 	op_walk_start(&walk, &space, &sample->state, sample->record->header.size);
 	while (op_walk_next(&walk)) {
 		teaches |= miss && is_missing_frame(miss, &walk);
-		if (teaches)
-			rule_writer_add(&walk, sample->record->pid, miss->epoch);
+		if (teaches) {
+			rule_writer_add(&walk, &lesson);
+			lesson.missed = 0;
+		}
 		add_frame(chain, &walk);
 	}
-	is_whole = walk.end == OP_WALK_WHOLE;
+	end = walk.end;
 	/*
 	 * The handler reads the live stack, so it can get further than a copy reaches. It still
 	 * needs an answer for the place where it stopped, or it would ask again at every sample.
 	 */
 	if (miss && !teaches) {
 		op_walk_look_at(&walk, miss->place, !miss->returns);
-		rule_writer_add(&walk, sample->record->pid, miss->epoch);
+		rule_writer_add(&walk, &lesson);
 	}
-	return is_whole;
+	return end;
 }
 
 /* Overwrites the registers and the stack copy, and shortens the record. */
@@ -206,8 +212,23 @@ struct unwinding {
 static void unwind_and_replace(void *context)
 {
 	struct unwinding *work = context;
+	struct op_frame_state *state = &work->sample.state;
+	const struct op_machine *machine = state->machine;
+	size_t room = work->chain.room;
+	enum op_walk_end end;
 
-	if (unwind(&work->sample, &work->chain) && run.method == OP_TABLE_ON)
+	/* Few rules need other registers than these, and restoring them all costs twice as much. */
+	state->ignored = ~(1U << machine->sp | 1U << machine->pc | 1U << machine->fp |
+			   1U << machine->second_fp | 1U << machine->link_register);
+	end = unwind(&work->sample, work->sample.miss, &work->chain);
+	if (end == OP_WALK_CUT) {
+		state->ignored = 0;
+		work->chain.count = 0;
+		work->chain.room = room;
+		work->chain.is_cut = false;
+		end = unwind(&work->sample, NULL, &work->chain);
+	}
+	if (end == OP_WALK_WHOLE && run.method == OP_TABLE_ON)
 		replace_copy(&work->sample, &work->chain);
 }
 
@@ -245,6 +266,7 @@ static void take_sample(struct stage *stage, struct op_sample_record *sample)
 static void end_batch(struct stage *stage __attribute__((unused)))
 {
 	rule_writer_flush();
+	lessons_end_batch();
 }
 
 static void flush(struct stage *stage __attribute__((unused)), bool all __attribute__((unused)))

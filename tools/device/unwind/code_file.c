@@ -11,6 +11,7 @@
 #include <sys/sysmacros.h>
 
 #include "driver/uapi/build_id_note.h"
+#include "tools/common/mapping_name.h"
 #include "tools/device/os/clock.h"
 #include "tools/device/os/files.h"
 #include "tools/device/os/mapped_file.h"
@@ -41,6 +42,7 @@ struct code_file {
 	struct open_file *open;
 	/* Mappings older than this are known to be of the open file, or else to be unreadable. */
 	uint64_t checked;
+	bool is_anonymous;
 	uint32_t failed_pid;		/* the last process through which it could not be opened */
 	struct op_mmap2_record map;	/* only its name and its inode or build id are used */
 };
@@ -66,6 +68,7 @@ struct code_file *code_file_get(const struct op_mmap2_record *map)
 		if (!file)
 			return NULL;
 		memcpy(&file->map, map, size);
+		file->is_anonymous = is_anonymous_mapping(map->name);
 		file->next = *bucket_of(map);
 		*bucket_of(map) = file;
 	}
@@ -144,6 +147,7 @@ static bool open_code(struct open_file *open, const void *bytes, size_t size)
 		return false;
 	open->functions.mode_bit = source.machine->mode_bit;
 	source.entry = image->header.e_entry;
+	source.is_go = find_section(image, ".go.buildinfo").bytes.left;
 	source.eh_frame = find_section(image, ".eh_frame");
 	source.eh_frame_hdr = find_segment(image, PT_GNU_EH_FRAME);
 	source.debug_frame = find_section(image, ".debug_frame").bytes;
@@ -273,6 +277,7 @@ void code_file_locate(const struct code_mapping *mapping, uint32_t pid, uint64_t
 
 	*location = (struct op_location){
 		.name = file->map.name, .executable = true, .vdso = is_vdso,
+		.generated = file->is_anonymous,
 	};
 	if (is_vdso) {
 		open = open_vdso(file, &map);
@@ -376,9 +381,10 @@ void code_files_trim(void)
 {
 	size_t bytes = 0;
 
-	/* Only the steps grow with use. An index would be rebuilt at once, so it is not counted. */
+	/* An index does not grow with use, and would be rebuilt at once, so it is not counted. */
 	for (const struct open_file *open = open_files; open; open = open->next)
-		bytes += sizeof(*open) + open->code.steps.count * sizeof(struct op_step);
+		bytes += sizeof(*open) + open->code.steps.count * sizeof(struct op_step) +
+			 open->code.functions->bytes;
 	if (bytes > MEMORY_LIMIT)
 		code_files_close();
 }

@@ -6,6 +6,8 @@
 
 /* A larger table is not indexed, to spare the board's memory. The file then counts as stripped. */
 #define MAX_SYMBOLS	65536
+/* Sorting costs as much as this many searches, and most files get fewer. */
+#define UNSORTED_SEARCHES	32
 
 struct indexed_function {
 	uint32_t start, size, name;
@@ -47,19 +49,32 @@ static void build(struct function_index *index, const struct elf_image *image)
 				symbol.st_value & ~index->mode_bit, symbol.st_size, symbol.st_name,
 			};
 	}
-	qsort(index->functions, index->count, sizeof(*index->functions), compare_starts);
 }
 
-bool function_index_find(struct function_index *index, const struct elf_image *image,
-			 uint64_t address, struct op_function *function)
-{
-	const struct indexed_function *found;
-	size_t after = 0, end;
-	struct op_cursor name;
+/* The last function that starts at or before an address, and the first after it; or NULL. */
+struct neighbours {
+	const struct indexed_function *before, *after;
+};
 
-	if (!index->is_built)
-		build(index, image);
-	for (end = index->count; after < end;) {
+static struct neighbours search_all(const struct function_index *index, uint64_t address)
+{
+	const struct indexed_function *at = index->functions;
+	struct neighbours found = {};
+
+	for (size_t left = index->count; left; left--, at++) {
+		if (at->start <= address && (!found.before || compare_starts(at, found.before) > 0))
+			found.before = at;
+		else if (at->start > address && (!found.after || at->start < found.after->start))
+			found.after = at;
+	}
+	return found;
+}
+
+static struct neighbours search_sorted(const struct function_index *index, uint64_t address)
+{
+	size_t after = 0;
+
+	for (size_t end = index->count; after < end;) {
 		size_t middle = after + (end - after) / 2;
 
 		if (index->functions[middle].start <= address)
@@ -67,17 +82,39 @@ bool function_index_find(struct function_index *index, const struct elf_image *i
 		else
 			end = middle;
 	}
-	if (!after)
+	return (struct neighbours){
+		after ? &index->functions[after - 1] : NULL,
+		after < index->count ? &index->functions[after] : NULL,
+	};
+}
+
+bool function_index_find(struct function_index *index, const struct elf_image *image,
+			 uint64_t address, struct op_function *function)
+{
+	const struct indexed_function *found;
+	struct neighbours neighbours;
+	struct op_cursor name;
+
+	if (!index->is_built)
+		build(index, image);
+	if (index->searches < UNSORTED_SEARCHES) {
+		neighbours = search_all(index, address);
+		if (++index->searches == UNSORTED_SEARCHES && index->count)
+			qsort(index->functions, index->count, sizeof(*index->functions), compare_starts);
+	} else {
+		neighbours = search_sorted(index, address);
+	}
+	found = neighbours.before;
+	if (!found)
 		return false;
-	found = &index->functions[after - 1];
 	name = index->names;
 	op_take(&name, found->name);
 	*function = (struct op_function){
 		found->start, found->size, op_string(&name), .size_is_limit = !found->size,
 	};
 	/* A function written in assembly may have no size. It ends before the next one, at most. */
-	if (!found->size && after < index->count)
-		function->size = found[1].start - found->start;
+	if (!found->size && neighbours.after)
+		function->size = neighbours.after->start - found->start;
 	return address - function->start < function->size;
 }
 

@@ -10,6 +10,7 @@
 struct function_index {
 	unsigned int mode_bit;		/* of the machine, which symbols include */
 	bool is_built;
+	unsigned int searches;
 	struct indexed_function *functions;
 	size_t count;
 	struct op_cursor names;

@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Translates the unwinder's steps into rules for the module, and writes them to it. */
+/* Gives the module the rules of the code that the unwinder passes through. */
 #ifndef OPROFILE_DEVICE_RULE_WRITER_H
 #define OPROFILE_DEVICE_RULE_WRITER_H
 
 #include "driver/uapi/unwind_rules.h"
 #include "tools/common/unwind/stack_walk.h"
+#include "tools/device/unwind/lessons.h"
 
 /* Makes the module create its cache of rules. If it cannot, this warns, and rules are dropped. */
 void rule_writer_open(void);
-/* Queues the rule for the current frame of @walk, in one epoch of a process. */
-void rule_writer_add(const struct op_walk *walk, uint32_t pid, uint32_t epoch);
+/* Queues the rule for the current frame of @walk, and those of the code around it. */
+void rule_writer_add(const struct op_walk *walk, const struct lesson *lesson);
 void rule_writer_flush(void);
 
 #endif /* OPROFILE_DEVICE_RULE_WRITER_H */

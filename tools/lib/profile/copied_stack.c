@@ -28,6 +28,7 @@ static void locate(void *context, uint64_t address, struct op_location *location
 		.name = frame.image->path,
 		.executable = op_is_code_map(frame.map),
 		.vdso = frame.image->kind == OP_IMAGE_VDSO,
+		.generated = frame.image->kind == OP_IMAGE_ANONYMOUS && op_is_code_map(frame.map),
 	};
 }
 

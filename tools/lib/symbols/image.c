@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the list of images, and decides which image a mapping belongs to. */
+#include "tools/common/mapping_name.h"
 #include "tools/lib/symbols/image.h"
 
 #include <inttypes.h>
@@ -102,18 +103,12 @@ static char *module_name(const char *path)
 
 static enum op_image_kind kind_of(const struct op_record *record)
 {
-	static const char *const anonymous[] = {
-		"//anon", "[anon", "[heap]", "[stack", "/dev/zero", "/anon_hugepage", "/SYSV",
-	};
 	const char *path = record->mapping.path;
 
 	if (op_record_mode(record) == PERF_RECORD_MISC_KERNEL)
 		return op_starts_with(path, "[kernel.kallsyms") ? OP_IMAGE_KERNEL : OP_IMAGE_MODULE;
-	for (size_t i = 0; i < OP_COUNT(anonymous); i++) {
-		if (op_starts_with(path, anonymous[i]))
-			return OP_IMAGE_ANONYMOUS;
-	}
-	if (!path[0] || (op_starts_with(path, OP_MEMFD_PREFIX) && !record->mapping.build_id.size))
+	if (is_anonymous_mapping(path) ||
+	    (op_starts_with(path, OP_MEMFD_PREFIX) && !record->mapping.build_id.size))
 		return OP_IMAGE_ANONYMOUS;
 	if (!strcmp(path, "[vdso]"))
 		return OP_IMAGE_VDSO;

@@ -66,6 +66,16 @@ static inline uint32_t op_rotate_right(uint32_t value, unsigned int count)
 	return value >> count | value << (-count & 31);
 }
 
+static inline uint32_t op_half_at(const uint8_t *bytes)
+{
+	return bytes[0] | bytes[1] << 8;
+}
+
+static inline uint32_t op_word_at(const uint8_t *bytes)
+{
+	return op_half_at(bytes) | op_half_at(bytes + 2) << 16;
+}
+
 /* Whether @half is the first halfword of a 32-bit Thumb instruction. */
 static inline bool op_thumb_is_wide(uint32_t half)
 {

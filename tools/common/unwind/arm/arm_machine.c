@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include "tools/common/unwind/arm/arm_ehabi.h"
+#include "tools/common/unwind/arm/arm_function.h"
 #include "tools/common/unwind/arm/arm_instruction.h"
 #include "tools/common/unwind/arm/arm_prologue.h"
 #include "tools/common/unwind/arm/arm_same_rule.h"
@@ -15,6 +16,7 @@
 #define NR_RT_SIGRETURN		173
 /* The size of "mov r7, #N; svc 0" in ARM code. */
 #define SYSTEM_CALL_SIZE	8
+#define MUSL_ENTRY_REACH	4096
 #define MOV_LR_PC		0xe1a0e00f
 
 /* arch/arm/kernel/signal.c puts this in uc_flags, the first word of a frame with no siginfo. */
@@ -85,7 +87,9 @@ static bool is_musl_entry(const struct op_code *code, uint32_t address)
 {
 	struct op_function function;
 
-	return op_code_function(code, address, &function) &&
+	/* They lie next to _start. Checking that first spares most files an index of their symbols. */
+	return address - (uint32_t)code->source.entry + MUSL_ENTRY_REACH < 2 * MUSL_ENTRY_REACH &&
+	       op_code_function(code, address, &function) &&
 	       (!strcmp(function.name, "_start_c") || !strcmp(function.name, "__dls2"));
 }
 
@@ -108,11 +112,9 @@ static enum op_step_kind choose_step(const struct op_code *code, uint32_t place,
 	/* The tables are exact only at calls. Anywhere else, follow the instructions. */
 	if (step->has_table && !interrupted)
 		return OP_STEP_RULE;
-	if (op_arm_trace_rule(code, place, !interrupted, &step->rule))
+	if (op_arm_surveyed_rule(code, place, interrupted, &step->rule) ||
+	    op_arm_trace_rule(code, place, !interrupted, &step->rule))
 		return OP_STEP_RULE;
-	/* glibc's start_thread() has no table and never returns, which leaves only its prologue. */
-	if (!interrupted && op_arm_guess_rule(code, place, &step->rule))
-		return OP_STEP_GUESS;
 	return OP_STEP_UNKNOWN;
 }
 
@@ -191,6 +193,7 @@ const struct op_machine op_arm = {
 	.transfer_at = transfer_at,
 	.find_step = find_step,
 	.frame_pointer_at = frame_pointer_at,
+	.describe_function = op_arm_describe_function,
 	.find_places_of_rule = op_arm_find_places_of_rule,
 	.find_fileless_step = find_fileless_step,
 	.leave_signal_frame = leave_signal_frame,

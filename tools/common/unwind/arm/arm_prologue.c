@@ -115,33 +115,3 @@ struct op_arm_prologue op_arm_find_prologue(const struct op_code *code, uint32_t
 	}
 	return prologue;
 }
-
-bool op_arm_guess_rule(const struct op_code *code, uint32_t place, struct op_rule *rule)
-{
-	struct op_arm_prologue prologue = op_arm_find_prologue(code, place);
-	struct op_arm_model model;
-	struct op_value sp;
-	uint32_t at = prologue.place;
-
-	if (!(prologue.pushed >> OP_ARM_LR & 1))
-		return false;
-	op_arm_model_init(&model);
-	for (int i = 0; i < MAX_PROLOGUE_LENGTH && at < place; i++) {
-		struct op_arm_instruction instruction = op_arm_decode(code, at);
-
-		op_arm_model_run(&model, &instruction);
-		at += instruction.size;
-	}
-	sp = model.registers[OP_ARM_SP];
-	if (sp.how != OP_SUM || sp.base != OP_ARM_SP || sp.offset >= 0)
-		return false;
-	*rule = (struct op_rule){};
-	rule->values[OP_ARM_SP] = op_sum(OP_ARM_SP, (int32_t)-(uint32_t)sp.offset);
-	/* A push stores the link register at the highest address, just below the caller's sp. */
-	rule->values[OP_ARM_PC] = op_plus(rule->values[OP_ARM_SP], -4);
-	rule->values[OP_ARM_PC].how = OP_LOAD;
-	/* Go makes its whole frame with one store, which puts it at the lowest address. */
-	if (holds(&model, OP_ARM_SP, 0, OP_ARM_LR))
-		rule->values[OP_ARM_PC] = op_load(OP_ARM_SP, 0);
-	return true;
-}

@@ -14,7 +14,5 @@ struct op_arm_prologue {
 
 /* Searches back from @place for a push of the link register or the frame pointer. */
 struct op_arm_prologue op_arm_find_prologue(const struct op_code *code, uint32_t place);
-/* Guesses the rule for a function that never returns, by undoing its prologue. */
-bool op_arm_guess_rule(const struct op_code *code, uint32_t place, struct op_rule *rule);
 
 #endif /* OPROFILE_COMMON_UNWIND_ARM_PROLOGUE_H */

@@ -109,16 +109,20 @@ static bool goes_on_unchanged(const struct op_code *code, uint64_t place)
 		instruction.kind >= OP_A64_ADD);
 }
 
-/* An exact table's rule holds for its row, and any other for the straight code around @place. */
+static bool describe_function(const struct op_code *code, uint64_t place, bool interrupted,
+			      const struct op_rule_sink *sink)
+{
+	return table_is_exact(code, place - !interrupted) &&
+	       op_code_describe_by_cfi(code, place, interrupted, sink);
+}
+
+/* A rule holds for the straight code around @place. */
 static void find_places_of_rule(const struct op_code *code, uint64_t place,
-				const struct op_rule *rule, op_places_found *found, void *context)
+				const struct op_rule *rule __attribute__((unused)),
+				op_places_found *found, void *context)
 {
 	unsigned int before = 0, after = 0;
 
-	if (rule->bytes_from && table_is_exact(code, place)) {
-		found(context, place - rule->bytes_before, rule->bytes_before + rule->bytes_from);
-		return;
-	}
 	while (before < NEIGHBOUR_REACH * OP_A64_SIZE &&
 	       goes_on_unchanged(code, place - before - OP_A64_SIZE))
 		before += OP_A64_SIZE;
@@ -250,6 +254,7 @@ const struct op_machine op_arm64 = {
 	.find_step = find_step,
 	.frame_pointer_at = frame_pointer_at,
 	.returns_by_link = returns_by_link,
+	.describe_function = describe_function,
 	.find_places_of_rule = find_places_of_rule,
 	.find_fileless_step = find_fileless_step,
 	.leave_signal_frame = leave_signal_frame,

@@ -88,7 +88,7 @@ const struct op_machine op_i386 = {
 	.transfer_at = op_x86_transfer_at,
 	.find_step = op_x86_find_step,
 	.frame_pointer_at = op_x86_frame_pointer_at,
-	.find_places_of_rule = op_x86_find_places_of_rule,
+	.describe_function = op_code_describe_by_cfi,
 	.find_fileless_step = find_fileless_step,
 	.leave_signal_frame = leave_signal_frame,
 };

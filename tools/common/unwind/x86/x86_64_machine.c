@@ -63,6 +63,6 @@ const struct op_machine op_x86_64 = {
 	.find_step = find_step,
 	.frame_pointer_at = op_x86_frame_pointer_at,
 	.guess_step = op_x86_guess_step,
-	.find_places_of_rule = op_x86_find_places_of_rule,
+	.describe_function = op_code_describe_by_cfi,
 	.leave_signal_frame = leave_signal_frame,
 };

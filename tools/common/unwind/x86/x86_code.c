@@ -132,6 +132,12 @@ static bool table_rule(const struct op_code *code, uint64_t address, bool interr
 	return op_code_table_rule(code, address - !interrupted, rule);
 }
 
+/* Go keeps frame pointers on x86-64. A board cannot read its tables, which are compressed. */
+static bool has_go_frame_pointers(const struct op_code *code)
+{
+	return code->source.is_go && code->source.machine->word == 8;
+}
+
 void op_x86_find_step(const struct op_code *code, uint64_t address, bool interrupted,
 		      struct op_step *step)
 {
@@ -145,6 +151,9 @@ void op_x86_find_step(const struct op_code *code, uint64_t address, bool interru
 	} else if (interrupted && has_no_frame(code, address)) {
 		step->kind = OP_STEP_RULE;
 		op_x86_return_rule(&step->rule, code->source.machine, 0);
+	} else if (has_go_frame_pointers(code)) {
+		step->kind = OP_STEP_RULE;
+		op_rule_by_frame_pointer(&step->rule, code->source.machine);
 	}
 	op_go_adjust_step(code, address, interrupted, step);
 }
@@ -197,18 +206,8 @@ static bool is_go_frame(const struct op_code *code, const struct op_rule *rule)
 {
 	const struct op_machine *machine = code->source.machine;
 
-	return code->source.is_go && machine->word == 8 &&
-	       rule->expressions == code->source.debug_frame.at &&
+	return has_go_frame_pointers(code) && rule->expressions == code->source.debug_frame.at &&
 	       !op_value_is(rule->values[machine->pc], OP_LOAD, machine->sp, 0);
-}
-
-/* A rule holds for its whole row of the table, unless it is an expression, which may use the pc. */
-void op_x86_find_places_of_rule(const struct op_code *code __attribute__((unused)),
-				uint64_t address, const struct op_rule *rule,
-				op_places_found *found, void *context)
-{
-	if (rule->cfa.how != OP_COMPUTE)
-		found(context, address - rule->bytes_before, rule->bytes_before + rule->bytes_from);
 }
 
 enum op_frame_pointer op_x86_frame_pointer_at(const struct op_code *code, uint64_t address,

@@ -20,7 +20,5 @@ bool op_x86_guess_step(const struct op_address_space *space, const struct op_loc
 bool op_x86_load_registers(struct op_frame_state *state, uint64_t address, const uint8_t *words);
 /* Sets the rule for a frame that holds only its return address and @pushed bytes since. */
 void op_x86_return_rule(struct op_rule *rule, const struct op_machine *machine, int pushed);
-void op_x86_find_places_of_rule(const struct op_code *code, uint64_t address,
-				const struct op_rule *rule, op_places_found *found, void *context);
 
 #endif /* OPROFILE_COMMON_UNWIND_X86_CODE_H */

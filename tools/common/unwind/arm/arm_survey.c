@@ -1,0 +1,599 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Sweeps a function from its prologue upwards, and marks each instruction with its frame.
+ *
+ * The sweep works in "runs": straight code, up to a call or an unconditional jump. A run starts
+ * at the target of a branch, or else it is a guess: a call may never return, and a computed goto
+ * does not tell its targets. A run that contradicts what is known is undone.
+ *
+ * A function is contiguous, so a guess below something that the function refers to lies within
+ * it. A guess beyond that may be in the next function. It stays "open" until a call, a right
+ * return or a branch back confirms it, and a contradiction before then undoes all since.
+ */
+#include "tools/common/unwind/arm/arm_survey.h"
+
+#include "tools/common/unwind/arm/arm_literal.h"
+
+#define MAX_TARGETS	64
+/* A run is ended early when it has this few targets left, which suffice for an IT block. */
+#define SPARE_TARGETS	24
+
+struct sweep {
+	struct op_arm_survey *survey;
+	const uint8_t *bytes;
+	uint32_t start;			/* the place of halfword 0 */
+	size_t limit;			/* no halfword from here on belongs to the function */
+	size_t restart;			/* the lowest pending halfword that the sweep has passed */
+	size_t open_guess;		/* where it starts, or 0 */
+	bool open_guess_jumps;		/* it has a computed jump, which may be a tail call */
+	uint8_t call_frame, goto_frame;	/* at the last call and computed goto, or 0 */
+	bool has_doubt;			/* the prologue may be false */
+	bool may_tail_call;		/* with its frame in place, it jumps to where we cannot follow */
+	bool lost_sp;
+};
+
+struct run {
+	size_t first, at;		/* `at` is past the current instruction */
+	struct op_arm_tracker tracker;
+	uint8_t mark;			/* of the tracker's frame */
+	unsigned int conditionals;	/* instructions left in a Thumb IT block */
+	bool in_conditional_epilogue;
+	bool is_guess;
+	size_t table;			/* the last address that it took from the pc */
+	/* The marks that it gives to other halfwords, unless it is undone. */
+	struct {
+		uint16_t at;
+		uint8_t mark;
+	} targets[MAX_TARGETS];
+	unsigned int target_count;
+};
+
+enum outcome { GO_ON, ENDED, CALLED, CONTRADICTED };
+
+static inline uint32_t half_at(const struct sweep *sweep, size_t at)
+{
+	return op_half_at(sweep->bytes + 2 * at);
+}
+
+static inline uint32_t word_at(const struct sweep *sweep, size_t at)
+{
+	return half_at(sweep, at) | half_at(sweep, at + 1) << 16;
+}
+
+/* The halfword for a place, or one past any limit if it is in the other instruction set. */
+static size_t index_of(const struct sweep *sweep, uint32_t place)
+{
+	uint32_t distance = place - sweep->start;
+
+	return distance & (sweep->start & 1 ? 1 : 3) ? SIZE_MAX : distance / 2;
+}
+
+static size_t index_of_data(const struct sweep *sweep, uint32_t address)
+{
+	return (address - (sweep->start & ~1U)) / 2;
+}
+
+/* Returns OP_ARM_UNREACHED if the function has too many different frames. */
+static uint8_t mark_for(struct op_arm_survey *survey, struct op_arm_frame frame)
+{
+	unsigned int mark = 1;
+
+	while (mark < survey->frame_count && memcmp(&survey->frames[mark], &frame, sizeof(frame)) != 0)
+		mark++;
+	if (mark == OP_ARM_FRAMES)
+		return OP_ARM_UNREACHED;
+	survey->frames[mark] = frame;
+	survey->frame_count += mark == survey->frame_count;
+	return mark;
+}
+
+static bool agrees(uint8_t old, uint8_t mark)
+{
+	return (old & ~(OP_ARM_MARK_PENDING | OP_ARM_MARK_CALL)) == mark || old == OP_ARM_UNSURE;
+}
+
+static void add_target(struct run *run, size_t at, uint8_t mark)
+{
+	run->targets[run->target_count].at = at;
+	run->targets[run->target_count++].mark = mark;
+}
+
+static void set_mark(struct sweep *sweep, size_t at, uint8_t mark)
+{
+	struct op_arm_survey *survey = sweep->survey;
+
+	if (survey->marks[at])
+		return;
+	survey->marks[at] = mark;
+	if (at >= survey->end)
+		survey->end = at + 1;
+	if (mark & OP_ARM_MARK_PENDING && at < sweep->restart)
+		sweep->restart = at;
+}
+
+static void confirm_guess(struct sweep *sweep)
+{
+	sweep->open_guess = 0;
+	sweep->open_guess_jumps = false;
+}
+
+static enum outcome leave(struct sweep *sweep)
+{
+	sweep->survey->returns = true;
+	confirm_guess(sweep);
+	return ENDED;
+}
+
+static enum outcome branch(struct sweep *sweep, struct run *run, uint32_t target)
+{
+	size_t at = index_of(sweep, target);
+	uint8_t old;
+
+	if (op_arm_frame_is_gone(run->tracker.frame))
+		return leave(sweep);
+	/* A compiler may put some blocks before the prologue. Those are left out. */
+	sweep->may_tail_call |= at >= sweep->limit;
+	if (at >= sweep->limit)
+		return run->is_guess || sweep->open_guess ? CONTRADICTED : ENDED;
+	old = sweep->survey->marks[at];
+	if (old && !agrees(old, run->mark))
+		return CONTRADICTED;
+	if (!old)
+		add_target(run, at, run->mark | OP_ARM_MARK_PENDING);
+	else if (at < sweep->open_guess)
+		confirm_guess(sweep);
+	return ENDED;
+}
+
+static uint32_t case_at(const struct sweep *sweep, size_t table, size_t offset, unsigned int size)
+{
+	uint32_t place = sweep->start + 2 * table, word;
+
+	if (size == 1)
+		return place + 2 * sweep->bytes[2 * table + offset];
+	if (size == 2)
+		return place + 2 * half_at(sweep, table + offset / 2);
+	word = word_at(sweep, table + offset / 2);
+	/* An entry is an address, a distance from the table, or in ARM code a branch. */
+	if (!(sweep->start & 1) && word >> 24 == 0xea)
+		return place + offset + 8 + 4 * op_sign_extend(op_bits(word, 23, 0), 24);
+	return index_of(sweep, word) < sweep->limit ? word : (place & ~1U) + word;
+}
+
+/* A switch's table does not tell its length. It ends at the first code that is known. */
+static void follow_table(struct sweep *sweep, const struct run *run, size_t table, unsigned int size)
+{
+	const uint8_t *marks = sweep->survey->marks;
+	size_t offset = 0, end = sweep->limit;
+
+	for (unsigned int i = 0; i < run->target_count; i++) {
+		if (run->targets[i].at >= table && run->targets[i].at < end)
+			end = run->targets[i].at;
+	}
+	for (; 2 * table + offset + size <= 2 * end && !marks[table + offset / 2]; offset += size) {
+		size_t at = index_of(sweep, case_at(sweep, table, offset, size));
+
+		if (at >= sweep->limit || (at >= table && at <= table + offset / 2))
+			break;
+		set_mark(sweep, at, run->mark | OP_ARM_MARK_PENDING);
+	}
+	for (size_t at = table; 2 * at < 2 * table + offset; at++)
+		set_mark(sweep, at, OP_ARM_DATA);
+}
+
+/* Any instruction that writes the pc, other than a pop or a direct branch. */
+static enum outcome jump(struct sweep *sweep, struct run *run,
+			 const struct op_arm_instruction *instruction)
+{
+	if (op_arm_frame_is_gone(run->tracker.frame))
+		return leave(sweep);
+	if (!op_arm_frame_has_link(run->tracker.frame) ||
+	    (instruction->kind == OP_ARM_ADD && instruction->rn == OP_ARM_LR && run->table != run->at &&
+	     run->table != run->at + 1))
+		return CONTRADICTED;
+	if (instruction->kind == OP_ARM_SWITCH) {
+		follow_table(sweep, run, run->at, instruction->step);
+	} else if (run->table >= run->at && run->table <= run->at + 2) {
+		follow_table(sweep, run, run->table, 4);
+	} else {
+		/* A load is no computed goto: it is how a linker's stub jumps. */
+		if (instruction->kind != OP_ARM_LOAD)
+			sweep->goto_frame = run->mark;
+		sweep->open_guess_jumps = true;
+		sweep->may_tail_call = true;
+	}
+	return ENDED;
+}
+
+static enum outcome call(struct sweep *sweep, struct run *run)
+{
+	/* A function makes all its calls with one frame, or else has a frame pointer. */
+	if (!op_arm_frame_has_link(run->tracker.frame) ||
+	    (sweep->call_frame && run->mark != sweep->call_frame))
+		return CONTRADICTED;
+	sweep->survey->marks[run->at - 1] |= OP_ARM_MARK_CALL;
+	sweep->call_frame = run->mark;
+	confirm_guess(sweep);
+	return CALLED;
+}
+
+static enum outcome change_frame(struct sweep *sweep, struct run *run,
+				 const struct op_arm_instruction *instruction, bool returns)
+{
+	struct op_arm_tracker tracker = run->tracker;
+	enum op_arm_change change = op_arm_track(&tracker, instruction);
+
+	if (returns && !op_arm_frame_is_gone(tracker.frame))
+		change = OP_ARM_WRONG_POP;
+	sweep->has_doubt |= change == OP_ARM_WRONG_POP;
+	sweep->lost_sp |= change == OP_ARM_LOST_SP;
+	if (change != OP_ARM_TRACKED)
+		return CONTRADICTED;
+	if (returns)
+		return leave(sweep);
+	if (memcmp(&tracker.frame, &run->tracker.frame, sizeof(tracker.frame)) != 0) {
+		run->in_conditional_epilogue = instruction->conditional;
+		if (instruction->conditional)
+			return GO_ON;
+		run->mark = mark_for(sweep->survey, tracker.frame);
+	}
+	run->tracker = tracker;
+	return run->mark ? GO_ON : CONTRADICTED;
+}
+
+static bool writes_pc(const struct op_arm_instruction *instruction)
+{
+	if (instruction->kind == OP_ARM_ADD || instruction->kind == OP_ARM_CLOBBER)
+		return instruction->rd == OP_ARM_PC;
+	if (instruction->kind == OP_ARM_LOAD)
+		return instruction->count && instruction->list[instruction->count - 1] == OP_ARM_PC;
+	return instruction->kind == OP_ARM_BRANCH || instruction->kind == OP_ARM_SWITCH;
+}
+
+/* Follows an instruction as if its condition were true. */
+static enum outcome follow(struct sweep *sweep, struct run *run,
+			   const struct op_arm_instruction *instruction)
+{
+	bool leaves = writes_pc(instruction);
+
+	if (run->in_conditional_epilogue && instruction->conditional) {
+		run->in_conditional_epilogue = !leaves;
+		return GO_ON;
+	}
+	run->tracker.in_prologue &= !leaves && instruction->kind != OP_ARM_CALL;
+	switch (instruction->kind) {
+	case OP_ARM_OTHER:
+		return GO_ON;
+	case OP_ARM_INVALID:
+		return ENDED;
+	case OP_ARM_IF_THEN:
+		run->conditionals = instruction->count;
+		return GO_ON;
+	case OP_ARM_CALL:
+		return call(sweep, run);
+	case OP_ARM_BRANCH:
+		return branch(sweep, run, instruction->target);
+	default:
+		if (leaves && !(instruction->kind == OP_ARM_LOAD && instruction->rn == OP_ARM_SP))
+			return jump(sweep, run, instruction);
+		return change_frame(sweep, run, instruction, leaves);
+	}
+}
+
+static void note_literal(const struct sweep *sweep, struct run *run, struct op_arm_literal literal)
+{
+	size_t at = index_of_data(sweep, literal.address);
+
+	if (!literal.size)
+		run->table = at;
+	for (size_t end = at + literal.size / 2; at < end && at < sweep->limit; at++)
+		add_target(run, at, OP_ARM_DATA);
+}
+
+/* @word is the instruction that ends at run->at, and @size its number of halfwords. */
+static enum outcome decode_and_follow(struct sweep *sweep, struct run *run, uint32_t word,
+				      unsigned int size)
+{
+	uint32_t place = sweep->start + 2 * (run->at - size);
+	struct op_arm_instruction instruction;
+	struct op_arm_literal literal;
+	enum outcome outcome;
+
+	/* Zeroing the fields one by one is several times quicker than the C library's memset(). */
+	instruction.kind = OP_ARM_OTHER;
+	instruction.conditional = false;
+	instruction.rn = 0;
+	instruction.offset = 0;
+	instruction.step = 0;
+	instruction.count = 0;
+	if (op_arm_find_literal(word, 2 * size, place, &literal))
+		note_literal(sweep, run, literal);
+	if (!(place & 1))
+		op_arm_decode_word(&instruction, word, place);
+	else if (size == 2)
+		op_thumb_decode_wide(&instruction, word, place);
+	else
+		op_thumb_decode_narrow(&instruction, word, place);
+	if (run->conditionals) {
+		run->conditionals--;
+		instruction.conditional = true;
+	}
+	outcome = follow(sweep, run, &instruction);
+	if (outcome != CONTRADICTED && instruction.conditional)
+		outcome = GO_ON;
+	if (outcome != GO_ON || run->target_count < MAX_TARGETS - SPARE_TARGETS || run->conditionals)
+		return outcome;
+	return branch(sweep, run, place + 2 * size);
+}
+
+/* These three pick out the instructions that can involve sp or the pc. Most do not. */
+static inline bool narrow_matters(uint32_t half)
+{
+	static const bool by_first_byte[256] = {
+		[0x44 ... 0x4f] = true,		/* high registers, bx, ldr of a literal */
+		[0xa0 ... 0xa7] = true,		/* adr */
+		[0xb0 ... 0xb1] = true,		/* sp, cbz, push, pop and it; not sxtb, rev and such */
+		[0xb3 ... 0xb9] = true,
+		[0xbb ... 0xbf] = true,
+		[0xd0 ... 0xe7] = true,		/* branches */
+	};
+
+	/* Of the sums and moves of high registers, only those to sp or the pc matter. */
+	return by_first_byte[half >> 8] && (half >> 8 > 0x46 || (half & 0x85) == 0x85);
+}
+
+static inline bool wide_matters(uint32_t word)
+{
+	/* Branches; then other arithmetic, which has to write sp or be an adr; then plain transfers. */
+	if (word >> 27 == 0x1e)
+		return word & 0x8000 || (word & 0xf00) == 0xd00 || word >> 16 == 0xf20f;
+	if (word >> 25 == 0x75)
+		return (word & 0xf00) == 0xd00;
+	if (word >> 25 == 0x7c && word & 1 << 23)
+		return (word & 0xf0000) == 0xf0000 || (word & 0xd000) == 0xd000;
+	return (word & 0xd0000) == 0xd0000 || (word & 0xd000) == 0xd000;
+}
+
+static inline bool arm_word_matters(uint32_t word)
+{
+	return op_bits(word, 27, 25) == 5 || (word & 0xd0000) == 0xd0000 ||
+	       (word & 0xd000) == 0xd000 || op_bits(word, 27, 20) == 0x7f;
+}
+
+/*
+ * Marks Thumb instructions as far as one that matters, and returns its index. This loop is most
+ * of the recorder's work in learning ARM code. It is not inlined, to keep its state in registers.
+ */
+static __attribute__((noinline)) size_t mark_plain_thumb(const struct sweep *sweep, size_t at,
+							 uint8_t mark)
+{
+	uint8_t *next = sweep->survey->marks + at, *last = sweep->survey->marks + sweep->limit - 1;
+	const uint8_t *bytes = sweep->bytes + 2 * at;
+
+	while (next < last && !*next) {
+		uint32_t half = op_half_at(bytes);
+
+		if (!op_thumb_is_wide(half)) {
+			if (narrow_matters(half))
+				break;
+			*next++ = mark;
+			bytes += 2;
+			continue;
+		}
+		if (next[1] || wide_matters(half << 16 | op_half_at(bytes + 2)))
+			break;
+		*next++ = mark;
+		*next++ = mark | OP_ARM_MARK_TAIL;
+		bytes += 4;
+	}
+	return next - sweep->survey->marks;
+}
+
+/* Most Thumb instructions that matter are of three kinds, which need no full decoding. */
+static enum outcome follow_thumb(struct sweep *sweep, struct run *run, uint32_t word, unsigned int size)
+{
+	uint32_t place = sweep->start + 2 * (run->at - size);
+	struct op_arm_literal literal;
+	bool is_call = (word & 0xf800c000) == 0xf000c000;
+
+	if (run->conditionals || run->in_conditional_epilogue || run->tracker.in_prologue ||
+	    run->target_count >= MAX_TARGETS - SPARE_TARGETS || sweep->survey->layout.fp)
+		return decode_and_follow(sweep, run, word, size);
+	if (is_call)
+		return call(sweep, run);
+	if (word >= 0xd000 && word < 0xde00) {
+		uint32_t target = place + 4 + 2 * op_sign_extend(op_bits(word, 7, 0), 8);
+
+		return branch(sweep, run, target) == CONTRADICTED ? CONTRADICTED : GO_ON;
+	}
+	if (size == 2 || !op_arm_find_literal(word, 2, place, &literal))
+		return decode_and_follow(sweep, run, word, size);
+	note_literal(sweep, run, literal);
+	return GO_ON;
+}
+
+static enum outcome follow_run(struct sweep *sweep, struct run *run)
+{
+	uint8_t *marks = sweep->survey->marks;
+	bool is_thumb = sweep->start & 1;
+	enum outcome outcome = GO_ON;
+
+	marks[run->at] = OP_ARM_UNREACHED;
+	while (outcome == GO_ON) {
+		uint8_t mark = run->in_conditional_epilogue ? OP_ARM_UNSURE : run->mark;
+		bool all_matter = sweep->survey->layout.fp || run->conditionals;
+		size_t at = is_thumb && !all_matter ? mark_plain_thumb(sweep, run->at, mark) : run->at;
+		unsigned int size;
+		uint32_t word;
+
+		run->at = at;
+		if (at == sweep->limit || marks[at])
+			return at < sweep->limit && agrees(marks[at], run->mark) ? ENDED : CONTRADICTED;
+		word = half_at(sweep, at);
+		size = is_thumb && !op_thumb_is_wide(word) ? 1 : 2;
+		marks[run->at++] = mark;
+		if (size == 2) {
+			if (run->at == sweep->limit || marks[run->at])
+				return CONTRADICTED;
+			word = is_thumb ? word << 16 | half_at(sweep, at + 1) : word_at(sweep, at);
+			marks[run->at++] = mark | OP_ARM_MARK_TAIL;
+		}
+		if (is_thumb)
+			outcome = follow_thumb(sweep, run, word, size);
+		else if (all_matter || arm_word_matters(word))
+			outcome = decode_and_follow(sweep, run, word, size);
+	}
+	return outcome;
+}
+
+/* Ends the function where the open guess began. */
+static void refute_guess(struct sweep *sweep)
+{
+	struct op_arm_survey *survey = sweep->survey;
+
+	memset(survey->marks + sweep->open_guess, 0, survey->end - sweep->open_guess);
+	survey->end = sweep->open_guess;
+	sweep->limit = sweep->open_guess;
+	confirm_guess(sweep);
+}
+
+static void undo_run(struct sweep *sweep, const struct run *run)
+{
+	struct op_arm_survey *survey = sweep->survey;
+
+	memset(survey->marks + run->first, 0, run->at - run->first);
+	/* An epilogue that fails after its pop may be that of a function with more of a prologue. */
+	sweep->has_doubt |= !op_arm_frame_has_link(run->tracker.frame);
+	if (sweep->open_guess && run->first >= sweep->open_guess) {
+		refute_guess(sweep);
+	} else if (!run->is_guess) {
+		survey->marks[run->first] = OP_ARM_UNSURE;
+		sweep->has_doubt = true;
+	}
+}
+
+/* Follows a run from @at, and returns where the sweep goes on. A call sets @after_call. */
+static size_t take_run(struct sweep *sweep, size_t at, uint8_t mark, uint8_t *after_call)
+{
+	struct op_arm_survey *survey = sweep->survey;
+	struct op_arm_frame frame = survey->frames[mark];
+	enum outcome outcome;
+	struct run run;
+
+	/* The targets are left unset, because clearing them would cost as much as a short run. */
+	run.first = at;
+	run.at = at;
+	run.tracker = (struct op_arm_tracker){
+		&survey->layout, frame, frame.depth, frame.base == OP_ARM_SP, !at,
+	};
+	run.mark = mark;
+	run.conditionals = 0;
+	run.in_conditional_epilogue = false;
+	run.is_guess = !survey->marks[at];
+	run.table = 0;
+	run.target_count = 0;
+	if (at == survey->end && !sweep->open_guess) {
+		sweep->open_guess = at;
+		sweep->open_guess_jumps = false;
+	}
+	outcome = follow_run(sweep, &run);
+	*after_call = outcome == CALLED ? run.mark : OP_ARM_UNREACHED;
+	if (outcome == CONTRADICTED) {
+		undo_run(sweep, &run);
+		for (at++; at < survey->end && !survey->marks[at];)
+			at++;
+		return at;
+	}
+	if (run.at > survey->end)
+		survey->end = run.at;
+	for (unsigned int i = 0; i < run.target_count; i++)
+		set_mark(sweep, run.targets[i].at, run.targets[i].mark);
+	return run.at;
+}
+
+/* Skips the halfwords where no run can start, four at a time. */
+static size_t skip_marked(const struct sweep *sweep, size_t at)
+{
+	const uint8_t *marks = sweep->survey->marks;
+	uint32_t gap_bits = sweep->goto_frame ? 0x80808080 : 0, four;
+
+	for (size_t end = sweep->survey->end; at + 4 <= end; at += 4) {
+		memcpy(&four, marks + at, sizeof(four));
+		/* Subtracting 1 sets the top bit of a byte that is 0. */
+		if (four & 0x01010101U * OP_ARM_MARK_PENDING || (four - 0x01010101) & gap_bits)
+			break;
+	}
+	return at;
+}
+
+static void sweep_from(struct sweep *sweep, size_t at)
+{
+	const struct op_arm_survey *survey = sweep->survey;
+	const uint8_t *marks = survey->marks;
+	uint8_t after_call = OP_ARM_UNREACHED;
+	size_t restart = SIZE_MAX;
+
+	while (at < sweep->limit && at <= survey->end) {
+		uint8_t mark = marks[at] & OP_ARM_MARK_PENDING ? marks[at] & OP_ARM_MARK_VALUE :
+			       marks[at] ? OP_ARM_UNREACHED : after_call ?: sweep->goto_frame;
+
+		if (!mark) {
+			after_call = OP_ARM_UNREACHED;
+			at = at % 4 == 3 ? skip_marked(sweep, at + 1) : at + 1;
+			continue;
+		}
+		sweep->restart = SIZE_MAX;
+		at = take_run(sweep, at, mark, &after_call);
+		if (sweep->restart < at && sweep->restart < restart)
+			restart = sweep->restart;
+	}
+	sweep->restart = restart;
+}
+
+/* Returns false if the stack pointer was lost. */
+static bool survey_with(const struct op_code *code, uint32_t place, unsigned int fp,
+			struct op_arm_survey *survey)
+{
+	/* Compilers need two or three passes. The bound is for hostile code. */
+	static const int max_passes = 16;
+	static __thread uint8_t marks[OP_ARM_SURVEY_LIMIT];
+	static __thread size_t marked;
+	struct op_cursor bytes = op_code_instructions(code, place & ~1U);
+	struct sweep sweep = {
+		survey, bytes.at, place,
+		.limit = bytes.left / 2 < OP_ARM_SURVEY_LIMIT ? bytes.left / 2 : OP_ARM_SURVEY_LIMIT,
+	};
+
+	memset(marks, 0, marked);
+	*survey = (struct op_arm_survey){ .layout.fp = fp, .frame_count = 1, .marks = marks };
+	set_mark(&sweep, 0, mark_for(survey, (struct op_arm_frame){ .base = OP_ARM_SP }) |
+			    OP_ARM_MARK_PENDING);
+	for (int pass = 0; pass < max_passes && sweep.restart != SIZE_MAX; pass++)
+		sweep_from(&sweep, sweep.restart);
+	if (sweep.open_guess && sweep.open_guess_jumps)
+		refute_guess(&sweep);
+	marked = survey->end;
+	/* Data that looks like a prologue can lead into a leaf, which ends with a tail call. */
+	if (!survey->returns && (sweep.has_doubt || (sweep.may_tail_call && !sweep.call_frame)))
+		survey->end = 0;
+	return !sweep.lost_sp;
+}
+
+static bool has_frame_pointer(const struct op_arm_survey *survey)
+{
+	for (unsigned int mark = 1; mark < survey->frame_count; mark++) {
+		if (survey->frames[mark].base != OP_ARM_SP)
+			return true;
+	}
+	return false;
+}
+
+void op_arm_survey(const struct op_code *code, uint32_t place, struct op_arm_survey *result)
+{
+	/* Most functions use the frame pointer's register for other things, so first ignore it. */
+	if (survey_with(code, place, 0, result))
+		return;
+	survey_with(code, place, place & 1 ? OP_ARM_THUMB_FP : OP_ARM_FP, result);
+	if (!result->end && has_frame_pointer(result))
+		survey_with(code, place, 0, result);
+}
