@@ -173,13 +173,13 @@ TARGETS = {
     "arm64-silent": replace(ARMV8, backend="poll", pmu_interrupt=PmuInterrupt.WRONG),
     "arm64-mixed": replace(
         ARMV8, deep_idle=True, patched_qemu=True,
-        board=replace(VIRT64, machine=f"{VIRT.machine},gic-version=3,odd-cpu=cortex-a72")),
+        board=replace(VIRT64, machine=f"{VIRT.machine},odd-cpu=cortex-a72")),
     # With virtualization, the kernel runs at EL2. QEMU's own cipher for pointer authentication
     # is much quicker than the architecture's, and SVE and SME would only slow the guest down.
     "arm64-latest": replace(
         ARMV8, kernel=Kernel(ARM64, "arm64", NEWEST_SUITE, NEWEST_COMPILER),
         cpu="max,pauth-impdef=on,sve=off,sme=off",
-        board=replace(VIRT64, machine=f"{VIRT.machine},virtualization=on,gic-version=3")),
+        board=replace(VIRT64, machine=f"{VIRT.machine},virtualization=on")),
     "armv6": replace(ARMV6_NOIRQ, backend="native", pmu_interrupt=PmuInterrupt.BCM2835,
                      kernel_args=("initcall_blacklist=armv6_pmu_driver_init",)),
     "armv6-noirq": ARMV6_NOIRQ,

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 #
-# big.LITTLE: CPU 0 is a Cortex-A53, CPU 1 a Cortex-A72, and each has its own part of the PPI.
+# big.LITTLE: CPU 0 is a Cortex-A53, and CPU 1 a Cortex-A72.
 
 # shellcheck source=selftests/guest/lib.sh
 . ../lib.sh
@@ -11,7 +11,6 @@ test_both_clusters_are_sampled() {
 	expect_eq "$(cat $FS/cpu_type)" arm/armv8-ca53
 	set_slot 0 "$OP_INSTRUCTIONS" 200000
 	expect_backend native
-	expect_eq "$(grep -c oprofile /proc/interrupts)" 2
 	expect_sampled 0
 	expect_sampled 1
 }
