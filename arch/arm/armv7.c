@@ -65,6 +65,13 @@ static irqreturn_t armv7_interrupt(int irq, void *unused)
 	if (unlikely(!overflows))
 		return op_arm_irq_not_here(irq);
 
+	/* Most runs sample only cycles, and need no search for the counter. */
+	if (likely(overflows == BIT(CYCLE_COUNTER))) {
+		event = cpu->events[CYCLE_COUNTER];
+		late = rearm(CYCLE_COUNTER, event);
+		op_sample(event, get_irq_regs(), late);
+		return IRQ_HANDLED;
+	}
 	do {
 		counter = __fls(overflows);
 		overflows &= ~BIT(counter);
