@@ -60,6 +60,26 @@ const struct file_operations op_setting_fops = {
 	.llseek	= default_llseek,
 };
 
+/* A count that is written by hand is exact, even if a tool has left `vary` set. */
+static int store_count(void *count, const char *word)
+{
+	return store_setting(count, word) ?:
+	       op_control_set(&container_of(count, struct op_slot, count)->vary, 0);
+}
+
+static ssize_t write_count(struct file *file, const char __user *from, size_t count,
+			   loff_t *position)
+{
+	return store_word(file, from, count, *position, store_count);
+}
+
+const struct file_operations op_count_fops = {
+	.owner	= THIS_MODULE,
+	.read	= read_setting,
+	.write	= write_count,
+	.llseek	= default_llseek,
+};
+
 static ssize_t read_size(struct file *file, char __user *to, size_t count, loff_t *position)
 {
 	const struct op_size *size = file_inode(file)->i_private;

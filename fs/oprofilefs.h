@@ -13,7 +13,7 @@ struct seq_file;
 extern struct file_system_type op_fs_type;
 
 /* The inode's private data is the setting. */
-extern const struct file_operations op_setting_fops, op_size_fops;
+extern const struct file_operations op_setting_fops, op_count_fops, op_size_fops;
 /* The inode's private data comes from op_stat_data(). */
 extern const struct file_operations op_stat_fops;
 /* The inode's private data is the number itself. */

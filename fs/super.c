@@ -66,7 +66,7 @@ static bool add_slot(struct dentry *root, unsigned int number)
 	const struct entry files[] = {
 		SETTING(slot, enabled),
 		SETTING(slot, event),
-		SETTING(slot, count),
+		{ "count", 0644, &op_count_fops, &slot->count },
 		SETTING(slot, unit_mask),
 		SETTING(slot, kernel),
 		SETTING(slot, user),

@@ -80,7 +80,9 @@ static u32 arm_read(const struct op_event *event)
 	struct op_arm_cpu *cpu = this_cpu_ptr(&op_arm_state);
 	u32 before = cpu->polled[event->counter];
 
-	cpu->polled[event->counter] = op_arm_pmu->read(event->counter);
+	/* A stopped counter's register is not restored after a power-down, but its value is saved. */
+	cpu->polled[event->counter] = cpu->running ? op_arm_pmu->read(event->counter) :
+						     cpu->counts[event->counter];
 	/* If a power-down reset the counter, the difference would be billions of false events. */
 	if (cpu->running && !(op_arm_pmu->enabled(cpu) & BIT(event->counter)))
 		return 0;

@@ -44,7 +44,9 @@ static unsigned long sample_bytes(const struct op_run *run, const struct op_size
 
 	if (size->named)
 		return size->value * sizeof(struct op_sample_record);
-	if (by_table && samples_slowly(run))
+	/* Without the hook on mappings, the handler uses no rules and copies every stack. */
+	if (by_table && samples_slowly(run) && IS_ENABLED(CONFIG_KRETPROBES) &&
+	    IS_ENABLED(CONFIG_TRACEPOINTS))
 		return TABLE_RING_BYTES;
 	return max(size->value, scale * OP_DEFAULT_CPU_BUFFER_SIZE) * sizeof(struct op_sample_record);
 }

@@ -191,7 +191,8 @@ static int settle_period(struct op_run *run, struct op_event *event,
 				 "how often %s happens depends on the program, so a frequency cannot set its count; give it one",
 				 event->name);
 	event->period = clamp_t(u64, asked, min_period(event), OP_MAX_PERIOD);
-	if ((!is_named || slot->vary) && !run->polled)
+	/* A timer that can expire only at a tick cannot vary. */
+	if ((!is_named || slot->vary) && !run->polled && !(event->is_time && hrtimer_resolution > 1))
 		event->spread = min(event->period / SPREAD_DIVISOR, OP_MAX_PERIOD - event->period);
 	/* A polled run ignores the count, so changing it is not worth a remark there. */
 	if (event->period != asked && !run->polled)

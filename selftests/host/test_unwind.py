@@ -166,6 +166,18 @@ def test_a_lack_of_tables_is_mentioned_only_if_it_cut_stacks(tmp_path):
         assert ("no unwind data" in opreport("--format=folded", data=samples.data).stderr) == is_cut
 
 
+def test_nested_it_blocks_full_of_literals_are_no_function(tmp_path):
+    """Each literal takes a slot in the survey, and only the end of an IT block frees them."""
+    call(ARM + "gcc", "-nostdlib", "-static", "-xassembler", "-", "-o", tmp_path / "app", stdin=(
+        ".thumb; .globl _start; _start: .space 128; .type work, %function; work: push {r4, lr};"
+        ".rept 100; .short 0xbf01, 0x48ff, 0x48ff, 0x48ff; .endr; .short 0xdeff; .size work, 804;"
+        ".space 2048\n"))
+    samples = ProgramSamples(tmp_path / "app", "armv7l", 0xffff)
+    place = int(re.search(r"(\w+) t work", call(ARM + "nm", tmp_path / "app"))[1], 16) + 500
+    samples.copied(place, [0] * 13 + [STACK, 0, place], bytes(64), misc=MISC_THUMB)
+    assert samples.folded() == {"[cut];work": "1"}
+
+
 def test_an_address_that_no_call_precedes_is_not_a_caller(tmp_path):
     places, _ = assemble(tmp_path, "arm", True)
     samples = ProgramSamples(tmp_path / "app", "armv7l", 0xffff)

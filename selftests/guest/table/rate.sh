@@ -28,5 +28,12 @@ test_bad_frequencies_are_refused() {
 	[ "$OP_BACKEND" = timer ] || expect_error 'a frequency cannot set its count' operf -F 100 -e r77 true
 }
 
+test_a_count_written_by_hand_is_exact() {
+	mount_fs
+	put 0/vary 1
+	put 0/count 100000
+	expect_eq "$(cat "$FS/0/vary")" 0
+}
+
 run_tests test_record_a_control_loop test_record_with_trimmed_kallsyms \
-	test_bad_frequencies_are_refused
+	test_bad_frequencies_are_refused test_a_count_written_by_hand_is_exact

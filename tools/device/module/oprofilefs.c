@@ -337,6 +337,11 @@ int fs_stop(void)
 	return fs_write("enable", "0");
 }
 
+bool fs_try_restart(void)
+{
+	return !write_value("restart", "1");
+}
+
 int fs_try_open_unwind_rules(void)
 {
 	return open(FS_ROOT "/unwind_rules", O_WRONLY | O_CLOEXEC);

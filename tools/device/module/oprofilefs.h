@@ -58,6 +58,8 @@ bool fs_is_sampling(void);
 int fs_read_totals(unsigned int slot, int (*take)(unsigned int slot, unsigned int cpu, uint64_t total));
 /* Asks the kernel for the function that holds @address, and leaves its name in @text. */
 bool fs_kernel_function(uint64_t address, char text[FS_SYMBOL_MAX], uint64_t *start, uint64_t *size);
+/* Asks for a new stream. Returns false, and says nothing, if the module refuses. */
+bool fs_try_restart(void);
 int fs_write(const char *name, const char *text);
 int fs_write_number(const char *name, uint64_t value);
 int fs_write_slot(unsigned int slot, const char *name, uint64_t value);

@@ -121,6 +121,9 @@ int setup_apply_daemon_events(struct setup *setup, char *list)
 	if (!cpu)
 		return -1;
 	memset(setup->enabled, 0, sizeof(setup->enabled));
+	/* A client that passes this list does not know these settings, and cannot undo them. */
+	setup->frequency = 0;
+	setup->off_cpu = 0;
 	while ((spec = next_field(&list, ",\n"))) {
 		struct event event;
 		unsigned int slot;

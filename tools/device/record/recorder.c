@@ -269,11 +269,15 @@ static void notice_reset(void)
 
 static void begin_segment_if_due(void)
 {
-	if (!keeps() || recorder.restart_is_requested || !keep_wants_restart() || !fs_is_sampling())
+	static uint64_t next_try;
+
+	if (!keeps() || recorder.restart_is_requested || !keep_wants_restart() ||
+	    now_ns() < next_try || !fs_is_sampling())
 		return;
-	recorder.restart_is_requested = true;
-	if (fs_write("restart", "1"))
-		recorder.broken = true;
+	/* The module refuses while memory is short, and then the old stream goes on. */
+	recorder.restart_is_requested = fs_try_restart();
+	if (!recorder.restart_is_requested)
+		next_try = now_ns() + NS_PER_SECOND;
 }
 
 void recorder_wait(int timeout_ms)

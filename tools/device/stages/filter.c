@@ -34,7 +34,7 @@ struct filter {
 	const char *images;
 	struct change *changes;
 	size_t count, capacity;
-	bool sorted, has_warned;
+	bool sorted, has_warned, has_logged;
 	uint8_t kept[PID_LIMIT / 8];
 };
 
@@ -272,7 +272,10 @@ static void warn_of_lost_changes(struct stage *stage)
 	union record_buffer note;
 
 	filter->has_warned = true;
-	warn_user("%s", text);
+	/* With --keep, a recording begins every few seconds, and the log may be on flash. */
+	if (!filter->has_logged)
+		warn_user("%s", text);
+	filter->has_logged = true;
 	make_note(&note, OP_NOTE_WARNING, text);
 	stage_pass_record(stage, &note.header);
 }

@@ -150,8 +150,13 @@ static void add_note(struct stage *stage, const char *key, const char *value)
 /* Returns whether the note is still true, now that perf events supply the side-band. */
 static bool take_note(struct stage *stage, const char *text)
 {
-	if (after_prefix(text, OP_NOTE_TABLE_UNWIND "="))
+	/* With --keep, the note recurs every few seconds, and the log may be on flash. */
+	static bool has_informed;
+
+	if (after_prefix(text, OP_NOTE_TABLE_UNWIND "=") && !has_informed) {
+		has_informed = true;
 		inform("this kernel lacks KPROBES or TRACEPOINTS, so the module copies every stack and the recorder unwinds it; the call graphs are the same, but samples cost more");
+	}
 	if (!sideband.count)
 		return true;
 	if (strcmp(text, OP_NOTE_MAPPINGS "=partial") != 0)

@@ -94,6 +94,8 @@ static bool agrees(uint8_t old, uint8_t mark)
 
 static void add_target(struct run *run, size_t at, uint8_t mark)
 {
+	if (run->target_count == MAX_TARGETS)
+		return;
 	run->targets[run->target_count].at = at;
 	run->targets[run->target_count++].mark = mark;
 }
@@ -267,8 +269,9 @@ static enum outcome follow(struct sweep *sweep, struct run *run,
 	case OP_ARM_INVALID:
 		return ENDED;
 	case OP_ARM_IF_THEN:
+		/* IT blocks do not nest. A chain of them would outlast the run's spare targets. */
 		run->conditionals = instruction->count;
-		return GO_ON;
+		return instruction->conditional ? CONTRADICTED : GO_ON;
 	case OP_ARM_CALL:
 		return call(sweep, run);
 	case OP_ARM_BRANCH:
