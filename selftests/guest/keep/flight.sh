@@ -14,7 +14,9 @@ start_pulse() {
 	"$HERE/pulse" 2 "$1" "$WORKLOADS/split" 2 >/dev/null &
 }
 
+# The daemon may still answer a dump of the last command, so let it finish.
 session_files() {
+	sleep 1
 	find session -type f -exec stat -c '%n %s %y' {} +
 }
 
