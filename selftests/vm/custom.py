@@ -12,6 +12,9 @@ CONFIGS = HERE / "kernels"
 SOURCE_PACKAGE = "linux-source-6.1"
 ADD_TO_KERNEL = TREE / "tools/packaging/add-to-kernel"
 IMAGES = {"arm": "arch/arm/boot/Image", "x86": "arch/x86/boot/bzImage"}
+# KASAN's checks make the code slow to optimise. Kconfig offers only -O2 and -Os, and -O1
+# compiles the same checks in about three quarters of the time.
+KCFLAGS = {"debug": "-O1"}
 
 
 def source() -> Path:
@@ -49,7 +52,8 @@ def build(kernel: Kernel, folder: Path) -> None:
     """Compile what has changed. The caller must hold the lock on the tree."""
     def make(*goals: str) -> None:
         call(*NICE, "make", "-s", JOBS, f"ARCH={kernel.arch.kbuild}",
-             f"CROSS_COMPILE={kernel.arch.cross_compile}", *goals, cwd=folder)
+             f"CROSS_COMPILE={kernel.arch.cross_compile}",
+             f"KCFLAGS={KCFLAGS.get(kernel.flavour, '')}", *goals, cwd=folder)
 
     install(CONFIGS / "packages", *kernel.arch.compiler_packages)
     if not folder.exists():
