@@ -27,12 +27,11 @@ static inline bool op_arm_find_literal(uint32_t word, unsigned int size, uint32_
 		*literal = (struct op_arm_literal){ pc + 4 * byte, word & 0x100 ? 8 : 4 };
 	else if (place & 1 && word >> 20 == 0xe9d)				/* ldrd */
 		*literal = (struct op_arm_literal){ pc + 4 * byte, 8 };
-	else if (place & 1 && (word & 0xfff0f000) == 0xf2000000)		/* adr */
+	else if (place & 1 ? (word & 0xfff0f000) == 0xf2000000 :
+			     (word & 0x0ff00f00) == 0x02800000)			/* adr */
 		*literal = (struct op_arm_literal){ pc + byte, 0 };
 	else if (place & 1)
 		return word >> 20 == 0xf8d;					/* ldr */
-	else if ((word & 0x0ff00f00) == 0x02800000)				/* adr */
-		*literal = (struct op_arm_literal){ pc + byte, 0 };
 	else if ((word & 0x0ef0fff0) == 0x0690f100 || (word & 0x0ff0fff0) == 0x0080f100)
 		*literal = (struct op_arm_literal){ pc, 0 };	/* ldr or add pc, pc, rN, lsl #2 */
 	else

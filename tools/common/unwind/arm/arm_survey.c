@@ -17,6 +17,13 @@
 #define MAX_TARGETS	64
 /* A run is ended early when it has this few targets left, which suffice for an IT block. */
 #define SPARE_TARGETS	24
+/* Compilers' code needs two or three passes. The bound is for hostile code. */
+#define MAX_PASSES	16
+
+static __thread struct {
+	size_t used;
+	uint8_t marks[OP_ARM_SURVEY_LIMIT];
+} scratch;
 
 struct sweep {
 	struct op_arm_survey *survey;
@@ -557,25 +564,22 @@ static void sweep_from(struct sweep *sweep, size_t at)
 static bool survey_with(const struct op_code *code, uint32_t place, unsigned int fp,
 			struct op_arm_survey *survey)
 {
-	/* Compilers need two or three passes. The bound is for hostile code. */
-	static const int max_passes = 16;
-	static __thread uint8_t marks[OP_ARM_SURVEY_LIMIT];
-	static __thread size_t marked;
+	uint8_t *marks = scratch.marks;
 	struct op_cursor bytes = op_code_instructions(code, place & ~1U);
 	struct sweep sweep = {
 		survey, bytes.at, place,
 		.limit = bytes.left / 2 < OP_ARM_SURVEY_LIMIT ? bytes.left / 2 : OP_ARM_SURVEY_LIMIT,
 	};
 
-	memset(marks, 0, marked);
+	memset(marks, 0, scratch.used);
 	*survey = (struct op_arm_survey){ .layout.fp = fp, .frame_count = 1, .marks = marks };
 	set_mark(&sweep, 0, mark_for(survey, (struct op_arm_frame){ .base = OP_ARM_SP }) |
 			    OP_ARM_MARK_PENDING);
-	for (int pass = 0; pass < max_passes && sweep.restart != SIZE_MAX; pass++)
+	for (int pass = 0; pass < MAX_PASSES && sweep.restart != SIZE_MAX; pass++)
 		sweep_from(&sweep, sweep.restart);
 	if (sweep.open_guess && sweep.open_guess_jumps)
 		refute_guess(&sweep);
-	marked = survey->end;
+	scratch.used = survey->end;
 	/* Data that looks like a prologue can lead into a leaf, which ends with a tail call. */
 	if (!survey->returns && (sweep.has_doubt || (sweep.may_tail_call && !sweep.call_frame)))
 		survey->end = 0;
