@@ -18,13 +18,14 @@
 #include "driver/run/backend.h"
 #include "driver/sample/selftest.h"
 
-#define SELFTEST_PERIOD	100000
+/* The samples also tell the clock's speed, so the period must outlast an emulator's interrupt. */
+#define SELFTEST_PERIOD	1000000
 #define SAMPLES		8
 /* One sample proves too little: an interrupt that nothing unmasks again also comes once. */
 #define MIN_SAMPLES	2
 /*
- * A sample is due within a millisecond. The timeout is much longer to allow for a busy
- * hypervisor.
+ * A sample is due within a few milliseconds. The timeout is much longer to allow for a
+ * busy hypervisor.
  */
 #define TIMEOUT		(250 * NSEC_PER_MSEC)
 #define NUDGE_INTERVAL	(20 * NSEC_PER_MSEC)
