@@ -16,6 +16,9 @@ test_record_a_control_loop() {
 test_record_with_trimmed_kallsyms() {
 	operf -g -z -F 5000 -d s "$WORKLOADS/syscalls" 3000 >/dev/null
 	expect_between "$(wc -c <s/samples/current/kallsyms)" 100 100000
+	# A module keeps all its symbols, or only those that bound another's code.
+	kept=$(grep -c ' [tT] [^$].*\[oprofile]' s/samples/current/kallsyms || :)
+	[ "$kept" -le 2 ] || expect_eq "$kept" "$(grep -c ' [tT] [^$].*\[oprofile]' /proc/kallsyms)"
 	mkdir "$OUT/trimmed" "$OUT/whole"
 	cp s/samples/current/* "$OUT/trimmed"
 	cp s/samples/current/* "$OUT/whole"

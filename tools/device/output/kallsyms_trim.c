@@ -2,6 +2,7 @@
 /*
  * Trims the copy of kallsyms. A symbol has no size, and reaches to the next one. So for each
  * sampled block of code, this keeps the symbols in it and the nearest one on either side.
+ * It keeps all those of a sampled module, because reports match them against the module's file.
  */
 #include <fcntl.h>
 #include <stdio.h>
@@ -27,7 +28,11 @@ static bool is_wanted;
 /* The lowest and the highest symbol between two sampled blocks. */
 struct gap {
 	uint64_t first, last;
+	unsigned int last_module;	/* by module_of() */
 };
+
+/* Hashes of the sampled modules' names. A collision only keeps another module too. */
+static bool sampled_modules[1024];
 
 void kallsyms_trim_begin(void)
 {
@@ -94,19 +99,44 @@ static bool is_landmark(const char *name)
 	return false;
 }
 
+/* A module's symbol ends with a tab and the module's name. Returns 0 for the kernel's own. */
+static unsigned int module_of(const char *line)
+{
+	const char *name = strchr(line, '\t');
+	uint32_t hash = 0;
+
+	while (name && *name)
+		hash = 31 * hash + (unsigned char)*name++;
+	return name ? 1 + hash % (ARRAY_SIZE(sampled_modules) - 1) : 0;
+}
+
 static void find_gaps(FILE *whole, struct gap *gaps)
 {
 	char line[LONGEST_LINE];
 	uint64_t address;
 
+	memset(sampled_modules, 0, sizeof(sampled_modules));
 	while (fgets(line, sizeof(line), whole)) {
-		struct gap *gap = parse_symbol(line, &address) ? gap_of(gaps, address) : NULL;
+		struct gap *gap;
 
-		if (gap && (!gap->first || address < gap->first))
+		if (!parse_symbol(line, &address))
+			continue;
+		gap = gap_of(gaps, address);
+		if (!gap) {
+			sampled_modules[module_of(line)] = true;
+			continue;
+		}
+		if (!gap->first || address < gap->first)
 			gap->first = address;
-		if (gap && address > gap->last)
+		if (address > gap->last) {
 			gap->last = address;
+			gap->last_module = module_of(line);
+		}
 	}
+	/* A block can begin within the last symbol before it. */
+	for (unsigned int i = 0; i < block_count; i++)
+		sampled_modules[gaps[i].last_module] = true;
+	sampled_modules[0] = false;
 }
 
 static bool is_needed(const char *line, struct gap *gaps)
@@ -117,7 +147,8 @@ static bool is_needed(const char *line, struct gap *gaps)
 
 	if (!name)
 		return after_prefix(line, OP_KALLSYMS_MODULE);
-	return !gap || address == gap->first || address == gap->last || is_landmark(name);
+	return !gap || address == gap->first || address == gap->last || is_landmark(name) ||
+	       sampled_modules[module_of(line)];
 }
 
 static bool copy_needed(FILE *whole, int draft, struct gap *gaps)
