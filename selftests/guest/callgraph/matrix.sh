@@ -11,10 +11,16 @@ record_builds() {
 		./\$tree own 8000; ./\$tree libc 400; done"
 }
 
-test_record_builds_without_frame_pointers() {
-	builds=$(cd "$HERE" && echo *-static *-dynamic | xargs -n 1 | grep -v -e -fp- -e -apcs- | xargs)
-	record_builds stack "$builds"
-	record_graph matrix-table -g "for tree in $builds; do ./\$tree own 8000; done"
+builds_without_frame_pointers() {
+	cd "$HERE" && echo *-static *-dynamic | xargs -n 1 | grep -v -e -fp- -e -apcs- | xargs
+}
+
+test_record_copied_stacks() {
+	record_builds stack "$(builds_without_frame_pointers)"
+}
+
+test_record_by_tables() {
+	record_builds table "$(builds_without_frame_pointers)"
 }
 
 test_record_builds_with_frame_pointers() {
@@ -22,4 +28,4 @@ test_record_builds_with_frame_pointers() {
 			    grep -e -fp- -e -apcs- -e 'gcc.*-tables-' | xargs)"
 }
 
-run_tests test_record_builds_without_frame_pointers test_record_builds_with_frame_pointers
+run_tests test_record_copied_stacks test_record_by_tables test_record_builds_with_frame_pointers

@@ -8,7 +8,7 @@
 
 settings() {
 	(cd $FS && grep . -- [0-9]*/* backend backtrace_depth buffer_size \
-		buffer_watershed cpu_buffer_size stack_size)
+		buffer_watershed cpu_buffer_size stack_size frequency off_cpu) | grep -v total
 }
 
 # expect_refusal REGEX: with the reason in both places, and nothing changed.
