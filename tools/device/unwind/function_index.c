@@ -97,13 +97,10 @@ bool function_index_find(struct function_index *index, const struct elf_image *i
 
 	if (!index->is_built)
 		build(index, image);
-	if (index->searches < UNSORTED_SEARCHES) {
-		neighbours = search_all(index, address);
-		if (++index->searches == UNSORTED_SEARCHES && index->count)
-			qsort(index->functions, index->count, sizeof(*index->functions), compare_starts);
-	} else {
-		neighbours = search_sorted(index, address);
-	}
+	if (index->searches < UNSORTED_SEARCHES && ++index->searches == UNSORTED_SEARCHES && index->count)
+		qsort(index->functions, index->count, sizeof(*index->functions), compare_starts);
+	neighbours = index->searches < UNSORTED_SEARCHES ? search_all(index, address) :
+							   search_sorted(index, address);
 	found = neighbours.before;
 	if (!found)
 		return false;
