@@ -68,7 +68,7 @@ def test_cross_install_gives_the_module_and_the_device_tools(source, tmp_path):
     make = ["make", "--assume-old=module", "ARCH=arm", f"DESTDIR={root}", "PREFIX=/usr",
             f"CROSS_COMPILE={target.arch.cross_compile}", f"KDIR={kernel.build_dir(target.kernel)}"]
     call(*make, "install", cwd=source)
-    installed = f"lib/modules/{kernel.release(target.kernel)}/updates/oprofile.ko"
+    installed = f"lib/modules/{kernel.release(target.kernel)}/extra/oprofile.ko"
     assert files(root) == [installed, *(f"usr/bin/{name}" for name in DEVICE_COMMANDS)]
     assert (root / installed).read_bytes() == module.read_bytes()
     assert "ARM" in call("readelf", "--file-header", root / "usr/bin/operf")

@@ -85,7 +85,7 @@ def assemble(guest_kernel: Kernel) -> Path:
     arch = guest_kernel.arch
     folder = BUILD / guest_kernel.name / "guest"
     base = debian_files(arch, BASE_PACKAGES, BASE_FILES)
-    module = f"lib/modules/{kernel.release(guest_kernel)}/updates/oprofile.ko"
+    module = f"lib/modules/{kernel.release(guest_kernel)}/extra/oprofile.ko"
     contents = {str(path.relative_to(base)): path for path in files_under(base)}
     contents |= {"init": init_program(arch), "etc/stages": HERE / "guest/stages",
                  "usr/bin/pmu-fault": HERE / "guest/pmu-fault"}

@@ -8,6 +8,8 @@ DIST := oprofilefs-$(VERSION)
 RELEASE = $(or $(shell sed -n 's/^.define UTS_RELEASE "\(.*\)"/\1/p' \
 	'$(KDIR)/include/generated/utsrelease.h' 2>/dev/null),$(shell uname -r))
 MODULES = $(DESTDIR)/lib/modules/$(RELEASE)
+# Up to 5.11 the kernel may have an oprofile.ko of its own. depmod prefers one in updates/ to that.
+MODULE_DIR = $(if $(shell grep -s '^CONFIG_OPROFILE=m' '$(KDIR)/include/config/auto.conf'),updates,extra)
 SHARE = $(DESTDIR)$(PREFIX)/share
 COMPLETED = ocount operf ophelp oprofiled optop $(notdir $(wildcard tools/host/op*))
 
@@ -21,11 +23,8 @@ install: install-module install-tools
 
 # Install through kbuild, which signs and compresses the module if the kernel is configured
 # to. Its call of depmod needs System.map, which a headers package lacks, so we run our own.
-# depmod prefers updates/ to the kernel's own modules, which up to 5.11 may include an oprofile.ko.
-# A copy in extra/ is from an earlier installation.
 install-module: module
-	rm -f '$(MODULES)'/extra/oprofile.ko*
-	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' MODLIB='$(MODULES)' INSTALL_MOD_DIR=updates \
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' MODLIB='$(MODULES)' INSTALL_MOD_DIR=$(MODULE_DIR) \
 		cmd_depmod=: modules_install
 	$(call refresh,depmod -a $(RELEASE))
 
