@@ -4,7 +4,6 @@ import statistics
 
 import pytest
 
-from selftests.support.readers import opreport_rows
 from selftests.support.stacks import Stacks
 
 
@@ -39,5 +38,4 @@ def test_trimmed_kallsyms_gives_the_same_names(guest):
     trimmed, whole = (Stacks(guest, f"{name}/perf").all for name in ["trimmed", "whole"])
     assert [[frame.symbol for frame in stack.frames] for stack in trimmed] == \
            [[frame.symbol for frame in stack.frames] for stack in whole]
-    rows = opreport_rows(guest.results / "trimmed/perf.data", guest.root)
-    assert any("sys" in row.symbol.lower() and "kernel" in row.image for row in rows)
+    assert any(frame.symbol == "read_zero" for stack in trimmed for frame in stack.frames)
