@@ -57,7 +57,10 @@ static const char help[] =
 	"      --version, --help\n"
 	"\n"
 	"Keys: Up and Down select a row, c shows its callers, p its process,\n"
-	"s changes the order, and q quits.\n";
+	"s changes the order, and q quits.\n"
+	"\n"
+	"Example:\n"
+	"  optop -g --pid 1234\n";
 
 static struct settings settings;
 static struct subject subject;

@@ -112,6 +112,9 @@ bool op_unwind_copied_stack(struct op_profile *profile, const struct op_record *
 		return false;
 	op_walk_start(&walk, &space, &state, MAX_FRAMES - stack->frames.count + listed);
 	while (op_walk_next(&walk)) {
+		/* simpleperf gives no user frames where the registers lie in no known mapping. */
+		if (!listed && !walk.location.executable && !record->event->backend)
+			return false;
 		to_blame = count_frame(&walk, process, unwinding->stacks);
 		if (listed)
 			listed = false;
