@@ -16,6 +16,7 @@
 
 #define unlikely(condition)	(condition)
 #define ALIGN(size, to)		(((size) + (to) - 1) & ~((to) - 1))
+#define ALIGN_DOWN(value, size)	((value) / (size) * (size))
 
 static inline unsigned long min3(unsigned long a, unsigned long b, unsigned long c)
 {
