@@ -15,7 +15,8 @@ from .targets import TARGETS
 TARGET = TARGETS["armv7"]
 FOLDER = TREE / "build/demo"
 PICTURE = TREE / "Documentation/flame-graph.png"
-RECORD = "operf -g -z ./bzip2 --keep input"
+# The emulated CPU is slow for its clock, so stack copies need a larger ring while rules are learnt.
+RECORD = "operf -g -z --cpu-buffer-size=131072 ./bzip2 --keep input"
 
 
 def build_bzip2(folder: Path) -> None:
