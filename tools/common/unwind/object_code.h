@@ -75,6 +75,11 @@ struct op_location {
 struct op_address_space {
 	void *context;
 	void (*locate)(void *context, uint64_t address, struct op_location *location);
+	/*
+	 * Optional. Before a walk enters a frame that waits for a call, this may move @state past
+	 * any frames that the caller knows how to leave. The walk does not report those.
+	 */
+	void (*skip_frames)(void *context, struct op_frame_state *state);
 };
 
 /*

@@ -127,6 +127,8 @@ bool op_walk_next(struct op_walk *walk)
 
 	if (walk->end || (!first && !take_step(walk)))
 		return false;
+	if (walk->space->skip_frames && !walk->interrupted && !guessed)
+		walk->space->skip_frames(walk->space->context, &walk->state);
 	locate_frame(walk);
 	if (!walk->location.executable && !walk->interrupted && machine->address_widths)
 		locate_signed_frame(walk);

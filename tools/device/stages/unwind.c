@@ -12,6 +12,7 @@
 #include "tools/device/os/text.h"
 #include "tools/device/stages/stage.h"
 #include "tools/device/unwind/code_history.h"
+#include "tools/device/unwind/known_steps.h"
 #include "tools/device/unwind/rule_writer.h"
 
 /* A sample's call-graph fields, where they lie in the record. */
@@ -29,7 +30,9 @@ static struct utsname kernel;
 static struct {
 	enum op_table_unwind method;
 	uint64_t ids_with_period;	/* a bit for each event; a run has at most 32 ids in a row */
-	uint64_t register_mask, depth;
+	uint64_t depth;
+	/* For each register by perf's number, where a sample has it: from 1 up, or 0. */
+	uint8_t register_positions[64], register_count;
 } run;
 
 /* A daemon outlives its runs, and each run may choose another method. */
@@ -42,7 +45,9 @@ static void begin_run(const struct op_attr_record *record)
 	run.ids_with_period &= ~(1ULL << record->id % 64);
 	if (attr.sample_type & PERF_SAMPLE_PERIOD)
 		run.ids_with_period |= 1ULL << record->id % 64;
-	run.register_mask = attr.sample_regs_user;
+	run.register_count = 0;
+	for (unsigned int i = 0; i < sizeof(run.register_positions); i++)
+		run.register_positions[i] = attr.sample_regs_user >> i & 1 ? ++run.register_count : 0;
 }
 
 static void take_note(struct stage *stage, const struct op_note_record *note)
@@ -80,11 +85,11 @@ static void read_registers(struct op_frame_state *state, const __u64 *registers)
 	const struct op_machine *machine = state->machine;
 
 	for (unsigned int i = 0; i <= machine->pc; i++) {
-		uint64_t bit = 1ULL << machine->perf_numbers[i];
+		unsigned int position = run.register_positions[machine->perf_numbers[i]];
 
-		if (run.register_mask & bit) {
-			state->registers[i] = registers[__builtin_popcountll(run.register_mask & (bit - 1))];
-			state->known |= 1ULL << i;
+		if (position) {
+			state->registers[i] = registers[position - 1];
+			state->known |= 1U << i;
 		}
 	}
 }
@@ -112,21 +117,9 @@ static bool parse(struct op_sample_record *record, struct copied_sample *sample)
 	read_registers(state, abi + 1);
 	if (record->header.misc & OP_MISC_USER_THUMB)
 		state->registers[state->machine->pc] |= state->machine->mode_bit;
-	stack = abi + 1 + __builtin_popcountll(run.register_mask);
+	stack = abi + 1 + run.register_count;
 	state->stack = op_cursor(stack + 1, *stack, false);
 	return true;
-}
-
-static void locate(void *context, uint64_t address, struct op_location *location)
-{
-	const struct copied_sample *sample = context;
-	uint32_t pid = sample->record->pid;
-	const struct code_mapping *mapping = code_history_find(pid, sample->time, address);
-
-	if (mapping)
-		code_file_locate(mapping, pid, address, location);
-	else
-		*location = (struct op_location){ .name = "" };
 }
 
 /* The frames of a stack in the form of a call chain, and whether any did not fit. */
@@ -135,6 +128,36 @@ struct user_chain {
 	size_t count, room;
 	bool is_cut;
 };
+
+struct unwinding {
+	struct copied_sample sample;
+	struct user_chain chain;
+	struct lesson lesson;
+};
+
+static void locate(void *context, uint64_t address, struct op_location *location)
+{
+	const struct unwinding *work = context;
+	uint32_t pid = work->sample.record->pid;
+	const struct code_mapping *mapping = code_history_find(pid, work->sample.time, address);
+
+	if (mapping)
+		code_file_locate(mapping, pid, address, location);
+	else
+		*location = (struct op_location){ .name = "" };
+}
+
+/* It stops at the frame for which the module had no rule, which has to be taught. */
+static void skip_known_frames(void *context, struct op_frame_state *state)
+{
+	struct unwinding *work = context;
+	struct user_chain *chain = &work->chain;
+	size_t count = known_steps_take(state, &work->lesson, work->sample.miss->place,
+					chain->entries + chain->count, chain->room);
+
+	chain->count += count;
+	chain->room -= count;
+}
 
 static void add_frame(struct user_chain *chain, const struct op_walk *walk)
 {
@@ -155,25 +178,30 @@ static bool is_missing_frame(const struct op_rule_miss *miss, const struct op_wa
 }
 
 /* Unwinds the copy, and teaches the rules from @miss on. Returns how the stack ended. */
-static enum op_walk_end unwind(struct copied_sample *sample, const struct op_rule_miss *miss,
-			       struct user_chain *chain)
+static enum op_walk_end unwind(struct unwinding *work, const struct op_rule_miss *miss)
 {
-	const struct op_address_space space = { sample, locate };
-	struct lesson lesson = { sample->record->pid, miss ? miss->epoch : 0, sample->time };
+	const struct copied_sample *sample = &work->sample;
+	struct op_address_space space = { work, .locate = locate };
+	struct lesson *lesson = &work->lesson;
 	enum op_walk_end end;
 	bool teaches = false;
 	struct op_walk walk;
 
-	if (miss && !lesson_pays(&lesson))
+	*lesson = (struct lesson){ sample->record->pid, miss ? miss->epoch : 0, sample->time };
+	if (miss && !lesson_pays(lesson))
 		miss = NULL;
+	if (miss)
+		space.skip_frames = skip_known_frames;
 	op_walk_start(&walk, &space, &sample->state, sample->record->header.size);
 	while (op_walk_next(&walk)) {
 		teaches |= miss && is_missing_frame(miss, &walk);
 		if (teaches) {
-			rule_writer_add(&walk, &lesson);
-			lesson.missed = 0;
+			rule_writer_add(&walk, lesson);
+			lesson->missed = 0;
 		}
-		add_frame(chain, &walk);
+		if (miss)
+			known_steps_add(&walk, lesson);
+		add_frame(&work->chain, &walk);
 	}
 	end = walk.end;
 	/*
@@ -182,7 +210,7 @@ static enum op_walk_end unwind(struct copied_sample *sample, const struct op_rul
 	 */
 	if (miss && !teaches) {
 		op_walk_look_at(&walk, miss->place, !miss->returns);
-		rule_writer_add(&walk, &lesson);
+		rule_writer_add(&walk, lesson);
 	}
 	return end;
 }
@@ -204,11 +232,6 @@ static void replace_copy(struct copied_sample *sample, const struct user_chain *
 	header->misc |= chain->is_cut ? OP_MISC_USER_CHAIN_CUT : 0;
 }
 
-struct unwinding {
-	struct copied_sample sample;
-	struct user_chain chain;
-};
-
 static void unwind_and_replace(void *context)
 {
 	struct unwinding *work = context;
@@ -220,13 +243,13 @@ static void unwind_and_replace(void *context)
 	/* Few rules need other registers than these, and restoring them all costs twice as much. */
 	state->ignored = ~(1U << machine->sp | 1U << machine->pc | 1U << machine->fp |
 			   1U << machine->second_fp | 1U << machine->link_register);
-	end = unwind(&work->sample, work->sample.miss, &work->chain);
+	end = unwind(work, work->sample.miss);
 	if (end == OP_WALK_CUT) {
 		state->ignored = 0;
 		work->chain.count = 0;
 		work->chain.room = room;
 		work->chain.is_cut = false;
-		end = unwind(&work->sample, NULL, &work->chain);
+		end = unwind(work, NULL);
 	}
 	if (end == OP_WALK_WHOLE && run.method == OP_TABLE_ON)
 		replace_copy(&work->sample, &work->chain);

@@ -51,11 +51,6 @@ static void build(struct function_index *index, const struct elf_image *image)
 	}
 }
 
-/* The last function that starts at or before an address, and the first after it; or NULL. */
-struct neighbours {
-	const struct indexed_function *before, *after;
-};
-
 static struct neighbours search_all(const struct function_index *index, uint64_t address)
 {
 	const struct indexed_function *at = index->functions;
@@ -88,6 +83,20 @@ static struct neighbours search_sorted(const struct function_index *index, uint6
 	};
 }
 
+static struct neighbours search(struct function_index *index, uint64_t address)
+{
+	struct neighbours *last = &index->last_found;
+
+	if (index->searches && (!last->before || last->before->start <= address) &&
+	    (!last->after || address < last->after->start))
+		return *last;
+	if (index->searches < UNSORTED_SEARCHES && ++index->searches == UNSORTED_SEARCHES && index->count)
+		qsort(index->functions, index->count, sizeof(*index->functions), compare_starts);
+	*last = index->searches < UNSORTED_SEARCHES ? search_all(index, address) :
+						      search_sorted(index, address);
+	return *last;
+}
+
 bool function_index_find(struct function_index *index, const struct elf_image *image,
 			 uint64_t address, struct op_function *function)
 {
@@ -97,10 +106,7 @@ bool function_index_find(struct function_index *index, const struct elf_image *i
 
 	if (!index->is_built)
 		build(index, image);
-	if (index->searches < UNSORTED_SEARCHES && ++index->searches == UNSORTED_SEARCHES && index->count)
-		qsort(index->functions, index->count, sizeof(*index->functions), compare_starts);
-	neighbours = index->searches < UNSORTED_SEARCHES ? search_all(index, address) :
-							   search_sorted(index, address);
+	neighbours = search(index, address);
 	found = neighbours.before;
 	if (!found)
 		return false;

@@ -6,11 +6,17 @@
 #include "tools/common/elf_image.h"
 #include "tools/common/unwind/object_code.h"
 
+/* The last function that starts at or before an address, and the first after it; or NULL. */
+struct neighbours {
+	const struct indexed_function *before, *after;
+};
+
 /* Zero one and set its mode_bit. It is built at the first look-up, which most files never get. */
 struct function_index {
 	unsigned int mode_bit;		/* of the machine, which symbols include */
 	bool is_built;
 	unsigned int searches;
+	struct neighbours last_found;
 	struct indexed_function *functions;
 	size_t count;
 	struct op_cursor names;

@@ -146,6 +146,9 @@ void rule_writer_add(const struct op_walk *walk, const struct lesson *lesson)
 	/* Samples fall on any instruction, so one rule for each would take too long to learn. */
 	if (walk->location.generated)
 		add_places(&teaching, !walk->interrupted, walk->place - pc % OP_RULE_BLOCK, OP_RULE_BLOCK);
+	/* Most callers are never sampled themselves, and make few calls, so they get no more. */
+	if (!lesson->missed && !walk->interrupted)
+		return;
 	if (!code || walk->step->kind != OP_STEP_RULE || walk->step->rule.signal)
 		return;
 	if (machine->describe_function &&

@@ -9,7 +9,7 @@
 
 /* Makes the module create its cache of rules. If it cannot, this warns, and rules are dropped. */
 void rule_writer_open(void);
-/* Queues the rule for the current frame of @walk, and those of the code around it. */
+/* Queues the rule for the current frame of @walk, and if it was missed, those of its function. */
 void rule_writer_add(const struct op_walk *walk, const struct lesson *lesson);
 void rule_writer_flush(void);
 

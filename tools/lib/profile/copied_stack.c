@@ -100,7 +100,7 @@ bool op_unwind_copied_stack(struct op_profile *profile, const struct op_record *
 {
 	const struct op_process *process = record->thread->process;
 	struct sampled_process sampled = { profile, process };
-	const struct op_address_space space = { &sampled, locate };
+	const struct op_address_space space = { &sampled, .locate = locate };
 	struct op_unwinding *unwinding = profile->unwinding;
 	/* The first user frame may be in the stack already, as the leaf or from the chain. */
 	bool listed = !stack->frames.at[stack->frames.count - 1].kernel;

@@ -39,10 +39,8 @@ void op_arm_decode_multiple(struct op_arm_instruction *to, uint32_t word)
 
 	to->kind = op_bits(word, 20, 20) ? OP_ARM_LOAD : OP_ARM_STORE;
 	to->rn = op_bits(word, 19, 16);
-	for (unsigned int i = 0; i < OP_ARM_REGISTERS; i++) {
-		if (word >> i & 1)
-			to->list[to->count++] = i;
-	}
+	for (uint32_t left = op_bits(word, 15, 0); left; left &= left - 1)
+		to->list[to->count++] = __builtin_ctz(left);
 	size = 4 * to->count;
 	to->offset = (up ? 0 : -size) + (before == up ? 4 : 0);
 	if (op_bits(word, 21, 21))

@@ -82,6 +82,15 @@ static inline bool op_thumb_is_wide(uint32_t half)
 	return half >= 0xe800;
 }
 
+/* The signed number of halfwords in a 32-bit conditional branch of Thumb. */
+static inline int32_t op_thumb_conditional_distance(uint32_t word)
+{
+	uint32_t sign = op_bits(word, 26, 26), j1 = op_bits(word, 13, 13), j2 = op_bits(word, 11, 11);
+
+	return (int32_t)op_sign_extend(sign << 19 | j2 << 18 | j1 << 17 | op_bits(word, 21, 16) << 11 |
+				       op_bits(word, 10, 0), 20);
+}
+
 void op_arm_set_add(struct op_arm_instruction *to, unsigned int rd, unsigned int rn,
 		    uint32_t offset);
 void op_arm_set_clobber(struct op_arm_instruction *to, unsigned int rd);

@@ -13,47 +13,15 @@
 #include "tools/common/unwind/arm/arm_survey.h"
 
 #include "tools/common/unwind/arm/arm_literal.h"
+#include "tools/common/unwind/arm/arm_sweep.h"
 
-#define MAX_TARGETS	64
-/* A run is ended early when it has this few targets left, which suffice for an IT block. */
-#define SPARE_TARGETS	24
 /* Compilers' code needs two or three passes. The bound is for hostile code. */
 #define MAX_PASSES	16
 
 static __thread struct {
 	size_t used;
-	uint8_t marks[OP_ARM_SURVEY_LIMIT];
+	uint8_t marks[OP_ARM_SURVEY_LIMIT + 1];
 } scratch;
-
-struct sweep {
-	struct op_arm_survey *survey;
-	const uint8_t *bytes;
-	uint32_t start;			/* the place of halfword 0 */
-	size_t limit;			/* no halfword from here on belongs to the function */
-	size_t restart;			/* the lowest pending halfword that the sweep has passed */
-	size_t open_guess;		/* where it starts, or 0 */
-	bool open_guess_jumps;		/* it has a computed jump, which may be a tail call */
-	uint8_t call_frame, goto_frame;	/* at the last call and computed goto, or 0 */
-	bool has_doubt;			/* the prologue may be false */
-	bool may_tail_call;		/* with its frame in place, it jumps to where we cannot follow */
-	bool lost_sp;
-};
-
-struct run {
-	size_t first, at;		/* `at` is past the current instruction */
-	struct op_arm_tracker tracker;
-	uint8_t mark;			/* of the tracker's frame */
-	unsigned int conditionals;	/* instructions left in a Thumb IT block */
-	bool in_conditional_epilogue;
-	bool is_guess;
-	size_t table;			/* the last address that it took from the pc */
-	/* The marks that it gives to other halfwords, unless it is undone. */
-	struct {
-		uint16_t at;
-		uint8_t mark;
-	} targets[MAX_TARGETS];
-	unsigned int target_count;
-};
 
 enum outcome { GO_ON, ENDED, CALLED, CONTRADICTED };
 
@@ -92,19 +60,6 @@ static uint8_t mark_for(struct op_arm_survey *survey, struct op_arm_frame frame)
 	survey->frames[mark] = frame;
 	survey->frame_count += mark == survey->frame_count;
 	return mark;
-}
-
-static bool agrees(uint8_t old, uint8_t mark)
-{
-	return (old & ~(OP_ARM_MARK_PENDING | OP_ARM_MARK_CALL)) == mark || old == OP_ARM_UNSURE;
-}
-
-static void add_target(struct run *run, size_t at, uint8_t mark)
-{
-	if (run->target_count == MAX_TARGETS)
-		return;
-	run->targets[run->target_count].at = at;
-	run->targets[run->target_count++].mark = mark;
 }
 
 static void set_mark(struct sweep *sweep, size_t at, uint8_t mark)
@@ -336,122 +291,58 @@ static enum outcome decode_and_follow(struct sweep *sweep, struct run *run, uint
 	return branch(sweep, run, place + 2 * size);
 }
 
-/* These three pick out the instructions that can involve sp or the pc. Most do not. */
-static inline bool narrow_matters(uint32_t half)
-{
-	static const bool by_first_byte[256] = {
-		[0x44 ... 0x4f] = true,		/* high registers, bx, ldr of a literal */
-		[0xa0 ... 0xa7] = true,		/* adr */
-		[0xb0 ... 0xb1] = true,		/* sp, cbz, push, pop and it; not sxtb, rev and such */
-		[0xb3 ... 0xb9] = true,
-		[0xbb ... 0xbf] = true,
-		[0xd0 ... 0xe7] = true,		/* branches */
-	};
-
-	/* Of the sums and moves of high registers, only those to sp or the pc matter. */
-	return by_first_byte[half >> 8] && (half >> 8 > 0x46 || (half & 0x85) == 0x85);
-}
-
-static inline bool wide_matters(uint32_t word)
-{
-	/* Branches; then other arithmetic, which has to write sp or be an adr; then plain transfers. */
-	if (word >> 27 == 0x1e)
-		return word & 0x8000 || (word & 0xf00) == 0xd00 || word >> 16 == 0xf20f;
-	if (word >> 25 == 0x75)
-		return (word & 0xf00) == 0xd00;
-	if (word >> 25 == 0x7c && word & 1 << 23)
-		return (word & 0xf0000) == 0xf0000 || (word & 0xd000) == 0xd000;
-	return (word & 0xd0000) == 0xd0000 || (word & 0xd000) == 0xd000;
-}
-
+/* Picks out the ARM instructions that can involve sp or the pc. Most do not. */
 static inline bool arm_word_matters(uint32_t word)
 {
 	return op_bits(word, 27, 25) == 5 || (word & 0xd0000) == 0xd0000 ||
 	       (word & 0xd000) == 0xd000 || op_bits(word, 27, 20) == 0x7f;
 }
 
-/*
- * Marks Thumb instructions as far as one that matters, and returns its index. This loop is most
- * of the recorder's work in learning ARM code. It is not inlined, to keep its state in registers.
- */
-static __attribute__((noinline)) size_t mark_plain_thumb(const struct sweep *sweep, size_t at,
-							 uint8_t mark)
+static enum outcome follow_one(struct sweep *sweep, struct run *run)
 {
-	uint8_t *next = sweep->survey->marks + at, *last = sweep->survey->marks + sweep->limit - 1;
-	const uint8_t *bytes = sweep->bytes + 2 * at;
+	uint8_t *marks = sweep->survey->marks;
+	uint8_t mark = run->in_conditional_epilogue ? OP_ARM_UNSURE : run->mark;
+	bool is_thumb = sweep->start & 1;
+	size_t at = run->at;
+	uint32_t word;
 
-	while (next < last && !*next) {
-		uint32_t half = op_half_at(bytes);
-
-		if (!op_thumb_is_wide(half)) {
-			if (narrow_matters(half))
-				break;
-			*next++ = mark;
-			bytes += 2;
-			continue;
-		}
-		if (next[1] || wide_matters(half << 16 | op_half_at(bytes + 2)))
-			break;
-		*next++ = mark;
-		*next++ = mark | OP_ARM_MARK_TAIL;
-		bytes += 4;
-	}
-	return next - sweep->survey->marks;
+	if (at == sweep->limit || marks[at])
+		return at < sweep->limit && agrees(marks[at], run->mark) ? ENDED : CONTRADICTED;
+	word = half_at(sweep, at);
+	marks[run->at++] = mark;
+	if (is_thumb && !op_thumb_is_wide(word))
+		return decode_and_follow(sweep, run, word, 1);
+	if (run->at == sweep->limit || marks[run->at])
+		return CONTRADICTED;
+	word = is_thumb ? word << 16 | half_at(sweep, at + 1) : word_at(sweep, at);
+	marks[run->at++] = mark | OP_ARM_MARK_TAIL;
+	if (is_thumb || sweep->survey->layout.fp || arm_word_matters(word))
+		return decode_and_follow(sweep, run, word, 2);
+	return GO_ON;
 }
 
-/* Most Thumb instructions that matter are of three kinds, which need no full decoding. */
-static enum outcome follow_thumb(struct sweep *sweep, struct run *run, uint32_t word, unsigned int size)
+static bool can_skim(const struct sweep *sweep, const struct run *run)
 {
-	uint32_t place = sweep->start + 2 * (run->at - size);
-	struct op_arm_literal literal;
-	bool is_call = (word & 0xf800c000) == 0xf000c000;
-
-	if (run->conditionals || run->in_conditional_epilogue || run->tracker.in_prologue ||
-	    run->target_count >= MAX_TARGETS - SPARE_TARGETS || sweep->survey->layout.fp)
-		return decode_and_follow(sweep, run, word, size);
-	if (is_call)
-		return call(sweep, run);
-	if (word >= 0xd000 && word < 0xde00) {
-		uint32_t target = place + 4 + 2 * op_sign_extend(op_bits(word, 7, 0), 8);
-
-		return branch(sweep, run, target) == CONTRADICTED ? CONTRADICTED : GO_ON;
-	}
-	if (size == 2 || !op_arm_find_literal(word, 2, place, &literal))
-		return decode_and_follow(sweep, run, word, size);
-	note_literal(sweep, run, literal);
-	return GO_ON;
+	return sweep->skims && !run->conditionals && !run->in_conditional_epilogue &&
+	       run->tracker.frame.saved;
 }
 
 static enum outcome follow_run(struct sweep *sweep, struct run *run)
 {
-	uint8_t *marks = sweep->survey->marks;
-	bool is_thumb = sweep->start & 1;
 	enum outcome outcome = GO_ON;
 
-	marks[run->at] = OP_ARM_UNREACHED;
+	sweep->survey->marks[run->at] = OP_ARM_UNREACHED;
 	while (outcome == GO_ON) {
-		uint8_t mark = run->in_conditional_epilogue ? OP_ARM_UNSURE : run->mark;
-		bool all_matter = sweep->survey->layout.fp || run->conditionals;
-		size_t at = is_thumb && !all_matter ? mark_plain_thumb(sweep, run->at, mark) : run->at;
-		unsigned int size;
-		uint32_t word;
+		uint32_t target;
 
-		run->at = at;
-		if (at == sweep->limit || marks[at])
-			return at < sweep->limit && agrees(marks[at], run->mark) ? ENDED : CONTRADICTED;
-		word = half_at(sweep, at);
-		size = is_thumb && !op_thumb_is_wide(word) ? 1 : 2;
-		marks[run->at++] = mark;
-		if (size == 2) {
-			if (run->at == sweep->limit || marks[run->at])
-				return CONTRADICTED;
-			word = is_thumb ? word << 16 | half_at(sweep, at + 1) : word_at(sweep, at);
-			marks[run->at++] = mark | OP_ARM_MARK_TAIL;
+		switch (can_skim(sweep, run) ? op_thumb_skim(sweep, run, &target) : SKIM_UNUSUAL) {
+		case SKIM_CALL:
+			return call(sweep, run);
+		case SKIM_JUMP:
+			return branch(sweep, run, target);
+		default:
+			outcome = follow_one(sweep, run);
 		}
-		if (is_thumb)
-			outcome = follow_thumb(sweep, run, word, size);
-		else if (all_matter || arm_word_matters(word))
-			outcome = decode_and_follow(sweep, run, word, size);
 	}
 	return outcome;
 }
@@ -482,43 +373,57 @@ static void undo_run(struct sweep *sweep, const struct run *run)
 	}
 }
 
-/* Follows a run from @at, and returns where the sweep goes on. A call sets @after_call. */
-static size_t take_run(struct sweep *sweep, size_t at, uint8_t mark, uint8_t *after_call)
+/* Follows a run from run->at, and keeps its marks unless it is contradicted. */
+static enum outcome try_run(struct sweep *sweep, struct run *run)
 {
 	struct op_arm_survey *survey = sweep->survey;
-	struct op_arm_frame frame = survey->frames[mark];
+	enum outcome outcome;
+
+	run->first = run->at;
+	run->conditionals = 0;
+	run->in_conditional_epilogue = false;
+	run->is_guess = !survey->marks[run->at];
+	run->table = 0;
+	run->target_count = 0;
+	if (run->at == survey->end && !sweep->open_guess) {
+		sweep->open_guess = run->at;
+		sweep->open_guess_jumps = false;
+	}
+	outcome = follow_run(sweep, run);
+	if (outcome == CONTRADICTED) {
+		undo_run(sweep, run);
+		return outcome;
+	}
+	if (run->at > survey->end)
+		survey->end = run->at;
+	for (unsigned int i = 0; i < run->target_count; i++)
+		set_mark(sweep, run->targets[i].at, run->targets[i].mark);
+	return outcome;
+}
+
+/* Follows runs from @at for as long as they end with calls. Returns where the sweep goes on. */
+static size_t take_runs(struct sweep *sweep, size_t at, uint8_t mark)
+{
+	struct op_arm_survey *survey = sweep->survey;
 	enum outcome outcome;
 	struct run run;
 
 	/* The targets are left unset, because clearing them would cost as much as a short run. */
-	run.first = at;
 	run.at = at;
-	run.tracker = (struct op_arm_tracker){
-		&survey->layout, frame, frame.depth, frame.base == OP_ARM_SP, !at,
-	};
 	run.mark = mark;
-	run.conditionals = 0;
-	run.in_conditional_epilogue = false;
-	run.is_guess = !survey->marks[at];
-	run.table = 0;
-	run.target_count = 0;
-	if (at == survey->end && !sweep->open_guess) {
-		sweep->open_guess = at;
-		sweep->open_guess_jumps = false;
-	}
-	outcome = follow_run(sweep, &run);
-	*after_call = outcome == CALLED ? run.mark : OP_ARM_UNREACHED;
-	if (outcome == CONTRADICTED) {
-		undo_run(sweep, &run);
-		for (at++; at < survey->end && !survey->marks[at];)
-			at++;
-		return at;
-	}
-	if (run.at > survey->end)
-		survey->end = run.at;
-	for (unsigned int i = 0; i < run.target_count; i++)
-		set_mark(sweep, run.targets[i].at, run.targets[i].mark);
-	return run.at;
+	run.tracker.layout = &survey->layout;
+	run.tracker.frame = survey->frames[mark];
+	run.tracker.in_prologue = !at;
+	do {
+		run.tracker.sp_depth = run.tracker.frame.depth;
+		run.tracker.knows_sp = run.tracker.frame.base == OP_ARM_SP;
+		outcome = try_run(sweep, &run);
+	} while (outcome == CALLED && run.at < sweep->limit && !survey->marks[run.at]);
+	if (outcome != CONTRADICTED)
+		return run.at;
+	for (at = run.first + 1; at < survey->end && !survey->marks[at];)
+		at++;
+	return at;
 }
 
 /* Skips the halfwords where no run can start, four at a time. */
@@ -540,20 +445,18 @@ static void sweep_from(struct sweep *sweep, size_t at)
 {
 	const struct op_arm_survey *survey = sweep->survey;
 	const uint8_t *marks = survey->marks;
-	uint8_t after_call = OP_ARM_UNREACHED;
 	size_t restart = SIZE_MAX;
 
 	while (at < sweep->limit && at <= survey->end) {
 		uint8_t mark = marks[at] & OP_ARM_MARK_PENDING ? marks[at] & OP_ARM_MARK_VALUE :
-			       marks[at] ? OP_ARM_UNREACHED : after_call ?: sweep->goto_frame;
+			       marks[at] ? OP_ARM_UNREACHED : sweep->goto_frame;
 
 		if (!mark) {
-			after_call = OP_ARM_UNREACHED;
 			at = at % 4 == 3 ? skip_marked(sweep, at + 1) : at + 1;
 			continue;
 		}
 		sweep->restart = SIZE_MAX;
-		at = take_run(sweep, at, mark, &after_call);
+		at = take_runs(sweep, at, mark);
 		if (sweep->restart < at && sweep->restart < restart)
 			restart = sweep->restart;
 	}
@@ -569,6 +472,7 @@ static bool survey_with(const struct op_code *code, uint32_t place, unsigned int
 	struct sweep sweep = {
 		survey, bytes.at, place,
 		.limit = bytes.left / 2 < OP_ARM_SURVEY_LIMIT ? bytes.left / 2 : OP_ARM_SURVEY_LIMIT,
+		.skims = place & 1 && !fp,
 	};
 
 	memset(marks, 0, scratch.used);

@@ -125,10 +125,7 @@ static void decode_branch(struct op_arm_instruction *to, uint32_t word, uint32_t
 		if (!stays_thumb)
 			to->target &= ~3U;
 	} else if (op_bits(word, 25, 23) != 7) {
-		uint32_t halves = sign << 19 | j2 << 18 | j1 << 17 |
-				  op_bits(word, 21, 16) << 11 | low;
-
-		set_branch(to, place, op_sign_extend(halves, 20), true);
+		set_branch(to, place, op_thumb_conditional_distance(word), true);
 	} else if ((word & 0xfff0f000) == 0xf7f0a000) {		/* udf */
 		to->kind = OP_ARM_INVALID;
 	}
