@@ -16,14 +16,19 @@ PREFIX ?= /usr/local
 FLAGS := -std=gnu11 -Wall -Wextra -I$(ROOT) -D_GNU_SOURCE -DOP_OWN_MACHINES \
 	 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -ffunction-sections -fdata-sections
 
+# A static program is not relocated, and its code is shorter and quicker if it need not be.
+FLAGS += $(if $(filter -static,$(STATIC)),-fno-pie)
+
 # The musl-gcc wrapper hides the system's kernel headers along with its libc.
 ifneq ($(shell $(CC) -E -include linux/types.h -x c /dev/null >/dev/null 2>&1 && echo found),found)
 FLAGS += -idirafter /usr/include -idirafter /usr/include/$(shell $(CC) -print-multiarch)
 endif
 
-# A musl build is for a small board. On x86, unwind tables would be a tenth of its size.
+# A musl build is for a small board. Unwind tables would be a tenth of its size. On arm64 so
+# would the padding for RELRO, which musl does not apply to a static program anyway.
 ifneq ($(findstring musl,$(CC) $(shell $(CC) -dumpmachine)),)
-FLAGS += -fno-asynchronous-unwind-tables
+FLAGS += -fno-asynchronous-unwind-tables -fno-unwind-tables
+STATIC_FLAGS := $(if $(STATIC),-z norelro)
 endif
 
 SOURCES := $(addprefix tools/device/,$(filter-out pfm/%,$(wildcard */*.c))) \
@@ -43,7 +48,7 @@ all: $(O)/bin/opcontrol $(LINKS) $(HELPER)
 
 $(O)/bin/opcontrol: $(OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(STATIC) -Wl,--gc-sections $(LDFLAGS) -o $@ $^
+	$(CC) $(CFLAGS) $(STATIC) $(STATIC_FLAGS) -Wl,--gc-sections $(LDFLAGS) -o $@ $^
 
 $(O)/libexec/oprofilefs/oppfm: $(O)/device-objects/tools/device/pfm/oppfm.o
 	@mkdir -p $(@D)
@@ -54,6 +59,12 @@ $(LINKS): | $(O)/bin/opcontrol
 
 # These folders do next to nothing for each recorded sample, so size matters more than speed.
 $(foreach folder,cmd module os output session top,$(O)/device-objects/tools/device/$(folder)/%.o): OPTIMISE := -Os
+
+# So do these files, and on arm64 the unwinder for 32-bit tasks, which are rare there.
+COLD := $(addprefix tools/common/,json throttling utf8 zstd_decode) \
+	$(addprefix tools/device/stages/,bpf_programs jit_processes module_maps stage_list warnings) \
+	$(if $(filter aarch64%,$(shell $(CC) -dumpmachine)),tools/common/unwind/arm/%)
+$(COLD:%=$(O)/device-objects/%.o): OPTIMISE := -Os
 
 $(O)/device-objects/%.o: $(ROOT)/%.c Makefile
 	@mkdir -p $(@D)

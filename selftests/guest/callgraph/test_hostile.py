@@ -12,6 +12,11 @@ def recorded(guest, method):
     return Stacks(guest, f"hostile-{method}")
 
 
+def takes_link_register(guest, method):
+    """On arm64, the link register names a leaf's caller without any walk."""
+    return method == "fp" and guest.target.isa == "arm64"
+
+
 def spinning(guest, method, function):
     stacks = [stack for stack in recorded(guest, method).in_user(function)
               if stack.frames[0].symbol == function]
@@ -22,8 +27,10 @@ def spinning(guest, method, function):
 @pytest.mark.parametrize("method, function", [("fp", "wild"), ("stack", "unmapped")])
 def test_a_bad_pointer_ends_the_chain(guest, method, function):
     stacks = spinning(guest, method, function)
+    true = [function, "main"][:1 + takes_link_register(guest, method)]
     # One sample may fall just outside the loop, where the pointer is still valid.
-    assert sum(not stack.cut or len(stack.frames) > 1 for stack in stacks) <= 1
+    assert sum(not stack.cut or [frame.symbol for frame in stack.frames] != true
+               for stack in stacks) <= 1
 
 
 @pytest.mark.parametrize("method, function", [("stack", "wild"), ("fp", "unmapped")])
@@ -40,7 +47,8 @@ def test_deep_recursion_is_cut(guest, method):
     assert {frame.symbol for stack in deepest for frame in stack.frames} <= {"descend", "deep",
                                                                              "main"}
     longest = max(len(stack.frames) for stack in deepest)
-    assert longest == 1 + 32 if method == "fp" else longest > 300
+    depth = 1 + takes_link_register(guest, method) + 32
+    assert longest == depth if method == "fp" else longest > 300
 
 
 def test_a_copy_that_is_too_small_is_reported_with_its_cure(guest):

@@ -42,7 +42,10 @@ test_the_system_is_counted() {
 test_ratios_are_printed() {
 	need_process_counts
 	expect_match "$(ocount "$LOOP" 20 2>&1)" '^ +20,[0-9]{3},[0-9]{3}  INSTRUCTIONS  \(0.50 instructions per cycle\)$'
-	expect_match "$(ocount -e branches,BRANCH_MISSES:100000 -o - "$LOOP" 32)" 'BRANCH_MISSES  \(0.00% of branches\)'
+	# QEMU's arm64 CPU has no event for mispredicted branches.
+	[ "$OP_ISA" = arm64 ] ||
+		expect_match "$(ocount -e branches,BRANCH_MISSES:100000 -o - "$LOOP" 32)" \
+			'BRANCH_MISSES  \(0.00% of branches\)'
 	ocount -e BRANCHES --format=csv -o counts.csv "$LOOP" 320
 	expect_millions "$(sum_of BRANCHES)" 10 100000
 }

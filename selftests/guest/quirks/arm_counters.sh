@@ -13,7 +13,7 @@ test_the_self_test_uses_an_event_counter() {
 	expect_eq "$(grep -c 'event counters' $FS/status)" 0
 	# Only the native back end's register writes are traced.
 	[ "$OP_BACKEND" != native ] ||
-		expect_match "$(cat $TRACING/trace)" 'register=PMXEVTYPER value=0x0*11 '
+		expect_match "$(cat $TRACING/trace)" 'register=PMXEVTYPER(_EL0)? value=0x0*11 '
 }
 
 # A pass with cycles is remembered, so the fault meets only the test of the event counter.

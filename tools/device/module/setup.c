@@ -8,6 +8,8 @@
 #include "tools/device/os/text.h"
 
 #define DEFAULT_STACK_SIZE	16384
+/* Table unwinding keeps few copies, so they can allow for the larger frames of 64-bit code. */
+#define TABLE_STACK_SIZE	(4096 * sizeof(long))
 
 const struct op_cpu_desc *setup_cpu(void)
 {
@@ -100,8 +102,10 @@ int setup_apply_settings(struct setup *setup, const struct settings *settings)
 	setup->stack_size = 0;
 	setup->table_unwind = settings_table_unwind(settings);
 	if (settings_copy_stacks(settings)) {
+		uint64_t usual = setup->table_unwind ? TABLE_STACK_SIZE : DEFAULT_STACK_SIZE;
+
 		/* The stack is copied in whole 64-bit words. */
-		setup->stack_size = (or_default(settings->stack_size, DEFAULT_STACK_SIZE) + 7) & ~7ULL;
+		setup->stack_size = (or_default(settings->stack_size, usual) + 7) & ~7ULL;
 	}
 	setup->cpu_buffer_size = settings->cpu_buffer_size;
 	setup->buffer_size = settings->buffer_size;

@@ -11,8 +11,6 @@
 #include "tools/device/unwind/rule_formulas.h"
 #include "tools/device/unwind/rule_writer.h"
 
-#define MERGE_REACH	4
-
 static int rules_fd = -1;
 static struct op_unwind_rule queue[256];
 static int queued;
@@ -23,7 +21,7 @@ struct teaching {
 	const struct op_machine *machine;
 	const struct lesson *lesson;
 	uint64_t bias;			/* from the file's addresses to the process's */
-	int first;			/* the index of its first entry in the queue */
+	struct op_unwind_rule *first, *latest;	/* of its entries in the queue; or NULL */
 	bool skips_rule;
 };
 
@@ -58,18 +56,22 @@ static uint32_t bits_below(unsigned int count)
 
 static struct op_unwind_rule *entry_for(struct teaching *teaching, uint64_t block)
 {
+	struct op_unwind_rule *entry = teaching->latest;
+
 	/* Places come mostly in order. If an earlier entry is missed, the module merges the two. */
-	for (int i = queued; i > teaching->first && i > queued - MERGE_REACH; i--) {
-		if (queue[i - 1].block == block)
-			return &queue[i - 1];
-	}
-	if (queued == ARRAY_SIZE(queue)) {
+	while (entry && entry > teaching->first && entry->block > block)
+		entry--;
+	if (entry && entry->block == block)
+		return entry;
+	if (queued == ARRAY_SIZE(queue))
 		rule_writer_flush();
-		teaching->first = 0;
-	}
-	queue[queued] = teaching->rule;
-	queue[queued].block = block;
-	return &queue[queued++];
+	entry = &queue[queued++];
+	*entry = teaching->rule;
+	entry->block = block;
+	if (!teaching->latest || entry == queue)
+		teaching->first = entry;
+	teaching->latest = entry;
+	return entry;
 }
 
 /* Adds @count consecutive places, which are given as addresses of the file. */
@@ -82,9 +84,10 @@ static void add_places(struct teaching *teaching, bool returns, uint64_t first, 
 	for (; !teaching->skips_rule && block; block += OP_RULE_BLOCK, end -= OP_RULE_BLOCK, start = 0) {
 		__u32 *places = entry_for(teaching, block)->places[returns];
 
-		places[0] |= bits_below(end) & ~bits_below(start);
+		if (start < 32)
+			places[0] |= bits_below(end) >> start << start;
 		if (end > 32)
-			places[1] |= bits_below(end - 32) & ~bits_below(MAX(start, 32) - 32);
+			places[1] |= bits_below(end - 32) & UINT32_MAX << (MAX(start, 32) - 32);
 		if (end <= OP_RULE_BLOCK)
 			break;
 	}
@@ -107,7 +110,7 @@ static void add_returned_to(void *context, uint64_t first, unsigned int count)
 static void begin_step(struct teaching *teaching, struct op_rule_step step)
 {
 	teaching->rule.step = step;
-	teaching->first = queued;
+	teaching->latest = NULL;
 	teaching->skips_rule = false;
 }
 

@@ -91,6 +91,15 @@ static inline int32_t op_thumb_conditional_distance(uint32_t word)
 				       op_bits(word, 10, 0), 20);
 }
 
+/* The same in an unconditional one, or a call. */
+static inline int32_t op_thumb_long_distance(uint32_t word)
+{
+	uint32_t sign = op_bits(word, 26, 26), j1 = op_bits(word, 13, 13), j2 = op_bits(word, 11, 11);
+
+	return (int32_t)op_sign_extend(sign << 23 | (j1 == sign) << 22 | (j2 == sign) << 21 |
+				       op_bits(word, 25, 16) << 11 | op_bits(word, 10, 0), 24);
+}
+
 void op_arm_set_add(struct op_arm_instruction *to, unsigned int rd, unsigned int rn,
 		    uint32_t offset);
 void op_arm_set_clobber(struct op_arm_instruction *to, unsigned int rd);

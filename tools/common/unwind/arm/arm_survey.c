@@ -71,7 +71,10 @@ static void set_mark(struct sweep *sweep, size_t at, uint8_t mark)
 	survey->marks[at] = mark;
 	if (at >= survey->end)
 		survey->end = at + 1;
-	if (mark & OP_ARM_MARK_PENDING && at < sweep->restart)
+	if (!(mark & OP_ARM_MARK_PENDING))
+		return;
+	sweep->pending++;
+	if (at < sweep->restart)
 		sweep->restart = at;
 }
 
@@ -306,13 +309,13 @@ static enum outcome follow_one(struct sweep *sweep, struct run *run)
 	size_t at = run->at;
 	uint32_t word;
 
-	if (at == sweep->limit || marks[at])
+	if (marks[at])
 		return at < sweep->limit && agrees(marks[at], run->mark) ? ENDED : CONTRADICTED;
 	word = half_at(sweep, at);
 	marks[run->at++] = mark;
 	if (is_thumb && !op_thumb_is_wide(word))
 		return decode_and_follow(sweep, run, word, 1);
-	if (run->at == sweep->limit || marks[run->at])
+	if (marks[run->at])
 		return CONTRADICTED;
 	word = is_thumb ? word << 16 | half_at(sweep, at + 1) : word_at(sweep, at);
 	marks[run->at++] = mark | OP_ARM_MARK_TAIL;
@@ -321,30 +324,35 @@ static enum outcome follow_one(struct sweep *sweep, struct run *run)
 	return GO_ON;
 }
 
-static bool can_skim(const struct sweep *sweep, const struct run *run)
-{
-	return sweep->skims && !run->conditionals && !run->in_conditional_epilogue &&
-	       run->tracker.frame.saved;
-}
-
 static enum outcome follow_run(struct sweep *sweep, struct run *run)
 {
+	bool is_unconditional = true;
 	enum outcome outcome = GO_ON;
 
 	sweep->survey->marks[run->at] = OP_ARM_UNREACHED;
 	while (outcome == GO_ON) {
+		bool skims = is_unconditional && sweep->skims && run->tracker.frame.saved;
 		uint32_t target;
 
-		switch (can_skim(sweep, run) ? op_thumb_skim(sweep, run, &target) : SKIM_UNUSUAL) {
+		switch (skims ? op_thumb_skim(sweep, run, &target) : SKIM_UNUSUAL) {
 		case SKIM_CALL:
 			return call(sweep, run);
 		case SKIM_JUMP:
 			return branch(sweep, run, target);
 		default:
 			outcome = follow_one(sweep, run);
+			is_unconditional = !run->conditionals && !run->in_conditional_epilogue;
 		}
 	}
 	return outcome;
+}
+
+/* A mark at the limit stops every run, so op_thumb_skim() needs no test of it. */
+static void set_limit(struct sweep *sweep, size_t limit)
+{
+	sweep->survey->marks[sweep->limit] = OP_ARM_UNREACHED;
+	sweep->survey->marks[limit] = OP_ARM_DATA;
+	sweep->limit = limit;
 }
 
 /* Ends the function where the open guess began. */
@@ -354,7 +362,7 @@ static void refute_guess(struct sweep *sweep)
 
 	memset(survey->marks + sweep->open_guess, 0, survey->end - sweep->open_guess);
 	survey->end = sweep->open_guess;
-	sweep->limit = sweep->open_guess;
+	set_limit(sweep, sweep->open_guess);
 	confirm_guess(sweep);
 }
 
@@ -383,6 +391,7 @@ static enum outcome try_run(struct sweep *sweep, struct run *run)
 	run->conditionals = 0;
 	run->in_conditional_epilogue = false;
 	run->is_guess = !survey->marks[run->at];
+	sweep->pending -= !run->is_guess;
 	run->table = 0;
 	run->target_count = 0;
 	if (run->at == survey->end && !sweep->open_guess) {
@@ -418,7 +427,7 @@ static size_t take_runs(struct sweep *sweep, size_t at, uint8_t mark)
 		run.tracker.sp_depth = run.tracker.frame.depth;
 		run.tracker.knows_sp = run.tracker.frame.base == OP_ARM_SP;
 		outcome = try_run(sweep, &run);
-	} while (outcome == CALLED && run.at < sweep->limit && !survey->marks[run.at]);
+	} while (outcome == CALLED && !survey->marks[run.at]);
 	if (outcome != CONTRADICTED)
 		return run.at;
 	for (at = run.first + 1; at < survey->end && !survey->marks[at];)
@@ -447,7 +456,7 @@ static void sweep_from(struct sweep *sweep, size_t at)
 	const uint8_t *marks = survey->marks;
 	size_t restart = SIZE_MAX;
 
-	while (at < sweep->limit && at <= survey->end) {
+	while (at < sweep->limit && at <= survey->end && (sweep->pending || sweep->goto_frame)) {
 		uint8_t mark = marks[at] & OP_ARM_MARK_PENDING ? marks[at] & OP_ARM_MARK_VALUE :
 			       marks[at] ? OP_ARM_UNREACHED : sweep->goto_frame;
 
@@ -477,12 +486,14 @@ static bool survey_with(const struct op_code *code, uint32_t place, unsigned int
 
 	memset(marks, 0, scratch.used);
 	*survey = (struct op_arm_survey){ .layout.fp = fp, .frame_count = 1, .marks = marks };
+	set_limit(&sweep, sweep.limit);
 	set_mark(&sweep, 0, mark_for(survey, (struct op_arm_frame){ .base = OP_ARM_SP }) |
 			    OP_ARM_MARK_PENDING);
 	for (int pass = 0; pass < MAX_PASSES && sweep.restart != SIZE_MAX; pass++)
 		sweep_from(&sweep, sweep.restart);
 	if (sweep.open_guess && sweep.open_guess_jumps)
 		refute_guess(&sweep);
+	marks[sweep.limit] = OP_ARM_UNREACHED;
 	scratch.used = survey->end;
 	/* Data that looks like a prologue can lead into a leaf, which ends with a tail call. */
 	if (!survey->returns && (sweep.has_doubt || (sweep.may_tail_call && !sweep.call_frame)))

@@ -15,6 +15,7 @@ struct sweep {
 	uint32_t start;			/* the place of halfword 0 */
 	size_t limit;			/* no halfword from here on belongs to the function */
 	size_t restart;			/* the lowest pending halfword that the sweep has passed */
+	size_t pending;			/* at least as many as there are pending marks */
 	size_t open_guess;		/* where it starts, or 0 */
 	bool open_guess_jumps;		/* it has a computed jump, which may be a tail call */
 	uint8_t call_frame, goto_frame;	/* at the last call and computed goto, or 0 */

@@ -111,15 +111,10 @@ void op_thumb_decode_narrow(struct op_arm_instruction *to, uint32_t half, uint32
 
 static void decode_branch(struct op_arm_instruction *to, uint32_t word, uint32_t place)
 {
-	uint32_t sign = op_bits(word, 26, 26), low = op_bits(word, 10, 0);
-	uint32_t j1 = op_bits(word, 13, 13), j2 = op_bits(word, 11, 11);
 	bool link = op_bits(word, 14, 14), stays_thumb = op_bits(word, 12, 12);
 
 	if (link || stays_thumb) {
-		uint32_t halves = sign << 23 | (j1 == sign) << 22 | (j2 == sign) << 21 |
-				  op_bits(word, 25, 16) << 11 | low;
-
-		set_branch(to, place, op_sign_extend(halves, 24), false);
+		set_branch(to, place, op_thumb_long_distance(word), false);
 		if (link)
 			to->kind = OP_ARM_CALL;
 		if (!stays_thumb)

@@ -103,7 +103,7 @@ static inline bool note_literal(const struct sweep *sweep, struct run *run, size
 	return true;
 }
 
-/* Both of these return whether the run simply goes on after the instruction. */
+/* These three return whether the run simply goes on after the instruction. */
 static bool skim_narrow(const struct sweep *sweep, struct run *run, size_t at)
 {
 	const uint8_t *bytes = sweep->bytes + 2 * at;
@@ -119,18 +119,27 @@ static bool skim_narrow(const struct sweep *sweep, struct run *run, size_t at)
 	return group == IF_THEN && is_plain_block(bytes, sweep->limit - at);
 }
 
-static bool skim_wide(const struct sweep *sweep, struct run *run, size_t at, uint32_t word)
+static bool skim_wide_branch(const struct sweep *sweep, struct run *run, size_t at, uint32_t word)
 {
-	if ((word & 0xf800d000) == 0xf0008000 && op_bits(word, 25, 23) != 7)
-		return note_branch(sweep, run, at + 2 + op_thumb_conditional_distance(word));
-	if ((word & 0xffff0003) == 0xf8df0000 && op_bits(word, 15, 12) < OP_ARM_SP)
-		return note_literal(sweep, run, at, op_bits(word, 11, 2));
-	return false;
+	return !(word & 0x5000) && op_bits(word, 25, 23) != 7 &&
+	       note_branch(sweep, run, at + 2 + op_thumb_conditional_distance(word));
 }
 
-static inline bool is_call(uint32_t word)
+static bool skim_wide_literal(const struct sweep *sweep, struct run *run, size_t at, uint32_t word)
 {
-	return (word & 0xf800c000) == 0xf000c000;
+	return (word & 0xffff0003) == 0xf8df0000 && op_bits(word, 15, 12) < OP_ARM_SP &&
+	       note_literal(sweep, run, at, op_bits(word, 11, 2));
+}
+
+static inline bool is_branch(uint32_t word)
+{
+	return word & 0x8000 && word >> 27 == 0x1e;
+}
+
+/* A call or an unconditional jump. */
+static inline bool ends_run(uint32_t word)
+{
+	return is_branch(word) && word & 0x5000;
 }
 
 /* Returns the index of the first instruction that ends the run, or is unusual. */
@@ -143,8 +152,12 @@ static inline size_t mark_straight_code(const struct sweep *sweep, struct run *r
 		enum group group = groups[bytes[1]];
 		uint32_t word;
 
-		if (group == PLAIN ||
-		    (group == HIGH_REGISTERS && is_plain_with_high_registers(op_half_at(bytes))) ||
+		if (__builtin_expect(group == PLAIN, 1)) {
+			*next++ = mark;
+			bytes += 2;
+			continue;
+		}
+		if ((group == HIGH_REGISTERS && is_plain_with_high_registers(op_half_at(bytes))) ||
 		    (group < JUMP && skim_narrow(sweep, run, next - marks))) {
 			*next++ = mark;
 			bytes += 2;
@@ -153,7 +166,8 @@ static inline size_t mark_straight_code(const struct sweep *sweep, struct run *r
 		if (group != WIDE || next[1])
 			break;
 		word = wide_at(bytes);
-		if (!is_plain_wide(word) && !skim_wide(sweep, run, next - marks, word))
+		if (is_branch(word) ? !skim_wide_branch(sweep, run, next - marks, word) :
+				      !is_plain_wide(word) && !skim_wide_literal(sweep, run, next - marks, word))
 			break;
 		*next++ = mark;
 		*next++ = mark | OP_ARM_MARK_TAIL;
@@ -169,8 +183,6 @@ enum skim_end op_thumb_skim(const struct sweep *sweep, struct run *run, uint32_t
 	const uint8_t *bytes;
 	size_t at;
 
-	/* This mark stops the loop, which then needs no test of the limit. */
-	marks[sweep->limit] = OP_ARM_DATA;
 	at = mark_straight_code(sweep, run);
 	bytes = sweep->bytes + 2 * at;
 	if (marks[at]) {
@@ -179,12 +191,13 @@ enum skim_end op_thumb_skim(const struct sweep *sweep, struct run *run, uint32_t
 		*target = sweep->start + 2 * (at + 2 + op_sign_extend(op_bits(op_half_at(bytes), 10, 0), 11));
 		marks[at++] = run->mark;
 		end = SKIM_JUMP;
-	} else if (groups[bytes[1]] == WIDE && !marks[at + 1] && is_call(wide_at(bytes))) {
+	} else if (groups[bytes[1]] == WIDE && !marks[at + 1] && ends_run(wide_at(bytes))) {
+		end = wide_at(bytes) & 0x4000 ? SKIM_CALL : SKIM_JUMP;
+		if (end == SKIM_JUMP)
+			*target = sweep->start + 2 * (at + 2 + op_thumb_long_distance(wide_at(bytes)));
 		marks[at++] = run->mark;
 		marks[at++] = run->mark | OP_ARM_MARK_TAIL;
-		end = SKIM_CALL;
 	}
-	marks[sweep->limit] = OP_ARM_UNREACHED;
 	run->at = at;
 	return end;
 }

@@ -37,6 +37,13 @@ struct op_a64_instruction {
 	uint64_t target;
 };
 
+/* Whether the next instruction in memory can run right after this one. A call does not count. */
+static inline bool op_a64_is_straight(const struct op_a64_instruction *instruction)
+{
+	return instruction->kind == OP_A64_PLAIN || instruction->kind == OP_A64_CONDITIONAL_JUMP ||
+	       instruction->kind >= OP_A64_ADD;
+}
+
 struct op_a64_instruction op_a64_decode(const struct op_code *code, uint64_t address);
 
 #endif /* OPROFILE_COMMON_UNWIND_A64_DECODE_H */

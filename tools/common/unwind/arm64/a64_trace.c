@@ -103,6 +103,84 @@ static bool make_rule(const struct op_code *code, struct op_value sp, struct op_
 	return true;
 }
 
+static bool lowers_sp(const struct op_a64_instruction *instruction)
+{
+	if (instruction->base != OP_A64_SP)
+		return false;
+	return instruction->kind == OP_A64_ADD ?
+	       instruction->registers[0] == OP_A64_SP && instruction->offset < 0 :
+	       instruction->adjustment < 0;
+}
+
+static bool raises_sp(const struct op_a64_instruction *instruction)
+{
+	return instruction->base == OP_A64_SP &&
+	       (instruction->adjustment > 0 ||
+		(instruction->registers[0] == OP_A64_SP && instruction->offset > 0));
+}
+
+static bool saves_link(const struct op_a64_instruction *instruction)
+{
+	return instruction->kind == OP_A64_STORE && instruction->base == OP_A64_SP &&
+	       (instruction->registers[0] == OP_A64_LR || instruction->registers[1] == OP_A64_LR);
+}
+
+/*
+ * Finds where the function that makes the call at @call begins its frame, or returns 0. It has
+ * saved x30, in the same straight code that lowers sp. No function ends with straight code.
+ */
+static uint64_t find_prologue(const struct op_code *code, uint64_t call)
+{
+	struct op_function function;
+	uint64_t lowest = call > OP_A64_PROLOGUE_REACH ? call - OP_A64_PROLOGUE_REACH : 0, start = 0;
+	bool has_saved = false;
+
+	if (op_code_function(code, call, &function) && function.start > lowest)
+		lowest = function.start;
+	for (uint64_t at = call; at >= lowest + OP_A64_SIZE;) {
+		struct op_a64_instruction instruction = op_a64_decode(code, at -= OP_A64_SIZE);
+
+		has_saved |= saves_link(&instruction);
+		if (has_saved && lowers_sp(&instruction))
+			start = at;
+		if (op_a64_is_straight(&instruction))
+			continue;
+		if (start)
+			break;
+		has_saved = false;
+	}
+	return start;
+}
+
+/* A function makes all its calls with the frame of its prologue, or else has set x29. */
+static bool prologue_rule(const struct op_code *code, uint64_t call, struct op_rule *rule)
+{
+	struct op_value saved[OP_REGISTERS] = { [OP_A64_FP] = op_sum(OP_A64_FP, 0) };
+	uint64_t at = find_prologue(code, call);
+	unsigned int base = OP_A64_SP;
+	struct trace trace;
+
+	begin(&trace);
+	for (; at && at < call; at += OP_A64_SIZE) {
+		struct op_a64_instruction instruction = op_a64_decode(code, at);
+
+		if (!op_a64_is_straight(&instruction) || raises_sp(&instruction) ||
+		    !execute(&trace, &instruction))
+			break;
+	}
+	if (trace.values[OP_A64_FP].how == OP_SUM && trace.values[OP_A64_FP].base == OP_A64_SP)
+		base = OP_A64_FP;
+	for (unsigned int i = trace.store_count; i--;) {
+		struct op_value address = trace.stores[i].address, value = trace.stores[i].value;
+
+		if (value.how == OP_SUM && !value.offset && address.how == OP_SUM)
+			saved[value.base] = op_load(base, address.offset - trace.values[base].offset);
+	}
+	return trace.values[base].how == OP_SUM &&
+	       make_rule(code, op_sum(base, -trace.values[base].offset), saved[OP_A64_FP],
+			 saved[OP_A64_LR], rule);
+}
+
 /* Expresses a value of the table's rule in the registers with which the trace began. */
 static struct op_value rebase(const struct trace *trace, struct op_value value)
 {
@@ -121,16 +199,17 @@ static bool follows_epilogue(const struct op_code *code, uint64_t address)
 	for (unsigned int back = 1; back <= 2; back++) {
 		struct op_a64_instruction before = op_a64_decode(code, address - back * OP_A64_SIZE);
 
-		if (before.base == OP_A64_SP &&
-		    (before.adjustment > 0 ||
-		     (before.registers[0] == OP_A64_SP && before.offset > 0)))
+		if (raises_sp(&before))
 			return true;
 	}
 	return false;
 }
 
-bool op_a64_trace_rule(const struct op_code *code, uint64_t place, bool interrupted,
-		       struct op_rule *rule)
+/* Gives the rule at the call or the indirect jump at @address. */
+typedef bool rule_source(const struct op_code *code, uint64_t address, struct op_rule *rule);
+
+static bool trace_to(rule_source *rule_at, const struct op_code *code, uint64_t place,
+		     bool interrupted, struct op_rule *rule)
 {
 	struct op_rule table;
 	struct trace trace;
@@ -147,7 +226,7 @@ bool op_a64_trace_rule(const struct op_code *code, uint64_t place, bool interrup
 			return make_rule(code, trace.values[OP_A64_SP], trace.values[OP_A64_FP],
 					 trace.values[OP_A64_LR], rule);
 		if ((kind == OP_A64_CALL || kind == OP_A64_INDIRECT_JUMP) &&
-		    op_code_table_rule(code, place, &table))
+		    rule_at(code, place, &table))
 			return !table.outermost &&
 			       make_rule(code, rebase(&trace, table.values[OP_A64_SP]),
 					 rebase(&trace, table.values[OP_A64_FP]),
@@ -170,32 +249,15 @@ bool op_a64_trace_rule(const struct op_code *code, uint64_t place, bool interrup
 	return false;
 }
 
-bool op_a64_prologue_rule(const struct op_code *code, uint64_t place, struct op_rule *rule)
+bool op_a64_trace_rule(const struct op_code *code, uint64_t place, bool interrupted,
+		       struct op_rule *rule)
 {
-	struct op_value saved[OP_REGISTERS] = { [OP_A64_FP] = op_sum(OP_A64_FP, 0) }, sp;
-	struct op_function function;
-	struct trace trace;
+	return trace_to(op_code_table_rule, code, place, interrupted, rule);
+}
 
-	if (!op_code_function(code, place - OP_INTO_CALL, &function) ||
-	    place - function.start > (uint64_t)MAX_INSTRUCTIONS * OP_A64_SIZE)
-		return false;
-	begin(&trace);
-	for (uint64_t at = function.start; at < place; at += OP_A64_SIZE) {
-		struct op_a64_instruction instruction = op_a64_decode(code, at);
-
-		if (instruction.kind == OP_A64_CALL)
-			break;
-		if (!execute(&trace, &instruction))
-			return false;
-	}
-	sp = trace.values[OP_A64_SP];
-	for (unsigned int i = 0; i < trace.store_count; i++) {
-		struct op_value value = trace.stores[i].value;
-
-		if (value.how == OP_SUM && !value.offset)
-			saved[value.base] = op_load(OP_A64_SP,
-						    trace.stores[i].address.offset - sp.offset);
-	}
-	return sp.how == OP_SUM &&
-	       make_rule(code, op_sum(OP_A64_SP, -sp.offset), saved[OP_A64_FP], saved[OP_A64_LR], rule);
+bool op_a64_prologue_rule(const struct op_code *code, uint64_t place, bool interrupted,
+			  struct op_rule *rule)
+{
+	return interrupted ? trace_to(prologue_rule, code, place, true, rule) :
+			     prologue_rule(code, place - OP_A64_SIZE, rule);
 }

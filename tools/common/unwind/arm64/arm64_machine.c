@@ -14,8 +14,7 @@
 /* The offset of x0 in a signal's ucontext. x1 to x30, sp and pc follow. */
 #define UCONTEXT_X0		184
 
-/* In instructions: how far to look for the prologue, and for places with the same rule. */
-#define PROLOGUE_REACH		16384
+/* In instructions: how far to look for places with the same rule. */
 #define NEIGHBOUR_REACH		64
 
 static bool matches(const char *uname, bool is_64_bit)
@@ -88,9 +87,7 @@ static enum op_step_kind choose_step(const struct op_code *code, uint64_t place,
 		return OP_STEP_RULE;
 	if (op_a64_trace_rule(code, place, interrupted, &step->rule) || step->has_table)
 		return OP_STEP_RULE;
-	if (!interrupted && op_a64_prologue_rule(code, place, &step->rule))
-		return OP_STEP_GUESS;
-	return OP_STEP_UNKNOWN;
+	return op_a64_prologue_rule(code, place, interrupted, &step->rule) ? OP_STEP_RULE : OP_STEP_UNKNOWN;
 }
 
 static void find_step(const struct op_code *code, uint64_t place, bool interrupted,
@@ -104,9 +101,7 @@ static bool goes_on_unchanged(const struct op_code *code, uint64_t place)
 {
 	struct op_a64_instruction instruction = op_a64_decode(code, place);
 
-	return !op_a64_changes_frame(&instruction) &&
-	       (instruction.kind == OP_A64_PLAIN || instruction.kind == OP_A64_CONDITIONAL_JUMP ||
-		instruction.kind >= OP_A64_ADD);
+	return !op_a64_changes_frame(&instruction) && op_a64_is_straight(&instruction);
 }
 
 static bool describe_function(const struct op_code *code, uint64_t place, bool interrupted,
@@ -154,7 +149,7 @@ static bool is_about_to_set_frame(const struct op_code *code, uint64_t place)
 /* A function may save x29 and x30 together and yet not set x29, so look back for the prologue. */
 static bool has_set_frame(const struct op_code *code, uint64_t place)
 {
-	for (unsigned int left = PROLOGUE_REACH; left; left--) {
+	for (unsigned int left = OP_A64_PROLOGUE_REACH / OP_A64_SIZE; left; left--) {
 		struct op_a64_instruction instruction;
 
 		place -= OP_A64_SIZE;
