@@ -5,6 +5,7 @@
  */
 #include <linux/module.h>
 #include <linux/mutex.h>
+#include <linux/overflow.h>
 #include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
@@ -23,6 +24,7 @@ static int open_rules(struct inode *inode, struct file *file)
 {
 	int err = op_check_privilege(file) ?: stream_open(inode, file);
 	struct op_rule_cache *cache;
+	size_t size = struct_size(cache, recent, nr_cpu_ids);
 
 	if (err)
 		return err;
@@ -30,8 +32,7 @@ static int open_rules(struct inode *inode, struct file *file)
 	if (rcu_access_pointer(op_rules_in_use)) {
 		err = -EBUSY;
 	} else {
-		cache = op_can_spare(sizeof(*cache)) ?
-			__vmalloc(sizeof(*cache), OP_GFP | __GFP_ZERO) : NULL;
+		cache = op_can_spare(size) ? __vmalloc(size, OP_GFP | __GFP_ZERO) : NULL;
 		file->private_data = cache;
 		rcu_assign_pointer(op_rules_in_use, cache);
 		err = cache ? 0 : -ENOMEM;

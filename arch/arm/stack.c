@@ -134,10 +134,10 @@ int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)
 	unsigned int access;
 
 	walk->place = regs->ARM_pc | (thumb_mode(regs) ? 1 : 0);
-	walk->registers[OP_RULE_SP] = regs->ARM_sp;
-	walk->registers[OP_RULE_FP] = regs->ARM_fp;
-	walk->registers[OP_RULE_SECOND_FP] = regs->ARM_r7;
-	walk->registers[OP_RULE_LINK] = regs->ARM_lr;
+	walk->sp = regs->ARM_sp;
+	walk->fp = regs->ARM_fp;
+	walk->second_fp = regs->ARM_r7;
+	walk->link = regs->ARM_lr;
 	if (!access_ok((const void __user *)regs->ARM_sp, walk->stack_size))
 		return OP_RULES_FAILED;
 	access = op_user_reads_begin();

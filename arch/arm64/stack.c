@@ -151,10 +151,10 @@ static noinline int walk_compat_by_rules(struct op_rule_walk *walk, struct pt_re
 	struct op_arm_frame_registers first = compat_registers(regs);
 
 	walk->place = regs->pc | first.thumb;
-	walk->registers[OP_RULE_SP] = first.sp;
-	walk->registers[OP_RULE_FP] = first.fp;
-	walk->registers[OP_RULE_SECOND_FP] = first.r7;
-	walk->registers[OP_RULE_LINK] = first.link;
+	walk->sp = first.sp;
+	walk->fp = first.fp;
+	walk->second_fp = first.r7;
+	walk->link = first.link;
 	return op_walk_by_rules(walk, op_read_user_u32, sizeof(u32), true);
 }
 
@@ -170,9 +170,10 @@ int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)
 		result = walk_compat_by_rules(walk, regs);
 	} else {
 		walk->place = regs->pc;
-		walk->registers[OP_RULE_SP] = regs->sp;
-		walk->registers[OP_RULE_FP] = regs->regs[FP];
-		walk->registers[OP_RULE_LINK] = regs->regs[PERF_REG_ARM64_LR] & user_address_mask();
+		walk->sp = regs->sp;
+		walk->fp = regs->regs[FP];
+		walk->second_fp = 0;
+		walk->link = regs->regs[PERF_REG_ARM64_LR] & user_address_mask();
 		result = op_walk_by_rules(walk, read_address, sizeof(long), true);
 	}
 	op_user_reads_end(access);

@@ -118,8 +118,10 @@ int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)
 	enum op_rule_result result;
 
 	walk->place = regs->ip;
-	walk->registers[OP_RULE_SP] = sp;
-	walk->registers[OP_RULE_FP] = is_64_bit ? regs->bp : (u32)regs->bp;
+	walk->sp = sp;
+	walk->fp = is_64_bit ? regs->bp : (u32)regs->bp;
+	walk->second_fp = 0;
+	walk->link = 0;
 	/* A sample between making room for a frame and its first use has no page at sp yet. */
 	if ((!may_read_user(sp) && !may_read_user(regs->ip)) ||
 	    !user_access_begin((const void __user *)sp, walk->stack_size))

@@ -15,7 +15,8 @@
 
 #include "driver/uapi/unwind_rules.h"
 
-#define OP_RULE_ENTRIES		12288
+/* x86 code needs about twice as many, since each push and pop begins another rule. */
+#define OP_RULE_ENTRIES		(IS_ENABLED(CONFIG_X86) ? 20480 : 12288)
 #define OP_RULE_BUCKET_BITS	13
 /* The most entries that a look-up reads, whatever has been written. */
 #define OP_RULE_MAX_PROBES	64
@@ -38,11 +39,25 @@ struct op_rule_entry {
 	struct op_rule_step step;
 };
 
+/*
+ * The plain steps from return addresses that one CPU has taken lately. Most frames of a sample
+ * were in the last ones too, and finding them here is quicker and touches less memory.
+ */
+#define OP_RECENT_STEPS		256
+
+struct op_recent_step {
+	unsigned long place;
+	u32 pid, epoch;
+	struct op_plain_step plain;
+};
+
 struct op_rule_cache {
 	struct op_rule_entry *buckets[1 << OP_RULE_BUCKET_BITS];
 	unsigned int emptyings;	/* odd while the table is being emptied */
 	unsigned int count;
 	struct op_rule_entry entries[OP_RULE_ENTRIES];
+	/* For each CPU, one table for NMIs and one for the walks that an NMI can interrupt. */
+	struct op_recent_step recent[][2][OP_RECENT_STEPS];
 };
 
 static __always_inline u32 op_rule_hash(unsigned long block, u32 pid, u32 epoch)

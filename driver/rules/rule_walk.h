@@ -22,13 +22,13 @@ enum op_rule_result {
 
 struct op_rule_walk {
 	const struct op_rule_cache *cache;
+	struct op_recent_step *recent;	/* this CPU's */
 	u32 pid, epoch;
 	unsigned long stack_size;	/* readable bytes from the first stack pointer up */
 	u64 *next, *limit;		/* where the return addresses go */
 
 	/* The architecture fills in the first frame. The walk leaves the place where it ended. */
-	unsigned long registers[OP_RULE_REGISTERS];
-	unsigned long place;
+	unsigned long sp, fp, second_fp, link, place;
 	unsigned long returns;		/* OP_RULE_RETURNS in all frames but the first */
 };
 
@@ -57,42 +57,89 @@ static __always_inline bool op_evaluate_formula(s32 formula, const unsigned long
 	       read(stack.start + array_index_nospec(offset, stack.count), result);
 }
 
-/* The registers that change from frame to frame. */
+/*
+ * Few steps need a frame pointer, so a plain step only notes where the caller's are saved.
+ * If `fp_at` is 0, the value is in struct op_rule_walk; likewise for the second.
+ */
 struct op_rule_frame {
-	unsigned long sp, fp, second_fp, place;
+	unsigned long sp, place, fp_at, second_fp_at;
 };
 
 /* A slot may lie across the top of the stack, where there is always more user memory. */
-static __always_inline bool op_take_plain_step(const struct op_plain_step *step, unsigned long size,
+static __always_inline bool op_take_plain_step(const struct op_plain_step *step,
 					       struct op_rule_frame *frame,
 					       struct op_stack_range stack, op_word_reader *read,
 					       size_t word_size)
 {
-	unsigned long offset = frame->sp + size - stack.start, end = stack.count + word_size;
-	unsigned long fp = READ_ONCE(step->fp), second_fp = READ_ONCE(step->second_fp);
+	unsigned long offset = frame->sp + step->size - stack.start, end = stack.count + word_size;
 
 	if (unlikely(offset >= end))
 		return false;
 	frame->sp = stack.start + array_index_nospec(offset, end);
-	return read(frame->sp - READ_ONCE(step->pc), &frame->place) &&
-	       (!fp || read(frame->sp - fp, &frame->fp)) &&
-	       (!second_fp || read(frame->sp - second_fp, &frame->second_fp));
+	if (step->fp)
+		frame->fp_at = frame->sp - step->fp;
+	if (step->second_fp)
+		frame->second_fp_at = frame->sp - step->second_fp;
+	return read(frame->sp - step->pc, &frame->place);
 }
 
-static __always_inline bool op_take_step(const struct op_rule_step *step, unsigned long *registers,
+static __always_inline bool op_take_step(const struct op_rule_step *step, struct op_rule_walk *walk,
 					 struct op_rule_frame *frame, struct op_stack_range stack,
 					 op_word_reader *read, bool may_keep_sp)
 {
+	unsigned long registers[OP_RULE_REGISTERS];
+
+	if ((frame->fp_at && !read(frame->fp_at, &walk->fp)) ||
+	    (frame->second_fp_at && !read(frame->second_fp_at, &walk->second_fp)))
+		return false;
+	frame->fp_at = 0;
+	frame->second_fp_at = 0;
+	registers[OP_RULE_ZERO] = 0;
 	registers[OP_RULE_SP] = frame->sp;
-	registers[OP_RULE_FP] = frame->fp;
-	registers[OP_RULE_SECOND_FP] = frame->second_fp;
+	registers[OP_RULE_FP] = walk->fp;
+	registers[OP_RULE_SECOND_FP] = walk->second_fp;
+	registers[OP_RULE_LINK] = walk->link;
+	/* A wrong formula can name any of these, and must not reveal the kernel's stack. */
+	registers[OP_RULE_CALLER_SP] = 0;
+	registers[OP_RULE_CALLER_SP + 1] = 0;
+	registers[OP_RULE_CALLER_SP + 2] = 0;
+	BUILD_BUG_ON(OP_RULE_CALLER_SP + 3 != OP_RULE_REGISTERS);
+
 	if (!op_evaluate_formula(step->sp, registers, stack, read, &frame->sp) ||
 	    frame->sp < registers[OP_RULE_SP] + !may_keep_sp || frame->sp & 3)
 		return false;
 	registers[OP_RULE_CALLER_SP] = frame->sp;
 	return op_evaluate_formula(step->pc, registers, stack, read, &frame->place) &&
-	       op_evaluate_formula(step->fp, registers, stack, read, &frame->fp) &&
-	       op_evaluate_formula(step->second_fp, registers, stack, read, &frame->second_fp);
+	       op_evaluate_formula(step->fp, registers, stack, read, &walk->fp) &&
+	       op_evaluate_formula(step->second_fp, registers, stack, read, &walk->second_fp);
+}
+
+static __always_inline struct op_recent_step *op_recent_slot(const struct op_rule_walk *walk,
+							     unsigned long place)
+{
+	return &walk->recent[(place ^ place >> 7) / 2 % OP_RECENT_STEPS];
+}
+
+/*
+ * @frame waits for a call. Leaves it and its callers for as long as their steps are recent and
+ * the chain has room to spare, and stores their places. Returns false if a step fails.
+ */
+static __always_inline bool op_take_recent_steps(struct op_rule_walk *walk, struct op_rule_frame *frame,
+						 struct op_stack_range stack, op_word_reader *read,
+						 size_t word_size)
+{
+	u64 *next = walk->next;
+
+	for (; likely(next != walk->limit); *next++ = frame->place) {
+		const struct op_recent_step *step = op_recent_slot(walk, frame->place);
+
+		if (step->place != frame->place || step->epoch != walk->epoch || step->pid != walk->pid)
+			break;
+		if (unlikely(!op_take_plain_step(&step->plain, frame, stack, read, word_size)))
+			return false;
+	}
+	walk->next = next;
+	return true;
 }
 
 /*
@@ -103,54 +150,53 @@ static __always_inline enum op_rule_result op_walk_by_rules(struct op_rule_walk 
 							    op_word_reader *read, size_t word_size,
 							    bool has_link)
 {
-	unsigned long *registers = walk->registers, returns = 0;
-	struct op_rule_frame frame = {
-		registers[OP_RULE_SP], registers[OP_RULE_FP], registers[OP_RULE_SECOND_FP], walk->place,
-	};
+	struct op_rule_frame frame = { walk->sp, walk->place };
 	struct op_stack_range stack = { frame.sp, walk->stack_size - word_size + 1 };
 	enum op_rule_result result = OP_RULES_FAILED;
-	u32 pid = walk->pid, epoch = walk->epoch;
-	u64 *next = walk->next, *limit = walk->limit, *last = NULL;
+	u64 *last = NULL;
 
 	/* While the cache is emptied, a plain step may be torn. It must still read user memory. */
 	if (walk->stack_size < word_size || frame.sp <= U16_MAX || frame.sp & 3)
 		return result;
-	for (;;) {
-		const struct op_rule_entry *entry = op_rule_find(walk->cache, pid, epoch, frame.place,
-								 returns);
-		unsigned long size;
+	walk->returns = 0;
+	do {
+		const struct op_rule_entry *entry = op_rule_find(walk->cache, walk->pid, walk->epoch,
+								 frame.place, walk->returns);
 
 		if (unlikely(!entry)) {
 			if (frame.place >= OP_LOWEST_CODE)
 				result = OP_RULES_MISSING;
 			break;
 		}
-		size = READ_ONCE(entry->plain.size);
-		if (likely(size)) {
-			if (!op_take_plain_step(&entry->plain, size, &frame, stack, read, word_size))
+		if (likely(entry->plain.size)) {
+			struct op_recent_step *recent = op_recent_slot(walk, frame.place);
+
+			if (walk->returns)
+				*recent = (struct op_recent_step){
+					frame.place, walk->pid, walk->epoch, entry->plain,
+				};
+			if (!op_take_plain_step(&entry->plain, &frame, stack, read, word_size))
 				break;
 		} else if (entry->step.kind <= OP_RULE_LAST_STEP) {
 			if (entry->step.kind == OP_RULE_LAST_STEP && !last)
-				last = next + 1;
-			if (!op_take_step(&entry->step, registers, &frame, stack, read, has_link && !returns))
+				last = walk->next + 1;
+			if (!op_take_step(&entry->step, walk, &frame, stack, read, has_link && !walk->returns))
 				break;
 		} else {
-			if (entry->step.kind != OP_RULE_COPY && (!last || next == last))
+			if (entry->step.kind != OP_RULE_COPY && (!last || walk->next == last))
 				result = OP_RULES_WHOLE;
-			next -= entry->step.kind == OP_RULE_END_MARK && returns;
+			walk->next -= entry->step.kind == OP_RULE_END_MARK && walk->returns;
 			break;
 		}
-		if (unlikely(next == limit)) {
+		if (unlikely(walk->next == walk->limit)) {
 			if (!last && frame.place >= OP_LOWEST_CODE)
 				result = OP_RULES_TOO_DEEP;
 			break;
 		}
-		*next++ = frame.place;
-		returns = OP_RULE_RETURNS;
-	}
-	walk->next = next;
+		*walk->next++ = frame.place;
+		walk->returns = OP_RULE_RETURNS;
+	} while (op_take_recent_steps(walk, &frame, stack, read, word_size));
 	walk->place = frame.place;
-	walk->returns = returns;
 	return result;
 }
 

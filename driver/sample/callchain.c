@@ -135,11 +135,11 @@ static __always_inline bool walk_user(struct op_chain *chain, struct pt_regs *re
  * Adds the user's frames by the recorder's rules. If the result is not OP_RULES_WHOLE or
  * OP_RULES_TOO_DEEP, the chain is left as it was.
  */
-static enum op_rule_result walk_by_rules(struct op_chain *chain, struct pt_regs *regs,
-					 struct op_rule_walk *walk)
+static __always_inline enum op_rule_result walk_by_rules(struct op_chain *chain, struct pt_regs *regs,
+							 struct op_rule_walk *walk)
 {
 	/* This runs with interrupts off or in an NMI, and either delays the cache's removal. */
-	const struct op_rule_cache *cache = rcu_dereference_raw(op_rules_in_use);
+	struct op_rule_cache *cache = rcu_dereference_raw(op_rules_in_use);
 	enum op_rule_result result;
 	unsigned int emptyings;
 
@@ -151,25 +151,29 @@ static enum op_rule_result walk_by_rules(struct op_chain *chain, struct pt_regs 
 	emptyings = smp_load_acquire(&cache->emptyings);
 	chain->next[0] = PERF_CONTEXT_USER;
 	chain->next[1] = instruction_pointer(regs);
-	*walk = (struct op_rule_walk){
-		.cache = cache, .pid = current->tgid, .epoch = op_epoch_of(current->mm),
-		.stack_size = find_used_stack(regs).size,
-		.next = chain->next + 2, .limit = chain->limit + 1,
-	};
+	walk->cache = cache;
+	walk->recent = cache->recent[smp_processor_id()][!!in_nmi()];
+	walk->pid = current->tgid;
+	walk->epoch = op_epoch_of(current->mm);
+	walk->stack_size = find_used_stack(regs).size;
+	walk->next = chain->next + 2;
+	walk->limit = chain->limit + 1;
 	pagefault_disable();
 	result = op_arch_walk_by_rules(walk, regs);
 	pagefault_enable();
 	/* If the cache was emptied meanwhile, the walk may have read half-written rules. */
 	smp_rmb();
-	if (unlikely(READ_ONCE(cache->emptyings) != (emptyings & ~1U)))
+	if (unlikely(READ_ONCE(cache->emptyings) != (emptyings & ~1U))) {
+		memset(walk->recent, 0, sizeof(cache->recent[0][0]));
 		return OP_RULES_FAILED;
+	}
 	if (result == OP_RULES_WHOLE || result == OP_RULES_TOO_DEEP)
 		chain->next = walk->next;
 	return result;
 }
 
 /* Tells the recorder which rule is wanted. */
-static u64 *store_miss(u64 *to, const struct op_rule_walk *walk, u16 *misc)
+static noinline u64 *store_miss(u64 *to, const struct op_rule_walk *walk, u16 *misc)
 {
 	struct op_rule_miss *miss = (struct op_rule_miss *)to;
 
@@ -205,7 +209,7 @@ static size_t copy_past_holes(char *to, unsigned long from, size_t size, size_t 
 }
 
 /* Stores STACK_USER. Unlike perf, it adds no padding, so the size varies between samples. */
-static u64 *store_stack(u64 *to, struct pt_regs *regs, size_t limit, u16 *misc)
+static noinline u64 *store_stack(u64 *to, struct pt_regs *regs, size_t limit, u16 *misc)
 {
 	struct used_stack stack = find_used_stack(regs);
 	unsigned long sp = user_stack_pointer(regs);
@@ -241,8 +245,8 @@ static u64 *store_no_copy(u64 *to)
 }
 
 /* Ends the sample of a run that copies stacks. With rules, the chain may replace the copy. */
-static noinline u64 *store_chain_or_copy(u64 *to, struct op_chain *chain, const struct op_run *run,
-					 struct pt_regs *regs, u16 *misc)
+static __always_inline u64 *store_chain_or_copy(u64 *to, struct op_chain *chain,
+						const struct op_run *run, struct pt_regs *regs, u16 *misc)
 {
 	enum op_rule_result result = OP_RULES_FAILED;
 	struct op_rule_walk walk;
@@ -320,17 +324,13 @@ static __always_inline u64 *store_fields(u64 *to, const struct op_run *run, stru
 	return !copies && op_arch.store_link ? op_arch.store_link(to, user_regs) : to;
 }
 
-static noinline u64 *store_fields_with_copy(u64 *to, const struct op_run *run,
-					    struct pt_regs *regs, u16 *misc)
+u64 *op_callchain_store_with_copy(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc)
 {
 	return store_fields(to, run, regs, NULL, misc, true);
 }
 
-/* Stores CALLCHAIN, then REGS_USER and STACK_USER if asked for. Returns their end. */
-u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc)
+u64 *op_callchain_store_walked(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc)
 {
-	if (run->stack_size)
-		return store_fields_with_copy(to, run, regs, misc);
 	return store_fields(to, run, regs, NULL, misc, false);
 }
 

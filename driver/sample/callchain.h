@@ -40,8 +40,17 @@ extern struct op_rule_cache __rcu *op_rules_in_use;
 
 u64 op_callchain_sample_type(const struct op_run *run);
 size_t op_callchain_max_size(const struct op_run *run);
-u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc);
+u64 *op_callchain_store_with_copy(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc);
+u64 *op_callchain_store_walked(u64 *to, const struct op_run *run, struct pt_regs *regs, u16 *misc);
 u64 *op_callchain_store_wait(u64 *to, const struct op_run *run, const struct op_wait_stack *stack,
 			     u16 *misc);
+
+/* Stores CALLCHAIN, then REGS_USER and STACK_USER if asked for. Returns their end. */
+static inline u64 *op_callchain_store(u64 *to, const struct op_run *run, struct pt_regs *regs,
+				      u16 *misc)
+{
+	return run->stack_size ? op_callchain_store_with_copy(to, run, regs, misc) :
+				 op_callchain_store_walked(to, run, regs, misc);
+}
 
 #endif /* OPROFILE_CALLCHAIN_H */

@@ -275,15 +275,39 @@ static __attribute__((noinline)) void take_copy(struct op_sample_record *record)
 	code_files_trim();
 }
 
-static void take_sample(struct stage *stage, struct op_sample_record *sample)
+static inline bool is_for_us(const struct op_sample_record *sample)
 {
 	/* A sample without a copy ends with the copy's size, which is 0. */
 	const __u64 *last_word = (const __u64 *)((char *)sample + sample->header.size) - 1;
 
-	if (run.method && (sample->header.misc & OP_MISC_RULE_MISSING ||
-			   (*last_word && run.method == OP_TABLE_ON)))
+	return run.method == OP_TABLE_ON ? sample->header.misc & OP_MISC_RULE_MISSING || *last_word :
+					   run.method && sample->header.misc & OP_MISC_RULE_MISSING;
+}
+
+static void take_sample(struct stage *stage, struct op_sample_record *sample)
+{
+	if (is_for_us(sample))
 		take_copy(sample);
 	stage_pass_sample(stage, sample);
+}
+
+/* Passes on the samples between two copies in one call, if the next stage allows that. */
+static void take_samples(struct stage *stage, void *samples, size_t size, unsigned int count)
+{
+	struct stage *next = stage->next_for_samples;
+	char *first = samples, *at = first, *end = first + size;
+
+	while (at < end) {
+		for (count = 0; next->ops->take_samples && at < end && !is_for_us((void *)at); count++)
+			at += ((struct perf_event_header *)at)->size;
+		if (count) {
+			next->ops->take_samples(next, first, at - first, count);
+		} else {
+			at += ((struct perf_event_header *)at)->size;
+			take_sample(stage, (void *)first);
+		}
+		first = at;
+	}
 }
 
 static void end_batch(struct stage *stage __attribute__((unused)))
@@ -302,6 +326,7 @@ const struct stage_ops unwind_stage = {
 	.begin = begin,
 	.take_record = take_record,
 	.take_sample = take_sample,
+	.take_samples = take_samples,
 	.end_batch = end_batch,
 	.flush = flush,
 };
