@@ -7,6 +7,9 @@
 #include "tools/common/record_walk.h"
 #include "tools/device/stages/stage.h"
 
+/* Moving this many bytes costs more than another write. */
+#define LONGEST_MOVE	8192
+
 /* The records in the read buffer that wait to be written. */
 static char *batch;
 static size_t batch_size;
@@ -44,6 +47,8 @@ static void take(struct stage *stage, void *records, size_t size, unsigned int s
 		write_records(context, records, size);
 		return;
 	}
+	if (size >= LONGEST_MOVE && batch + batch_size != records)
+		end_batch(stage);
 	if (!batch_size)
 		batch = records;
 	else if (batch + batch_size != records)
