@@ -319,3 +319,11 @@ def test_surveys_of_real_code_agree_with_its_debug_frame():
     listed, agreed = map(int, totals.split())
     assert not differences
     assert agreed >= 0.97 * listed > 100000
+
+
+def test_arm64_prologues_of_real_code_agree_with_its_eh_frame():
+    *differences, totals = call(library_client("compare_prologues"),
+                                "/usr/aarch64-linux-gnu/lib/libc.so.6").splitlines()
+    calls, agreed = map(int, totals.split())
+    assert not differences
+    assert agreed >= 0.99 * calls > 10000

@@ -142,8 +142,8 @@ def root_with_libraries(guest: Guest) -> Path:
 
 
 class Stacks:
-    def __init__(self, guest: Guest, name: str) -> None:
-        recording = Recording(guest.recording(name).path, root_with_libraries(guest))
+    def __init__(self, guest: Guest, name: str, root: Path | None = None) -> None:
+        recording = Recording(guest.recording(name).path, root or root_with_libraries(guest))
         lines = run_reader(library_client("dump_stacks"), recording.path, recording.root,
                            recording.path.parent).splitlines()
         self.recording = recording

@@ -12,6 +12,7 @@ from .host import (CACHE, HERE, JOBS, NICE, cached, call, digest, empty_folder, 
 from .targets import Target
 
 PATCHES = HERE / "qemu"
+COMPILER = PATCHES / "common/compile"
 WORK = CACHE / "qemu"
 # The emulator for aarch64 runs the 32-bit ARM guests too.
 DEBIAN_PACKAGES = {"aarch64": "qemu-system-arm", "x86_64": "qemu-system-x86"}
@@ -19,7 +20,7 @@ CONFIGURE_FLAGS = [
     "--without-default-features", "--without-default-devices", "--enable-tcg",
     "--enable-fdt=system", "--enable-trace-backends=log", "--disable-install-blobs",
     "--disable-debug-info", "--disable-werror", "--with-git-submodules=ignore",
-    "--extra-cflags=-O1",
+    "--disable-stack-protector", "--disable-pie",
 ]
 
 
@@ -91,8 +92,9 @@ def configured() -> Path:
     folder = WORK / "build"
     flags = [f"--target-list={','.join(f'{system}-softmmu' for system in DEBIAN_PACKAGES)}",
              *(f"--with-devices-{system}=guests" for system in DEBIAN_PACKAGES), *CONFIGURE_FLAGS]
-    stamp = folder / f"configured-{digest(flags)}"
+    stamp = folder / f"configured-{digest([*flags, COMPILER.read_text()])}"
     if not stamp.exists():
-        call(*NICE, "../source/configure", *flags, cwd=empty_folder(folder))
+        compiler = shutil.copy(COMPILER, empty_folder(folder))
+        call(*NICE, "../source/configure", f"--cc={compiler}", *flags, cwd=folder)
         stamp.touch()
     return folder

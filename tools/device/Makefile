@@ -27,7 +27,7 @@ endif
 # A musl build is for a small board. Unwind tables would be a tenth of its size. On arm64 so
 # would the padding for RELRO, which musl does not apply to a static program anyway.
 ifneq ($(findstring musl,$(CC) $(shell $(CC) -dumpmachine)),)
-FLAGS += -fno-asynchronous-unwind-tables -fno-unwind-tables
+FLAGS += -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-align-functions -fno-align-jumps
 STATIC_FLAGS := $(if $(STATIC),-z norelro)
 endif
 
@@ -62,7 +62,8 @@ $(foreach folder,cmd module os output session top,$(O)/device-objects/tools/devi
 
 # So do these files, and on arm64 the unwinder for 32-bit tasks, which are rare there.
 COLD := $(addprefix tools/common/,json throttling utf8 zstd_decode) \
-	$(addprefix tools/device/stages/,bpf_programs jit_processes module_maps stage_list warnings) \
+	$(addprefix tools/device/stages/,bpf_programs jit_processes keep module_maps stage_list) \
+	tools/device/record/recorder \
 	$(if $(filter aarch64%,$(shell $(CC) -dumpmachine)),tools/common/unwind/arm/%)
 $(COLD:%=$(O)/device-objects/%.o): OPTIMISE := -Os
 

@@ -27,9 +27,9 @@ def spinning(guest, method, function):
 @pytest.mark.parametrize("method, function", [("fp", "wild"), ("stack", "unmapped")])
 def test_a_bad_pointer_ends_the_chain(guest, method, function):
     stacks = spinning(guest, method, function)
-    true = [function, "main"][:1 + takes_link_register(guest, method)]
+    true = [function, "run_logged"][:1 + takes_link_register(guest, method)]
     # One sample may fall just outside the loop, where the pointer is still valid.
-    assert sum(not stack.cut or [frame.symbol for frame in stack.frames] != true
+    assert sum(not stack.cut or [frame.symbol.split(".")[0] for frame in stack.frames] != true
                for stack in stacks) <= 1
 
 

@@ -1,6 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A burst of work after a sleep gets as many samples as the first burst, before any sleep."""
+"""A burst of work after a sleep gets as many samples as the first burst, before any sleep.
+
+Where nothing announces the power-down, it lacks those that were due before the watchdog noticed.
+"""
 import pytest
+
+PERIOD_MS = 0.2
+# The watchdog looks every 100 ms and again after 10. The kernel's timers may add an eighth, and ticks.
+WATCHDOG_MS = 140
 
 
 def test_bursts_are_sampled_alike(guest):
@@ -8,7 +15,10 @@ def test_bursts_are_sampled_alike(guest):
     first, *later = (sum(map(span.holds, recording.stream.samples)) for span in recording.spans)
     assert recording.backend == "native"
     assert first > 40
-    assert later == pytest.approx([first] * len(later), rel=0.1)
+    if guest.target.name == "armv7":
+        assert all(first - WATCHDOG_MS / PERIOD_MS <= count <= 1.02 * first for count in later)
+    else:
+        assert later == pytest.approx([first] * len(later), rel=0.1)
 
 
 def test_only_an_unannounced_power_down_needs_the_watchdog(guest):

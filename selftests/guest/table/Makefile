@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
 TEST_PROGS := real.sh replaced.sh rate.sh busybox.sh generated_code.sh \
-	      short_programs.sh memory.sh
+	      short_programs.sh memory.sh methods.sh
 TEST_FILES := record.sh
 TEST_GEN_PROGS := wrong_rules
 TEST_GEN_FILES := debian control_loop generated loader frame-16.so frame-112.so

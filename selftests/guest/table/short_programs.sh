@@ -9,7 +9,7 @@
 
 test_record_short_programs() {
 	# shellcheck disable=SC2016 # for the inner shell
-	operf -g -o "$OUT/short.data" sh -c 'for i in $(seq 1000); do /bin/busybox md5sum "$0"; done' \
+	operf -g -o "$OUT/thousand.data" sh -c 'for i in $(seq 1000); do /bin/busybox md5sum "$0"; done' \
 		"$HERE/loader" >/dev/null 2>log
 	expect_match "$(cat log)" ' 0 lost'
 }

@@ -4,6 +4,6 @@ from selftests.support.stacks import Stacks, assert_whole
 
 
 def test_short_programs_give_whole_stacks(guest):
-    stacks = [stack for stack in Stacks(guest, "short").all if not stack.in_kernel]
+    stacks = [stack for stack in Stacks(guest, "thousand").all if not stack.in_kernel]
     assert len({stack.tid for stack in stacks}) >= 200
     assert_whole(stacks, 99)
