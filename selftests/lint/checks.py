@@ -14,7 +14,7 @@ from . import sources
 
 OUTPUT = TREE / "build/lint"
 PYTHON = "/usr/bin/python3"
-MODULE_TARGETS = ("armv7", "x86_64")
+MODULE_TARGETS = ("armv7", "arm64", "x86_64")
 
 # These checkpatch messages recommend macros that only the kernel has, so user-space C is exempt.
 KERNEL_ONLY_ADVICE = [

@@ -20,7 +20,7 @@ CONFIGURE_FLAGS = [
     "--without-default-features", "--without-default-devices", "--enable-tcg",
     "--enable-fdt=system", "--enable-trace-backends=log", "--disable-install-blobs",
     "--disable-debug-info", "--disable-werror", "--with-git-submodules=ignore",
-    "--disable-stack-protector", "--disable-pie",
+    "--disable-stack-protector", "--disable-pie", "--extra-ldflags=-no-pie",
 ]
 
 
