@@ -121,8 +121,8 @@ static __always_inline struct op_recent_step *op_recent_slot(const struct op_rul
 }
 
 /*
- * @frame waits for a call. Leaves it and its callers for as long as their steps are recent and
- * the chain has room to spare, and stores their places. Returns false if a step fails.
+ * Unwinds from @frame, whose place is a return address, while this CPU's recent steps cover it
+ * and the chain has room. Returns false if a step fails.
  */
 static __always_inline bool op_take_recent_steps(struct op_rule_walk *walk, struct op_rule_frame *frame,
 						 struct op_stack_range stack, op_word_reader *read,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * compare_prologues FILE: checks the rules that the prologues of arm64 code give against the
- * compiler's .eh_frame, at each call. Prints each difference, and then how many calls there were
- * and how many agreed.
+ * compiler's .eh_frame, after each call and at each indirect jump. Prints each difference, and
+ * then how many calls there were and how many agreed.
  */
 #include <err.h>
 #include <inttypes.h>
@@ -40,17 +40,19 @@ int main(int argc, char **argv)
 		errx(2, "usage: compare_prologues FILE");
 	text = op_elf_section_bytes(image.binary, ".text");
 	for (uint64_t at = text.address; at - text.address < text.bytes.left; at += OP_A64_SIZE) {
+		enum op_a64_kind kind = op_a64_decode(&file->code, at).kind;
+		bool is_call = kind == OP_A64_CALL;
 		struct op_rule ours, theirs;
 
-		if (op_a64_decode(&file->code, at).kind != OP_A64_CALL ||
+		if ((!is_call && kind != OP_A64_INDIRECT_JUMP) ||
 		    !op_code_table_rule(&file->code, at, &theirs) ||
-		    theirs.values[OP_A64_PC].how != OP_LOAD)
+		    (is_call && theirs.values[OP_A64_PC].how != OP_LOAD))
 			continue;
-		calls++;
-		if (!op_a64_prologue_rule(&file->code, at + OP_A64_SIZE, false, &ours))
+		calls += is_call;
+		if (!op_a64_prologue_rule(&file->code, at + is_call * OP_A64_SIZE, !is_call, &ours))
 			continue;
 		if (agree(&ours, &theirs))
-			agreed++;
+			agreed += is_call;
 		else
 			printf("depth %d, not %d, at %" PRIx64 "\n", ours.values[OP_A64_SP].offset,
 			       theirs.values[OP_A64_SP].offset, at);

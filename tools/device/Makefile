@@ -17,7 +17,10 @@ FLAGS := -std=gnu11 -Wall -Wextra -I$(ROOT) -D_GNU_SOURCE -DOP_OWN_MACHINES \
 	 -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -ffunction-sections -fdata-sections
 
 # A static program is not relocated, and its code is shorter and quicker if it need not be.
-FLAGS += $(if $(filter -static,$(STATIC)),-fno-pie)
+IS_FIXED := $(filter -static,$(STATIC))
+FLAGS += $(if $(IS_FIXED),-fno-pie)
+LINKAGE := $(STATIC) $(if $(IS_FIXED),-no-pie)
+OBJ := $(O)/device-objects$(if $(IS_FIXED),,-relocatable)
 
 # The musl-gcc wrapper hides the system's kernel headers along with its libc.
 ifneq ($(shell $(CC) -E -include linux/types.h -x c /dev/null >/dev/null 2>&1 && echo found),found)
@@ -28,13 +31,13 @@ endif
 # would the padding for RELRO, which musl does not apply to a static program anyway.
 ifneq ($(findstring musl,$(CC) $(shell $(CC) -dumpmachine)),)
 FLAGS += -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-align-functions -fno-align-jumps
-STATIC_FLAGS := $(if $(STATIC),-z norelro)
+LINKAGE += $(if $(IS_FIXED),-z norelro)
 endif
 
 SOURCES := $(addprefix tools/device/,$(filter-out pfm/%,$(wildcard */*.c))) \
 	   $(patsubst $(ROOT)/%,%,$(sort $(shell find $(ROOT)/tools/common -name '*.c'))) \
 	   driver/uapi/event_table.c arch/arm/events.c arch/x86/events.c
-OBJECTS := $(SOURCES:%.c=$(O)/device-objects/%.o)
+OBJECTS := $(SOURCES:%.c=$(OBJ)/%.o)
 LINKS := $(addprefix $(O)/bin/,ocount oprofiled operf ophelp optop)
 
 # The helper for model-specific x86 events is built where libpfm4 can be linked.
@@ -48,26 +51,26 @@ all: $(O)/bin/opcontrol $(LINKS) $(HELPER)
 
 $(O)/bin/opcontrol: $(OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(STATIC) $(STATIC_FLAGS) -Wl,--gc-sections $(LDFLAGS) -o $@ $^
+	$(CC) $(CFLAGS) $(LINKAGE) -Wl,--gc-sections $(LDFLAGS) -o $@ $^
 
-$(O)/libexec/oprofilefs/oppfm: $(O)/device-objects/tools/device/pfm/oppfm.o
+$(O)/libexec/oprofilefs/oppfm: $(OBJ)/tools/device/pfm/oppfm.o
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(STATIC) $(LDFLAGS) -o $@ $^ -lpfm
+	$(CC) $(CFLAGS) $(LINKAGE) $(LDFLAGS) -o $@ $^ -lpfm
 
 $(LINKS): | $(O)/bin/opcontrol
 	ln -sf opcontrol $@
 
 # These folders do next to nothing for each recorded sample, so size matters more than speed.
-$(foreach folder,cmd module os output session top,$(O)/device-objects/tools/device/$(folder)/%.o): OPTIMISE := -Os
+$(foreach folder,cmd module os output session top,$(OBJ)/tools/device/$(folder)/%.o): OPTIMISE := -Os
 
 # So do these files, and on arm64 the unwinder for 32-bit tasks, which are rare there.
 COLD := $(addprefix tools/common/,json throttling utf8 zstd_decode) \
-	$(addprefix tools/device/stages/,bpf_programs jit_processes keep module_maps stage_list) \
+	$(addprefix tools/device/stages/,bpf_programs jit_processes module_maps stage_list warnings) \
 	tools/device/record/recorder \
 	$(if $(filter aarch64%,$(shell $(CC) -dumpmachine)),tools/common/unwind/arm/%)
-$(COLD:%=$(O)/device-objects/%.o): OPTIMISE := -Os
+$(COLD:%=$(OBJ)/%.o): OPTIMISE := -Os
 
-$(O)/device-objects/%.o: $(ROOT)/%.c Makefile
+$(OBJ)/%.o: $(ROOT)/%.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -79,8 +82,8 @@ install: all
 	$(if $(HELPER),install -D -t "$(DESTDIR)$(PREFIX)/libexec/oprofilefs" $(HELPER))
 
 clean:
-	rm -rf $(O)/device-objects $(O)/bin/opcontrol $(LINKS) $(HELPER)
+	rm -rf $(OBJ) $(O)/bin/opcontrol $(LINKS) $(HELPER)
 
--include $(OBJECTS:.o=.d) $(O)/device-objects/tools/device/pfm/oppfm.d
+-include $(OBJECTS:.o=.d) $(OBJ)/tools/device/pfm/oppfm.d
 
 .PHONY: all install clean

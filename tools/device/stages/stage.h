@@ -61,7 +61,7 @@ struct stage_ops {
 	/* Set if take_record() only passes user mappings on. They then skip the leading stages. */
 	bool ignores_user_mappings;
 	void (*take_sample)(struct stage *stage, struct op_sample_record *sample);
-	/* Takes consecutive samples in one call, if no earlier stage wants samples. */
+	/* Takes consecutive samples in one call, if the stage before can give them so. */
 	void (*take_samples)(struct stage *stage, void *samples, size_t size, unsigned int count);
 	/* The read buffer is about to be reused, so pointers into it must be given up. */
 	void (*end_batch)(struct stage *stage);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The last stage: writes records to the output. The module's records stay in the read buffer,
- * and a whole batch of them is written with one call. They are moved only to close the gap
- * that a dropped or shortened record leaves.
+ * and a batch of them is written with one call. A dropped or shortened record leaves a gap: a
+ * few records after it are moved to close it, and many begin a new batch.
  */
 #include "tools/common/record_walk.h"
 #include "tools/device/stages/stage.h"

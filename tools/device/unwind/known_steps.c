@@ -80,6 +80,8 @@ size_t known_steps_take(struct op_frame_state *state, const struct lesson *lesso
 		pcs[count++] = pc;
 		top += step->size;
 		pc = word_at(top - step->pc, is_wide);
+		if (machine->address_widths)
+			pc &= (1ULL << machine->address_widths[0]) - 1;
 		fp = step->fp ? top - step->fp : fp;
 		second_fp = step->second_fp ? top - step->second_fp : second_fp;
 	}

@@ -486,6 +486,8 @@ static bool survey_with(const struct op_code *code, uint32_t place, unsigned int
 
 	memset(marks, 0, scratch.used);
 	*survey = (struct op_arm_survey){ .layout.fp = fp, .frame_count = 1, .marks = marks };
+	/* The recorder abandons a survey if the file turns out to be unreadable. */
+	scratch.used = sizeof(scratch.marks);
 	set_limit(&sweep, sweep.limit);
 	set_mark(&sweep, 0, mark_for(survey, (struct op_arm_frame){ .base = OP_ARM_SP }) |
 			    OP_ARM_MARK_PENDING);

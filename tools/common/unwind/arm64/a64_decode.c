@@ -130,6 +130,15 @@ static bool computes_sp(uint32_t word)
 		IS(word, 0xffa0f000, 0x04205000));	/* addvl, addpl */
 }
 
+bool op_a64_is_switch(const struct op_code *code, uint64_t address)
+{
+	uint32_t before = word_at(code, address - OP_A64_SIZE);
+
+	/* add with an extended or a shifted register, times 4, into the jump's register */
+	return (IS(before, 0xffe01c00, 0x8b200800) || IS(before, 0xffe0fc00, 0x8b000800)) &&
+	       field(before, 0, 5) == field(word_at(code, address), 5, 5);
+}
+
 struct op_a64_instruction op_a64_decode(const struct op_code *code, uint64_t address)
 {
 	uint32_t word = word_at(code, address);

@@ -45,5 +45,7 @@ static inline bool op_a64_is_straight(const struct op_a64_instruction *instructi
 }
 
 struct op_a64_instruction op_a64_decode(const struct op_code *code, uint64_t address);
+/* Whether the indirect jump at @address goes through a table. A case then follows it. */
+bool op_a64_is_switch(const struct op_code *code, uint64_t address);
 
 #endif /* OPROFILE_COMMON_UNWIND_A64_DECODE_H */

@@ -181,7 +181,7 @@ static bool prologue_rule(const struct op_code *code, uint64_t call, struct op_r
 			 saved[OP_A64_LR], rule);
 }
 
-/* Expresses a value of the table's rule in the registers with which the trace began. */
+/* Expresses a value of a later place's rule in the registers with which the trace began. */
 static struct op_value rebase(const struct trace *trace, struct op_value value)
 {
 	struct op_value sum = {};
@@ -191,6 +191,14 @@ static struct op_value rebase(const struct trace *trace, struct op_value value)
 	if (value.how == OP_LOAD)
 		return load(trace, sum);
 	return value.how == OP_SUM ? sum : (struct op_value){};
+}
+
+static bool rebase_rule(const struct op_code *code, const struct trace *trace,
+			const struct op_rule *there, struct op_rule *rule)
+{
+	return make_rule(code, rebase(trace, there->values[OP_A64_SP]),
+			 rebase(trace, there->values[OP_A64_FP]),
+			 rebase(trace, there->values[OP_A64_PC]), rule);
 }
 
 /* An indirect jump is a tail call if an epilogue precedes it, and otherwise a switch. */
@@ -205,13 +213,13 @@ static bool follows_epilogue(const struct op_code *code, uint64_t address)
 	return false;
 }
 
-/* Gives the rule at the call or the indirect jump at @address. */
-typedef bool rule_source(const struct op_code *code, uint64_t address, struct op_rule *rule);
+/* What gives the rule at a call, where a trace ends. */
+enum rule_source { TABLE, PROLOGUE };
 
-static bool trace_to(rule_source *rule_at, const struct op_code *code, uint64_t place,
+static bool trace_to(enum rule_source source, const struct op_code *code, uint64_t place,
 		     bool interrupted, struct op_rule *rule)
 {
-	struct op_rule table;
+	struct op_rule there;
 	struct trace trace;
 
 	begin(&trace);
@@ -225,12 +233,14 @@ static bool trace_to(rule_source *rule_at, const struct op_code *code, uint64_t 
 		    (kind == OP_A64_INDIRECT_JUMP && follows_epilogue(code, place)))
 			return make_rule(code, trace.values[OP_A64_SP], trace.values[OP_A64_FP],
 					 trace.values[OP_A64_LR], rule);
-		if ((kind == OP_A64_CALL || kind == OP_A64_INDIRECT_JUMP) &&
-		    rule_at(code, place, &table))
-			return !table.outermost &&
-			       make_rule(code, rebase(&trace, table.values[OP_A64_SP]),
-					 rebase(&trace, table.values[OP_A64_FP]),
-					 rebase(&trace, table.values[OP_A64_PC]), rule);
+		if (source == TABLE && (kind == OP_A64_CALL || kind == OP_A64_INDIRECT_JUMP) &&
+		    op_code_table_rule(code, place, &there))
+			return !there.outermost && rebase_rule(code, &trace, &there, rule);
+		/* Only a call shows that a function has a prologue. */
+		if (source == PROLOGUE && kind == OP_A64_CALL)
+			return prologue_rule(code, place, &there) && rebase_rule(code, &trace, &there, rule);
+		if (source == PROLOGUE && kind == OP_A64_INDIRECT_JUMP && op_a64_is_switch(code, place))
+			kind = OP_A64_PLAIN;
 		if (kind == OP_A64_STOP || kind == OP_A64_INDIRECT_JUMP ||
 		    !execute(&trace, &instruction))
 			return false;
@@ -252,12 +262,12 @@ static bool trace_to(rule_source *rule_at, const struct op_code *code, uint64_t 
 bool op_a64_trace_rule(const struct op_code *code, uint64_t place, bool interrupted,
 		       struct op_rule *rule)
 {
-	return trace_to(op_code_table_rule, code, place, interrupted, rule);
+	return trace_to(TABLE, code, place, interrupted, rule);
 }
 
 bool op_a64_prologue_rule(const struct op_code *code, uint64_t place, bool interrupted,
 			  struct op_rule *rule)
 {
-	return interrupted ? trace_to(prologue_rule, code, place, true, rule) :
+	return interrupted ? trace_to(PROLOGUE, code, place, true, rule) :
 			     prologue_rule(code, place - OP_A64_SIZE, rule);
 }

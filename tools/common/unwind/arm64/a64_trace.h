@@ -11,7 +11,7 @@
 /* Follows the code from @place until the caller is known. Leaves @rule alone on failure. */
 bool op_a64_trace_rule(const struct op_code *code, uint64_t place, bool interrupted,
 		       struct op_rule *rule);
-/* For a function that has no table and never returns: undoes its prologue. */
+/* For a function without a table whose return cannot be found: undoes its prologue. */
 bool op_a64_prologue_rule(const struct op_code *code, uint64_t place, bool interrupted,
 			  struct op_rule *rule);
 /* Whether the instruction changes the stack pointer, or saves, sets or restores the frame record. */
