@@ -6,7 +6,7 @@ Where nothing announces the power-down, it lacks those that were due before the 
 import pytest
 
 PERIOD_MS = 0.2
-# The watchdog looks every 100 ms and again after 10. The kernel's timers may add an eighth, and ticks.
+# The watchdog looks every 100 ms and again after 10. Timers may be an eighth and a tick late.
 WATCHDOG_MS = 140
 
 

@@ -3,7 +3,7 @@
 #ifndef OPROFILE_COMMON_UNWIND_ARM_SWEEP_H
 #define OPROFILE_COMMON_UNWIND_ARM_SWEEP_H
 
-#include "tools/common/unwind/arm/arm_survey.h"
+#include "tools/common/unwind/arm/arm_marks.h"
 
 #define MAX_TARGETS	64
 /* A run is ended early when it has this few targets left, which suffice for an IT block. */
