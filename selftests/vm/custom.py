@@ -15,6 +15,13 @@ IMAGES = {"arm": "arch/arm/boot/Image", "x86": "arch/x86/boot/bzImage"}
 # KASAN's checks make the code slow to optimise. Kconfig offers only -O2 and -Os, and -O1
 # compiles the same checks in about three quarters of the time.
 KCFLAGS = {"debug": "-O1"}
+# These apply to the kernel but not to modules, and shorten the debug kernel's build. UBSan
+# can find our bugs only in our own code. KASAN can also find them in the kernel code that uses our
+# memory, which includes no driver, and of the architecture's code only that for kprobes.
+NO_KASAN = " ".join(f"--param=asan-{checks}=0"
+                    for checks in ("instrument-reads", "instrument-writes", "stack", "globals"))
+UNCHECKED_CODE = ("-fno-sanitize=undefined "
+                  f"$(if $(filter-out %/kprobes,$(filter arch/% drivers/%,$(obj))),{NO_KASAN})")
 
 
 def source() -> Path:
@@ -53,7 +60,8 @@ def build(kernel: Kernel, folder: Path) -> None:
     def make(*goals: str) -> None:
         call(*NICE, "make", "-s", JOBS, f"ARCH={kernel.arch.kbuild}",
              f"CROSS_COMPILE={kernel.arch.cross_compile}",
-             f"KCFLAGS={KCFLAGS.get(kernel.flavour, '')}", *goals, cwd=folder)
+             f"KCFLAGS={KCFLAGS.get(kernel.flavour, '')}",
+             *[f"CFLAGS_KERNEL={UNCHECKED_CODE}"] * (kernel.flavour == "debug"), *goals, cwd=folder)
 
     install(CONFIGS / "packages", *kernel.arch.compiler_packages)
     if not folder.exists():

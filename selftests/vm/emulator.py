@@ -2,7 +2,9 @@
 """Chooses a QEMU: Debian's, or Debian's source with the patches in qemu/."""
 
 import filecmp
+import json
 import re
+import shlex
 import shutil
 from pathlib import Path
 
@@ -96,5 +98,21 @@ def configured() -> Path:
     if not stamp.exists():
         compiler = shutil.copy(COMPILER, empty_folder(folder))
         call(*NICE, "../source/configure", f"--cc={compiler}", *flags, cwd=folder)
+        precompile_header(folder)
         stamp.touch()
     return folder
+
+
+def precompile_header(folder: Path) -> None:
+    """Parsing osdep.h is most of the work in a thousand small files, which share their flags.
+
+    GCC finds the result before the header itself, and passes it over for files with other flags.
+    """
+    call("ninja", "config-poison.h", cwd=folder)
+    command = next(entry["command"]
+                   for entry in json.loads((folder / "compile_commands.json").read_text())
+                   if entry["file"] == "../source/hw/core/gpio.c")
+    # A file that includes the header twice looks for it beside the precompiled one.
+    header = empty_folder(folder / "qemu") / "osdep.h"
+    header.symlink_to("../../source/include/qemu/osdep.h")
+    call(*shlex.split(command.partition(" -MD ")[0]), "-o", f"{header}.gch", header, cwd=folder)
