@@ -8,6 +8,10 @@
 
 HOG=$PWD/hog
 
+# When memory fragments, the kernel raises its watermarks by 8 MiB until kswapd has run, and
+# MemAvailable does not show it. That would get the application killed with the module idle.
+echo 0 >/proc/sys/vm/watermark_boost_factor
+
 # leave_only KIB: starts the application. This and expect_nothing_killed start no other
 # process while it runs, since a fork may itself need more memory than is left.
 leave_only() {
