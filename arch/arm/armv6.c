@@ -6,7 +6,7 @@
  */
 #include <asm/irq_regs.h>
 
-#include "arch/arm/pmu.h"
+#include "arch/arm/cores.h"
 #include "driver/sample/sample.h"
 
 #define PMNC	"c15, c12, 0"

@@ -138,6 +138,8 @@ int op_arch_init(void)
 	if (op_arm_pmu == &op_armv7_pmu)
 		op_arch.probe_code = op_arm_any_counter_counts_cycles() ? ARMV7_CYCLES_EVENT :
 									  ARMV7_INSTRUCTIONS_EVENT;
+	if (op_arm_pmu == &op_armv7_pmu && op_arm_any_counter_counts_cycles())
+		op_arch.other_cycles_code = ARMV7_CYCLES_EVENT;
 	return op_arm_irq_init();
 }
 

@@ -12,8 +12,7 @@
 #include <linux/of_irq.h>
 #include <linux/platform_device.h>
 
-#include "arch/arm/pmu.h"
-#include "arch/arm/pmu_nodes.h"
+#include "arch/arm/cores.h"
 #include "driver/backend/backends.h"
 #include "driver/kernel/compat.h"
 

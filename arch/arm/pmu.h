@@ -64,7 +64,7 @@ struct op_arm_pmu {
 	irq_handler_t interrupt;
 };
 
-extern const struct op_arm_pmu op_armv6_pmu, op_armv7_pmu, *op_arm_pmu;
+extern const struct op_arm_pmu op_armv7_pmu, *op_arm_pmu;
 extern const struct op_backend op_arm_backend;
 
 /*

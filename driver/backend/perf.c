@@ -190,6 +190,17 @@ static u32 perf_read(const struct op_event *event)
 	return min_t(u64, counter->last_count - before, U32_MAX);
 }
 
+/* Whether both @event and an earlier event of its run count cycles. */
+static bool repeats_cycles(const struct op_event *event)
+{
+	const struct op_event *earlier;
+
+	for (earlier = event->run->events; earlier < event; earlier++)
+		if (earlier->kind == OP_KIND_CYCLES)
+			return event->kind == OP_KIND_CYCLES;
+	return false;
+}
+
 /*
  * On a hybrid x86 CPU, raw events reach only the big cores. So use perf's generic number
  * for an event that has one.
@@ -202,6 +213,9 @@ static void describe(struct perf_event_attr *attr, const struct op_event *event,
 	if (generic >= 0) {
 		attr->type = PERF_TYPE_HARDWARE;
 		attr->config = generic;
+	} else if (op_arch.other_cycles_code && repeats_cycles(event)) {
+		attr->type = PERF_TYPE_RAW;
+		attr->config = op_arch.other_cycles_code;
 	}
 }
 

@@ -27,6 +27,11 @@ struct op_arch {
 	 * code of a frequent event that needs an event counter. Otherwise 0.
 	 */
 	unsigned int probe_code;
+	/*
+	 * Set where the kernel's driver counts cycles only on the cycle counter: the code with
+	 * which an event counter counts them too. Otherwise 0.
+	 */
+	unsigned int other_cycles_code;
 
 	unsigned long text_start, text_end;	/* bounds of the kernel's image */
 

@@ -83,10 +83,11 @@ def test_reports_equal_this_machines(emulated, recording, options, tmp_path):
     def report(*program):
         done = subprocess.run([*program, *options.split(), f"--input={recording}",
                                f"--root={tmp_path}"], capture_output=True)
-        return done.returncode, done.stdout
+        return done.returncode, done.stdout, b"holds no samples" in done.stderr
 
     ours = report(HOST_BIN / "opreport")
-    assert ours[0] in (0, 1)
+    status, output, is_empty = ours
+    assert is_empty or (status == 0 and output)
     assert report(*emulated("opreport")) == ours
 
 

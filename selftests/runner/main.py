@@ -19,7 +19,7 @@ from selftests.support.targets import Target, gating_collections, load_targets
 from selftests.vm.host import HarnessError, call
 
 Job = BootJob | CostJob | HostJob | SanitizedJob | UnitJob
-COST_BENCHMARKS = ("sample_cost", "portio")
+COST_BENCHMARKS = ("sample_cost", "sideband", "portio")
 # These boot guests, compile the tools again or disassemble modules: too slow for "make check".
 THOROUGH_HOST_TESTS = ("test_vm", "test_install", "test_decoder")
 

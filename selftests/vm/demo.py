@@ -17,6 +17,8 @@ FOLDER = TREE / "build/demo"
 PICTURE = TREE / "Documentation/flame-graph.png"
 # The emulated CPU is slow for its clock, so stack copies need a larger ring while rules are learnt.
 RECORD = "operf -g -z --cpu-buffer-size=131072 ./bzip2 --keep input"
+# The recording with all that lies beside it must stay this small, to fit on a board's flash.
+MOST_BYTES = 1_000_000
 
 
 def build_bzip2(folder: Path) -> None:
@@ -41,6 +43,13 @@ def record() -> int:
     say(f"booting a Cortex-A15 guest to run: {RECORD}")
     return guest_run.run(Machine(TARGET), ["env", "LD_LIBRARY_PATH=/mnt/host", *RECORD.split()],
                          FOLDER)
+
+
+def check_size() -> int:
+    size = sum(path.stat().st_size for path in FOLDER.glob("oprofile_data/samples/current/*"))
+    if size > MOST_BYTES:
+        raise HarnessError(f"the recording takes {size} bytes, and the bound is {MOST_BYTES}")
+    return 0
 
 
 def report(*options: str) -> int:
@@ -75,6 +84,7 @@ def take_picture() -> int:
 
 if __name__ == "__main__":
     try:
-        sys.exit(take_picture() if sys.argv[1:] == ["--picture"] else record() or show())
+        sys.exit(take_picture() if sys.argv[1:] == ["--picture"]
+                 else record() or check_size() or show())
     except HarnessError as error:
         sys.exit(f"demo: {error}")

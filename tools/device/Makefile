@@ -63,11 +63,13 @@ $(LINKS): | $(O)/bin/opcontrol
 # These folders do next to nothing for each recorded sample, so size matters more than speed.
 $(foreach folder,cmd module os output session top,$(OBJ)/tools/device/$(folder)/%.o): OPTIMISE := -Os
 
-# So do these files, and on arm64 the unwinder for 32-bit tasks, which are rare there.
-COLD := $(addprefix tools/common/,json throttling utf8 zstd_decode) \
+# So do these files, and on ARM the unwinder for tasks of the other width, which are rare.
+TRIPLET := $(shell $(CC) -dumpmachine)
+COLD := $(addprefix tools/common/,elf_image json throttling unwind/dwarf_expression utf8 zstd_decode) \
 	$(addprefix tools/device/stages/,bpf_programs jit_processes module_maps stage_list warnings) \
 	tools/device/record/recorder \
-	$(if $(filter aarch64%,$(shell $(CC) -dumpmachine)),tools/common/unwind/arm/%)
+	$(if $(filter aarch64%,$(TRIPLET)),tools/common/unwind/arm/%) \
+	$(if $(filter arm%,$(TRIPLET)),tools/common/unwind/arm64/%)
 $(COLD:%=$(OBJ)/%.o): OPTIMISE := -Os
 
 $(OBJ)/%.o: $(ROOT)/%.c Makefile

@@ -4,7 +4,7 @@
 # the target has, under the name COMPILER-SET-FRAMES-LINKAGE. Clang, and the compiler
 # for 32-bit tasks on x86-64, are used only if installed; "make check-all" installs them.
 
-TEST_PROGS := chains.sh matrix.sh hostile.sh
+TEST_PROGS := chains.sh matrix.sh hostile.sh by_perf.sh
 TEST_FILES := graph.sh
 
 installed = $(shell command -v $(1))

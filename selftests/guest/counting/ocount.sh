@@ -33,9 +33,10 @@ test_a_running_process_is_counted_by_interval_and_cpu() {
 	expect_match "$(sed -n 3p counts.csv)" '^INSTRUCTIONS,0,[a-z]+,0,0\.3[0-9]+,$'
 }
 
+# The total includes the kernel's ticks, and the starts of the shell and its commands.
 test_the_system_is_counted() {
 	"$LOOP" 60 late &
-	expect_millions "$(count_instructions --system-wide sh -c "$LOOP 40; sleep 2")" 100 30000
+	expect_millions "$(count_instructions --system-wide sh -c "$LOOP 40; sleep 2")" 100 50000
 }
 
 # At --icount=1 an instruction takes two cycles, and one in 32 of the loop's is a branch.

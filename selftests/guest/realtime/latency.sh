@@ -36,4 +36,13 @@ test_a_sample_holds_the_cpu_only_briefly() {
 	measure 'largest stack copy' 256 49152 60000
 }
 
-run_tests test_a_sample_holds_the_cpu_only_briefly
+test_table_unwinding_holds_the_cpu_only_briefly() {
+	opcontrol --session-dir=s --no-vmlinux --event=CPU_CYCLES:500009 --callgraph=256 --start
+	longest=$(longest_in_instructions)
+	opcontrol --shutdown
+	echo "deepest table unwinding: $longest instructions" | tee -a "$OUT/figures"
+	expect_between "$(stat_total unwind_rule_hit)" 60 1000
+	expect_between "$longest" 0 80000
+}
+
+run_tests test_a_sample_holds_the_cpu_only_briefly test_table_unwinding_holds_the_cpu_only_briefly

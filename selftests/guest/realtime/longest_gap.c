@@ -40,10 +40,10 @@ static WORKER unsigned long long descend(unsigned int frames)
 
 int main(void)
 {
+	/* A recorder can learn this program's unwind rules only while it is an ordinary task. */
+	descend(FRAMES);
 	if (mlockall(MCL_CURRENT) || sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 99 }))
 		err(1, "cannot become a real-time task");
-	/* Fault the clock's pages in first. */
-	now_ns();
 	printf("%llu\n", descend(FRAMES));
 	return 0;
 }

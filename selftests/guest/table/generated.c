@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Calls through code in anonymous memory that keeps a frame pointer, as a JIT's does. */
+/*
+ * generated [REWRITES]: calls through code in anonymous memory that keeps a frame pointer, as a
+ * JIT's does. With REWRITES, it writes the page that often, and makes it executable only between.
+ */
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -21,20 +24,29 @@ static const uint8_t call_argument[] = {
 };
 #endif
 
+static unsigned long rounds;
+
 WORKER static void callback(void)
 {
-	spin(60 * MILLION);
+	spin(120 * MILLION / rounds);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	char *code = mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
 			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	if (code == MAP_FAILED)
 		err(1, "mmap");
-	memcpy(code, call_argument, sizeof(call_argument));
-	__builtin___clear_cache(code, code + sizeof(call_argument));
-	((void (*)(void (*)(void)))code)(callback);
+	rounds = argc > 1 ? positive_number(argv[1]) : 1;
+	for (unsigned long round = 0; round < rounds; round++) {
+		if (round && mprotect(code, 4096, PROT_READ | PROT_WRITE))
+			err(1, "mprotect");
+		memcpy(code, call_argument, sizeof(call_argument));
+		__builtin___clear_cache(code, code + sizeof(call_argument));
+		if (round && mprotect(code, 4096, PROT_READ | PROT_EXEC))
+			err(1, "mprotect");
+		((void (*)(void (*)(void)))code)(callback);
+	}
 	return 0;
 }

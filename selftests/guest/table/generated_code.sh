@@ -10,4 +10,8 @@ test_record_generated_code() {
 	record_by generated "" ./generated
 }
 
-run_tests test_record_generated_code
+test_record_a_page_that_is_rewritten() {
+	record_by rewritten "" "./generated 60"
+}
+
+run_tests test_record_generated_code test_record_a_page_that_is_rewritten

@@ -10,6 +10,10 @@ test_record_libraries_at_one_address() {
 	record_by libraries --unwind=table "./loader ./frame-16.so ./frame-112.so ./frame-16.so"
 }
 
+test_record_processes_with_one_pid() {
+	record_by one_pid --unwind=table "./loader -p ./frame-16.so ./frame-112.so ./frame-16.so"
+}
+
 test_record_short_programs() {
 	# shellcheck disable=SC2016 # the recorded shell expands it
 	record_by short --unwind=table 'for i in $(seq 200); do ./loader; done'
@@ -31,5 +35,6 @@ test_a_daemon_follows_a_change_of_method() {
 	expect_between "$(stat_total unwind_rule_hit)" 150 5000
 }
 
-run_tests test_record_libraries_at_one_address test_record_short_programs \
-	test_a_process_with_another_root_gets_rules test_a_daemon_follows_a_change_of_method
+run_tests test_record_libraries_at_one_address test_record_processes_with_one_pid \
+	test_record_short_programs test_a_process_with_another_root_gets_rules \
+	test_a_daemon_follows_a_change_of_method

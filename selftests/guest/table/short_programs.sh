@@ -8,9 +8,13 @@
 . ./record.sh
 
 test_record_short_programs() {
-	# shellcheck disable=SC2016 # for the inner shell
-	operf -g -o "$OUT/thousand.data" sh -c 'for i in $(seq 1000); do /bin/busybox md5sum "$0"; done' \
-		"$HERE/loader" >/dev/null 2>log
+	case $OP_ISA in
+	arm*) program="/bin/busybox md5sum" ;;
+	# BusyBox has no unwind tables, which x86 needs.
+	*) program="$HERE/debian/bzip2 --stdout" ;;
+	esac
+	LD_LIBRARY_PATH=$HERE/debian operf -g -o "$OUT/thousand.data" \
+		sh -c "for i in \$(seq 1000); do $program $HERE/loader; done" >/dev/null 2>log
 	expect_match "$(cat log)" ' 0 lost'
 }
 

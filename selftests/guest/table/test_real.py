@@ -66,10 +66,14 @@ def test_perf_reads_the_same_chains(guest, name):
     recorded = Stacks(guest, name)
     script = run_reader("perf", "script", "--force", "--no-inline", "--fields=ip",
                         f"--input={recorded.recording.path}")
-    depths = [len(sample.strip().splitlines()) for sample in script.strip("\n").split("\n\n")]
-    assert len(depths) == len(recorded.all)
-    same = sum(depth == len(stack.frames) for depth, stack in zip(depths, recorded.all))
-    assert same >= 0.95 * len(depths)
+    # perf prints offsets in files, which agree with addresses in their place within a page.
+    theirs = [[int(line.split()[0], 16) % 4096 for line in sample.strip().splitlines()]
+              for sample in script.strip("\n").split("\n\n")]
+    assert len(theirs) == len(recorded.all)
+    different = [(str(stack), chain) for chain, stack in zip(theirs, recorded.all)
+                 if chain != [frame.ip % 4096 for frame in stack.frames]]
+    # A few samples are still copies, which this host's perf cannot unwind for ARM.
+    assert len(different) <= len(theirs) / 50, (len(different), len(theirs), different[:3])
 
 
 def test_merged_samples_keep_their_stacks(guest):

@@ -1,11 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 """A rule ends with its code, and the recorder still knows code that is gone."""
+import pytest
+
 from selftests.support.stacks import Stacks, assert_whole
 
 
-def test_each_library_gets_rules_of_its_own(guest):
-    recorded = Stacks(guest, "libraries")
+@pytest.mark.parametrize("name", ["libraries", "one_pid"])
+def test_each_library_gets_rules_of_its_own(guest, name):
+    recorded = Stacks(guest, name)
     recording = recorded.recording
+    assert len(recording.spans) == 3 and len({span.tid for span in recording.spans}) == 1
     assert len({line for line in recording.output.splitlines() if line.startswith("at ")}) == 1
     for span in recording.spans:
         stacks = [stack for stack in recorded.all if span.holds(stack)

@@ -26,6 +26,7 @@ RECORDED = {
     "operf -p PID": lambda stream: any(sample.user for sample in stream.samples),
     "operf -e CPU_CYCLES:500000:0:0:1 CMD":
         lambda stream: {(s.user, s.period) for s in stream.samples} == {(True, 500000)},
+    "operf -F 5000 CMD": lambda stream: len({sample.period for sample in stream.samples}) > 1,
     "operf -e r013c CMD": lambda stream: [event.config for event in stream.events] == [0x13c],
 }
 REPORTED = {
@@ -75,11 +76,12 @@ def test_a_recording_has_what_was_asked_for(results, line):
     assert RECORDED[line](Stream(folder_of(results, line) / RECORDING))
 
 
-@pytest.mark.parametrize("unwind, callers", [("fp", ";__libc_start_call_main(;main)?"),
-                                             ("stack", ";__libc_start_call_main;main")])
-def test_a_call_graph_has_callers(results, unwind, callers):
+@pytest.mark.parametrize("options, callers", [("-g --unwind=fp", ";__libc_start_call_main(;main)?"),
+                                              ("-g --unwind=stack", ";__libc_start_call_main;main"),
+                                              ("-g", ";__libc_start_call_main;main")])
+def test_a_call_graph_has_callers(results, options, callers):
     """heavy() sets up no frame, so a walk of the frame pointers may skip its direct caller."""
-    folder = folder_of(results, f"operf -g --unwind={unwind} CMD")
+    folder = folder_of(results, f"operf {options} CMD")
     assert re.search(f"{callers};heavy ", on_host(folder, "opreport --format=folded"))
 
 

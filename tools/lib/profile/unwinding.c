@@ -101,7 +101,7 @@ void op_unwinding_explain_cuts(const struct op_unwinding *unwinding,
 			  percent(unwinding->too_large, unwinding->stacks));
 	if (percent(unwinding->frameless, unwinding->stacks) >= NOTICE_PERCENT)
 		op_notify(recording, OP_NOTICE_RUN,
-			  "%.1f%% of call stacks end in code without frame pointers that can be walked; record with --unwind=stack",
+			  "%.1f%% of call stacks end in code without frame pointers that can be walked; record with --unwind=table or --unwind=stack",
 			  percent(unwinding->frameless, unwinding->stacks));
 }
 
