@@ -6,5 +6,6 @@ from selftests.support.stacks import Stacks, assert_none_wrong, assert_whole
 def test_perfs_copies_give_the_true_stacks(guest):
     stacks = Stacks(guest, "by-perf").in_user("own")
     assert_none_wrong(stacks)
-    assert_whole(stacks, 99)
+    # perf ends a copy at the first page that is not in memory, and large_frame() leaves one so.
+    assert_whole([stack for stack in stacks if "large_frame" not in stack.path], 99)
     assert any("deepest" in stack.path for stack in stacks)

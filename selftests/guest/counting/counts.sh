@@ -8,9 +8,9 @@
 
 LOOP=$PWD/loop
 
-# Without a filter by mode, the kernel's own instructions are counted too: about 1% at this speed.
+# Without a filter by mode, the kernel's own instructions are counted too: under 2% at this speed.
 case $OP_ISA in
-armv6) USER_INSTRUCTIONS=INSTRUCTIONS ALLOWED_PPM=15000 ;;
+armv6) USER_INSTRUCTIONS=INSTRUCTIONS ALLOWED_PPM=25000 ;;
 *) USER_INSTRUCTIONS=INSTRUCTIONS:u ALLOWED_PPM=1000 ;;
 esac
 

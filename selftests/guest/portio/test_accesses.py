@@ -14,7 +14,7 @@ from selftests.vm.host import call
 MARKER_PORT = 0x2e0
 # objdump finds port instructions in these functions that are not there. It decodes the text "xen"
 # as outsb, and loses its place after LKGS, an instruction that it does not know.
-MISREAD_BY_OBJDUMP = ("xen_cpuid", "native_lkgs")
+MISREAD_BY_OBJDUMP = ("xen_cpuid", "native_lkgs", "native_load_gs_index")
 
 
 def between_markers(accesses):
