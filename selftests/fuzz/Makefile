@@ -27,6 +27,9 @@ $(OUT)/bin/settings: $(call parts,$(DEVICE) tools/device/module/user_settings \
 		     tools/device/session/settings_file)
 $(OUT)/bin/x86: $(call parts,arch/x86/portio/decode)
 $(OUT)/bin/recording: $(call objects,$(DROP_IN_SOURCE)) $(LIBRARY)
+$(OUT)/bin/board: $(call parts,$(DEVICE) tools/device/os/mapped_file $(addprefix \
+		  tools/device/unwind/,code_file function_index lessons rule_formulas rule_writer)) \
+		  $(LIBRARY)
 $(OUT)/bin/unwind $(OUT)/bin/bundle: $(LIBRARY)
 
 $(addprefix $(OUT)/bin/,$(FUZZERS)): $(OUT)/bin/%: $(OUT)/obj/selftests/fuzz/fuzz_%.o \

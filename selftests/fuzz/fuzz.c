@@ -7,6 +7,7 @@
 #include "selftests/fuzz/fuzz.h"
 
 #define PART_MARK	"\n--8<--\n"
+#define WINDOW		8
 
 struct bytes next_part(struct bytes *input)
 {
@@ -27,6 +28,18 @@ void write_bytes(const char *path, struct bytes content)
 	if (fd < 0 || write(fd, content.data, content.size) != (ssize_t)content.size ||
 	    ftruncate(fd, (off_t)content.size) || close(fd))
 		abort();
+}
+
+/*
+ * Most of libFuzzer's mutations insert or delete bytes, which would shift and so spoil all
+ * the code after them. So nearly always mutate a small window in place.
+ */
+size_t mutate_in_place(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
+{
+	if (size <= WINDOW || !(seed % 16))
+		return LLVMFuzzerMutate(data, size, max_size);
+	LLVMFuzzerMutate(data + seed / 16 % (size - WINDOW), WINDOW, WINDOW);
+	return size;
 }
 
 char *untidy(const char *text, const char *separators)

@@ -24,7 +24,6 @@
 #define PLACES		3
 #define CALLERS		8
 #define SCATTERED	64
-#define WINDOW		8
 
 struct build {
 	struct op_contents file;
@@ -146,16 +145,9 @@ static void decode_scattered(const uint8_t *data, size_t size)
 	}
 }
 
-/*
- * Most of libFuzzer's mutations insert or delete bytes, which would shift and so spoil all
- * the code after them. So nearly always mutate a small window in place.
- */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
 {
-	if (size <= WINDOW || !(seed % 16))
-		return LLVMFuzzerMutate(data, size, max_size);
-	LLVMFuzzerMutate(data + seed / 16 % (size - WINDOW), WINDOW, WINDOW);
-	return size;
+	return mutate_in_place(data, size, max_size, seed);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

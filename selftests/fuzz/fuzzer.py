@@ -89,6 +89,7 @@ FUZZERS = {fuzzer.name: fuzzer for fuzzer in [
     Fuzzer("x86", seeds.x86, 24),
     Fuzzer("recording", seeds_recording.recording, 4096),
     Fuzzer("unwind", seeds_unwind.unwind, 4096),
+    Fuzzer("board", seeds_unwind.board, 8192),
     Fuzzer("bundle", seeds_bundle.bundle, 4096),
 ]}
 

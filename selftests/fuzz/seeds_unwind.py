@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Seeds for the unwind fuzzer: builds of unwound.c, and stacks that return into each of them."""
+"""Seeds for the fuzzers of the unwinder: builds of unwound.c, and places and stacks in them."""
 import random
 import re
 import struct
@@ -42,13 +42,29 @@ def code_and_tables(program: Path) -> bytes:
     return program.read_bytes()[int(start, 16):int(end, 16)]
 
 
+def compile_program(program: Path, tools: str, flags: str) -> None:
+    call(tools + "gcc", "-O2", "-shared", "-fPIC", "-nostdlib", *flags.split(),
+         "-Wl,-z,noseparate-code,--build-id=none,-e,_start", "-o", program,
+         Path(__file__).with_name("unwound.c"))
+
+
+def board(folder: Path) -> Iterator[bytes]:
+    program = folder / "program"
+    for tools, _, _, _, flags in BUILDS:
+        compile_program(program, tools, flags + " -g0 -Wl,-z,norelro")
+        starts = re.findall(r"^(\w+) T ", call(tools + "nm", program), re.M)
+        for strip in (False, True):
+            if strip:
+                call(tools + "strip", program)
+            for start in starts:
+                yield struct.pack("<H", int(start, 16)) + program.read_bytes()
+
+
 def unwind(folder: Path) -> Iterator[bytes]:
     chance = random.Random(1)
     for number, (tools, arch, sp, pc, flags) in enumerate(BUILDS):
         program, thumb = folder / f"{number}.so", "-mthumb" in flags
-        call(tools + "gcc", "-O2", "-shared", "-fPIC", "-nostdlib", *flags.split(),
-             "-Wl,-z,noseparate-code,--build-id=none,-e,_start", "-o", program,
-             Path(__file__).with_name("unwound.c"))
+        compile_program(program, tools, flags)
         (folder / f"{number}.data").write_bytes(recording(arch))
         code = code_and_tables(program)
         listing = re.findall(r"^ +(\w+):\t(\w*)", call(

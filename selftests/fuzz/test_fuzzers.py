@@ -6,7 +6,8 @@ from selftests.fuzz.fuzzer import FUZZERS, build
 
 # For each fuzzer: the executions, and the least coverage in edges (two thirds of the usual).
 SHORT_RUNS = {"events": (5000, 100), "settings": (5000, 130), "x86": (50000, 110),
-              "recording": (2000, 1400), "unwind": (1500, 1250), "bundle": (2000, 650)}
+              "recording": (2000, 1400), "unwind": (1500, 1250), "board": (600, 1200),
+              "bundle": (2000, 650)}
 
 
 @pytest.mark.parametrize("name", FUZZERS)
