@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import statistics
 
 import pytest
 
@@ -26,7 +27,7 @@ RECORDED = {
     "operf -p PID": lambda stream: any(sample.user for sample in stream.samples),
     "operf -e CPU_CYCLES:500000:0:0:1 CMD":
         lambda stream: {(s.user, s.period) for s in stream.samples} == {(True, 500000)},
-    "operf -F 5000 CMD": lambda stream: len({sample.period for sample in stream.samples}) > 1,
+    "operf -F 5000 CMD": lambda stream: median_interval(stream) == pytest.approx(200000, rel=0.1),
     "operf -e r013c CMD": lambda stream: [event.config for event in stream.events] == [0x13c],
 }
 REPORTED = {
@@ -37,6 +38,10 @@ REPORTED = {
     "opreport { input:OLD } { input:NEW }": r"diff %(?s:.*)split",
     "optrace dump samples": r"heavy.*\n.* main",
 }
+
+
+def median_interval(stream):
+    return statistics.median(b.time - a.time for a, b in zip(stream.samples, stream.samples[1:]))
 
 
 def filled_in(line, **words):
