@@ -67,7 +67,7 @@ $(foreach folder,cmd module os output session top,$(OBJ)/tools/device/$(folder)/
 TRIPLET := $(shell $(CC) -dumpmachine)
 COLD := $(addprefix tools/common/,elf_image json throttling unwind/dwarf_expression utf8 zstd_decode) \
 	$(addprefix tools/device/stages/,bpf_programs jit_processes module_maps stage_list warnings) \
-	tools/device/record/recorder \
+	tools/device/record/recorder tools/device/record/watermark_boost \
 	$(if $(filter aarch64%,$(TRIPLET)),tools/common/unwind/arm/%) \
 	$(if $(filter arm%,$(TRIPLET)),tools/common/unwind/arm64/%)
 $(COLD:%=$(OBJ)/%.o): OPTIMISE := -Os

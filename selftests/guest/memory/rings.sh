@@ -7,10 +7,11 @@
 . ../lib.sh
 
 HOG=$PWD/hog
+BOOST=/proc/sys/vm/watermark_boost_factor
 
 # When memory fragments, the kernel raises its watermarks by 8 MiB until kswapd has run, and
 # MemAvailable does not show it. That would get the application killed with the module idle.
-echo 0 >/proc/sys/vm/watermark_boost_factor
+echo 0 >$BOOST
 
 # leave_only KIB: starts the application. This and expect_nothing_killed start no other
 # process while it runs, since a fork may itself need more memory than is left.
@@ -103,6 +104,26 @@ test_operf_leaves_the_sizes_to_the_module() {
 	expect_nothing_killed
 }
 
+test_the_watermark_boost_is_off_while_it_could_kill() {
+	trap 'echo 0 >$BOOST; rm -f filling' EXIT
+	mount_fs
+	echo 12000 >$BOOST
+	expect_eq "$(operf -o /dev/null cat $BOOST)" 12000
+
+	echo 0 >$BOOST
+	leave_only 14000
+	echo 12000 >$BOOST
+	expect_eq "$(operf -o /dev/null cat $BOOST 2>log)" 0
+	expect_match "$(cat log)" 'memory is short, so vm.watermark_boost_factor is 0'
+	expect_eq "$(cat $BOOST)" 12000
+
+	blocks=$(awk '/^MemFree/ { print int(($2 - 5000) / 64) }' /proc/meminfo)
+	operf -o /dev/null dd if=/dev/zero of=filling bs=64k count="$blocks" 2>log
+	expect_match "$(cat log)" 'vm.watermark_boost_factor stays 0; it was 12000'
+	expect_eq "$(cat $BOOST)" 0
+	expect_nothing_killed
+}
+
 test_a_late_cpu_goes_without_rings_that_do_not_fit() {
 	mount_fs
 	for cpu in 1 2 3; do
@@ -122,4 +143,5 @@ test_a_late_cpu_goes_without_rings_that_do_not_fit() {
 run_tests test_defaults_follow_the_size_of_a_sample \
 	test_defaults_take_a_quarter_of_what_is_available test_a_named_size_is_kept_or_refused \
 	test_a_start_without_memory_is_refused test_operf_leaves_the_sizes_to_the_module \
+	test_the_watermark_boost_is_off_while_it_could_kill \
 	test_a_late_cpu_goes_without_rings_that_do_not_fit

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Leaves operf alone under load, beside an application that holds half the memory.
-# test_small_board.py boots the guest.
+# test_small_board.py boots the guest. The arguments are further options for operf.
 set -e
 
 meminfo() {
@@ -12,6 +12,10 @@ meminfo() {
 rm /lib/modules/*/extra/oprofile.ko
 # BusyBox and our tools are static, so the shared libraries are there only for other tests.
 rm /lib/*/*.so.*
+
+# operf turns the kernel's watermark boost off itself, as memory/rings.sh checks. But with so little
+# memory, the shell's forks before it get the application killed in about one boot in ten.
+echo 0 >/proc/sys/vm/watermark_boost_factor
 
 # dd keeps its buffer while it waits to write to the pipe.
 half=$(($(meminfo MemTotal) / 2))
@@ -31,9 +35,7 @@ for _ in 1 2 3 4; do
 	gzip </dev/zero >/dev/null &
 	load="$load $!"
 done
-# The defaults would take minutes to fill the memory, so stack copies do that.
-operf -g --system-wide -d defaults sleep 1 2>defaults.log
-operf -g --unwind=stack -e CPU_CYCLES --system-wide 2>log || echo $? >status
+operf -g --system-wide "$@" 2>log || echo $? >status
 meminfo MemFree >free
 
 # This fails if one of them was killed.

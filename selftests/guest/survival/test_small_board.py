@@ -3,15 +3,20 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from selftests.support.paths import SELFTESTS
 from selftests.support.readers import opreport_rows, opreport_text, perf_rows
 from selftests.vm.host import call
 
 
-def test_operf_gives_way_to_the_application(guest, tmp_path):
+@pytest.mark.parametrize("options, least_samples", ids=["defaults", "copies"],
+                         argvalues=[("", 500), ("--unwind=stack -e CPU_CYCLES", 20)])
+def test_operf_gives_way_to_the_application(guest, tmp_path, options, least_samples):
+    """Stack copies fill the memory far faster than the defaults do."""
     shutil.copy(Path(__file__).with_name("small_board.sh"), tmp_path)
     call(SELFTESTS / "vm/run", "--target", guest.target.name, "--memory", "64", "--cpus", "4",
-         "--icount=1", "--dir", tmp_path, "--", "sh", "small_board.sh")
+         "--icount=1", "--dir", tmp_path, "--", "sh", "small_board.sh", *options.split())
 
     assert "No memory left" in (tmp_path / "log").read_text()
     assert (tmp_path / "status").read_text() == "1\n"
@@ -19,7 +24,5 @@ def test_operf_gives_way_to_the_application(guest, tmp_path):
     assert "oom" not in (tmp_path / "kernel.log").read_text().lower()
     path = tmp_path / "oprofile_data/samples/current/perf.data"
     samples = sum(row.samples for row in opreport_rows(path, tmp_path))
-    assert sum(row.samples for row in perf_rows(path, tmp_path)) == samples > 20
-    defaults = tmp_path / "defaults/samples/current/perf.data"
-    assert sum(row.samples for row in opreport_rows(defaults, tmp_path)) > 500
+    assert sum(row.samples for row in perf_rows(path, tmp_path)) == samples > least_samples
     assert "KiB of memory to other programs" in opreport_text(path, tmp_path)

@@ -86,6 +86,13 @@ static struct space measure_memory(uint64_t held)
 	return space;
 }
 
+uint64_t space_available_memory(void)
+{
+	struct space memory = measure_memory(0);
+
+	return memory.is_memory ? memory.available : UINT64_MAX;
+}
+
 /* An overlay does not tell where its upper layer is. On a board, that is often a tmpfs. */
 static bool may_be_in_ram(const struct statfs *fs)
 {

@@ -18,6 +18,8 @@ struct space {
 	bool is_memory;
 };
 
+/* In bytes; UINT64_MAX if unknown. */
+uint64_t space_available_memory(void);
 /* @fd is a file that already holds @held bytes, or a directory. A pipe or device has no bound. */
 struct space space_measure(int fd, uint64_t held);
 /* Whether the file may grow by @size. Sets errno if not. */

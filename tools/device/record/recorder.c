@@ -18,6 +18,7 @@
 #include "tools/device/output/kallsyms_copy.h"
 #include "tools/device/output/vdso_copy.h"
 #include "tools/device/record/recorder.h"
+#include "tools/device/record/watermark_boost.h"
 #include "tools/device/session/session.h"
 #include "tools/device/stages/keep.h"
 
@@ -92,6 +93,7 @@ int recorder_open(const struct recorder_options *options)
 	char block[4096];
 	ssize_t got;
 
+	watermark_boost_suspend();
 	recorder.options = *options;
 	wall_clock_watch();
 	output_set_stall_check(gives_up_writing);
