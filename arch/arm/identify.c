@@ -134,12 +134,12 @@ int op_arch_init(void)
 		smp_call_function_single(cpu, survey_this_cpu, NULL, true);
 	cpus_read_unlock();
 	op_arch.min_slots = (op_arm_pmu ?: generic_core.pmu)->min_slots;
-	/* Unless non-invasive debug is permitted, only ARMv7's cycle counter counts. */
-	if (op_arm_pmu == &op_armv7_pmu)
-		op_arch.probe_code = op_arm_any_counter_counts_cycles() ? ARMV7_CYCLES_EVENT :
-									  ARMV7_INSTRUCTIONS_EVENT;
-	if (op_arm_pmu == &op_armv7_pmu && op_arm_any_counter_counts_cycles())
-		op_arch.other_cycles_code = ARMV7_CYCLES_EVENT;
+	if (op_arm_pmu == &op_armv7_pmu) {
+		if (op_arm_any_counter_counts_cycles())
+			op_arch.other_cycles_code = ARMV7_CYCLES_EVENT;
+		/* Unless non-invasive debug is permitted, only ARMv7's cycle counter counts. */
+		op_arch.probe_code = op_arch.other_cycles_code ?: ARMV7_INSTRUCTIONS_EVENT;
+	}
 	return op_arm_irq_init();
 }
 
