@@ -280,12 +280,7 @@ bool fs_is_sampling(void)
 /* Returns 0 or an errno. */
 static int write_value(const char *name, const char *text)
 {
-	int fd = open(path_of(name), O_WRONLY | O_CLOEXEC);
-	size_t size = strlen(text);
-	int error = fd < 0 || write_fully(fd, text, size) != size ? errno : 0;
-
-	close_fd(&fd);
-	return error;
+	return write_kernel_file(path_of(name), text) ? errno : 0;
 }
 
 int fs_write(const char *name, const char *text)

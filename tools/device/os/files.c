@@ -45,6 +45,16 @@ ssize_t read_file(int dir, const char *name, void *data, size_t size)
 	return got < 0 ? -1 : (ssize_t)done;
 }
 
+int write_kernel_file(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+	size_t size = strlen(text);
+	bool failed = fd < 0 || write_fully(fd, text, size) != size;
+
+	close_fd(&fd);
+	return failed ? -1 : 0;
+}
+
 int open_plain_file(int dir, const char *name, int flags)
 {
 	int fd = openat(dir, name, flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);

@@ -14,6 +14,8 @@
 
 /* Reads up to size - 1 bytes and ends them with a NUL. */
 ssize_t read_file(int dir, const char *name, void *data, size_t size);
+/* Gives a value to a file that the kernel provides, such as a sysctl. */
+int write_kernel_file(const char *path, const char *text);
 /* Opens a regular file. Fails with ELOOP for a special file or one with several hard links. */
 int open_plain_file(int dir, const char *name, int flags);
 /* Creates a new file, removing whatever had the name. */
