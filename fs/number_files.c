@@ -2,14 +2,46 @@
 /* The files that hold one number. */
 #include <linux/ctype.h>
 #include <linux/module.h>
+#include <linux/slab.h>
 
 #include "driver/control/lifecycle.h"
+#include "driver/kernel/memory.h"
 #include "fs/oprofilefs.h"
 
-static ssize_t show_number(u64 value, char __user *to, size_t count, loff_t *position)
+/*
+ * The number that an open file is being read for. A shell's `read` takes one byte at a time,
+ * and would otherwise get the first digits of one value and the last digits of the next.
+ */
+struct reading {
+	u64 value;
+	bool has_begun;
+};
+
+static int open_number(struct inode *inode, struct file *file)
 {
+	if (!(file->f_mode & FMODE_READ))
+		return 0;
+	file->private_data = kzalloc(sizeof(struct reading), OP_GFP);
+	return file->private_data ? 0 : -ENOMEM;
+}
+
+static int release_number(struct inode *inode, struct file *file)
+{
+	kfree(file->private_data);
+	return 0;
+}
+
+/* A read at offset 0 gives @value. A read further on continues the value that it gave. */
+static ssize_t show_number(struct file *file, u64 value, char __user *to, size_t count,
+			   loff_t *position)
+{
+	struct reading *reading = file->private_data;
 	char text[24];
 
+	if (*position && reading->has_begun)
+		value = reading->value;
+	else
+		*reading = (struct reading){ value, true };
 	return simple_read_from_buffer(to, count, position, text,
 				       scnprintf(text, sizeof(text), "%llu\n", value));
 }
@@ -37,7 +69,7 @@ static ssize_t read_setting(struct file *file, char __user *to, size_t count, lo
 {
 	const unsigned long *setting = file_inode(file)->i_private;
 
-	return show_number(READ_ONCE(*setting), to, count, position);
+	return show_number(file, READ_ONCE(*setting), to, count, position);
 }
 
 static int store_setting(void *setting, const char *word)
@@ -53,13 +85,6 @@ static ssize_t write_setting(struct file *file, const char __user *from, size_t 
 	return store_word(file, from, count, *position, store_setting);
 }
 
-const struct file_operations op_setting_fops = {
-	.owner	= THIS_MODULE,
-	.read	= read_setting,
-	.write	= write_setting,
-	.llseek	= default_llseek,
-};
-
 /* A count that is written by hand is exact, even if a tool has left `vary` set. */
 static int store_count(void *count, const char *word)
 {
@@ -73,18 +98,11 @@ static ssize_t write_count(struct file *file, const char __user *from, size_t co
 	return store_word(file, from, count, *position, store_count);
 }
 
-const struct file_operations op_count_fops = {
-	.owner	= THIS_MODULE,
-	.read	= read_setting,
-	.write	= write_count,
-	.llseek	= default_llseek,
-};
-
 static ssize_t read_size(struct file *file, char __user *to, size_t count, loff_t *position)
 {
 	const struct op_size *size = file_inode(file)->i_private;
 
-	return show_number(READ_ONCE(size->value), to, count, position);
+	return show_number(file, READ_ONCE(size->value), to, count, position);
 }
 
 static int store_size(void *data, const char *word)
@@ -103,16 +121,9 @@ static ssize_t write_size(struct file *file, const char __user *from, size_t cou
 	return store_word(file, from, count, *position, store_size);
 }
 
-const struct file_operations op_size_fops = {
-	.owner	= THIS_MODULE,
-	.read	= read_size,
-	.write	= write_size,
-	.llseek	= default_llseek,
-};
-
 static ssize_t read_enable(struct file *file, char __user *to, size_t count, loff_t *position)
 {
-	return show_number(op_control_running(), to, count, position);
+	return show_number(file, op_control_running(), to, count, position);
 }
 
 static int store_enable(void *unused, const char *word)
@@ -128,13 +139,6 @@ static ssize_t write_enable(struct file *file, const char __user *from, size_t c
 	return store_word(file, from, count, *position, store_enable);
 }
 
-const struct file_operations op_enable_fops = {
-	.owner	= THIS_MODULE,
-	.read	= read_enable,
-	.write	= write_enable,
-	.llseek	= default_llseek,
-};
-
 static ssize_t read_stat(struct file *file, char __user *to, size_t count, loff_t *position)
 {
 	unsigned long data = (unsigned long)file_inode(file)->i_private;
@@ -144,22 +148,27 @@ static ssize_t read_stat(struct file *file, char __user *to, size_t count, loff_
 	for_each_possible_cpu(cpu)
 		if (cpu == wanted_cpu || wanted_cpu == OP_ALL_CPUS)
 			total += op_channel_stat(cpu, data % OP_NR_STATS);
-	return show_number(total, to, count, position);
+	return show_number(file, total, to, count, position);
 }
-
-const struct file_operations op_stat_fops = {
-	.owner	= THIS_MODULE,
-	.read	= read_stat,
-	.llseek	= default_llseek,
-};
 
 static ssize_t read_constant(struct file *file, char __user *to, size_t count, loff_t *position)
 {
-	return show_number((unsigned long)file_inode(file)->i_private, to, count, position);
+	return show_number(file, (unsigned long)file_inode(file)->i_private, to, count, position);
 }
 
-const struct file_operations op_constant_fops = {
-	.owner	= THIS_MODULE,
-	.read	= read_constant,
-	.llseek	= default_llseek,
-};
+#define NUMBER_FILE(name, read_function, write_function)	\
+	const struct file_operations op_##name##_fops = {	\
+		.owner		= THIS_MODULE,			\
+		.open		= open_number,			\
+		.read		= read_function,		\
+		.write		= write_function,		\
+		.llseek		= default_llseek,		\
+		.release	= release_number,		\
+	}
+
+NUMBER_FILE(setting, read_setting, write_setting);
+NUMBER_FILE(count, read_setting, write_count);
+NUMBER_FILE(size, read_size, write_size);
+NUMBER_FILE(enable, read_enable, write_enable);
+NUMBER_FILE(stat, read_stat, NULL);
+NUMBER_FILE(constant, read_constant, NULL);

@@ -83,6 +83,19 @@ test_statistics_for_every_possible_cpu() {
 	done
 }
 
+# The shell reads one byte at a time, while samples go on arriving.
+test_a_statistic_that_the_shell_reads_never_goes_back() {
+	mount_fs
+	set_slot 0 "$OP_CYCLES" 200000
+	put enable 1
+	last=0
+	while [ "$last" -lt 3000 ]; do
+		read -r received <$FS/stats/cpu0/sample_received
+		[ "$received" -ge "$last" ] || fail "$last was followed by $received"
+		last=$received
+	done
+}
+
 test_mounts_share_their_settings() {
 	mount_fs
 	mkdir second
@@ -102,5 +115,5 @@ test_mount_loads_the_module() {
 }
 
 run_tests test_defaults test_slots_have_no_gaps test_cpu_type \
-	test_statistics_for_every_possible_cpu test_mounts_share_their_settings \
-	test_mount_loads_the_module
+	test_statistics_for_every_possible_cpu test_a_statistic_that_the_shell_reads_never_goes_back \
+	test_mounts_share_their_settings test_mount_loads_the_module

@@ -102,6 +102,34 @@ TEST_F(numbers, reads_follow_the_offset)
 	EXPECT_STREQ("131072\n", text);
 }
 
+TEST_F(numbers, one_reading_gives_one_value)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(value_files); i++) {
+		int fd = open(value_files[i], O_RDONLY);
+		char text[16] = "";
+
+		ASSERT_EQ(0, put(value_files[i], "199"));
+		ASSERT_EQ(1, read(fd, text, 1));
+		ASSERT_EQ(0, put(value_files[i], "2000"));
+		EXPECT_EQ(3, read(fd, text + 1, sizeof(text) - 2));
+		EXPECT_EQ(0, read(fd, text, 1));
+		EXPECT_STREQ("199\n", text);
+
+		/* A program that polls one descriptor gets the new value at offset 0. */
+		EXPECT_EQ(5, pread(fd, text, sizeof(text) - 1, 0));
+		EXPECT_STREQ("2000\n", text);
+		close(fd);
+	}
+}
+
+TEST_F(numbers, a_first_read_may_begin_at_any_offset)
+{
+	char text[16] = "";
+
+	EXPECT_EQ(4, pread(open("buffer_size", O_RDONLY), text, sizeof(text) - 1, 3));
+	EXPECT_STREQ("072\n", text);
+}
+
 TEST_F(numbers, reports_cannot_be_written)
 {
 	static const char * const reports[] = {
