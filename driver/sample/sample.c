@@ -32,12 +32,21 @@ static noinline void drop(const struct op_event *event, enum op_stat why, u32 we
 	op_throttle_charge(event, now, regs);
 }
 
+/* A slot's total gets one period from each overflow. A late sample stands for more. */
+static void add_skipped_periods(const struct op_event *event, u32 periods)
+{
+	if (!event->is_default)
+		this_cpu_ptr(&op_channels)->totals[event->slot] += (u64)(periods - 1) * event->period;
+}
+
 /* Counts a wanted sample that cannot be stored. The reader gets a LOST_SAMPLES record. */
-static noinline void lose(const struct op_event *event, struct pt_regs *regs)
+static noinline void lose(const struct op_event *event, u32 weight, struct pt_regs *regs)
 {
 	struct op_channel *channel = this_cpu_ptr(&op_channels);
 	struct op_loss *loss = &channel->sample_loss[event->index];
 
+	if (weight > 1 && !event->run->polled)
+		add_skipped_periods(event, weight);
 	WRITE_ONCE(loss->counted, loss->counted + 1);
 	channel->stats[OP_STAT_LOST]++;
 	trace_loss(event->slot, instruction_pointer(regs));
@@ -71,8 +80,7 @@ static noinline struct op_sample_record *repeat(const struct op_event *event, st
 	struct op_sample_record *copy;
 	u32 periods = record->late;
 
-	if (!event->is_default)
-		this_cpu_ptr(&op_channels)->totals[event->slot] += (u64)(periods - 1) * event->period;
+	add_skipped_periods(event, periods);
 	for (copied = size; periods > 1 && copied <= MAX_REPEATED_BYTES; copied += size) {
 		if (!op_ring_has_room(ring, 2 * size))
 			break;
@@ -113,7 +121,7 @@ void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight)
 	channel->overflows[event->index]++;
 	if (unlikely(channel->clock_is_off_limits)) {
 		channel->stats[OP_STAT_RECEIVED]++;
-		lose(event, regs);
+		lose(event, weight, regs);
 		return op_throttle_charge_blind(event);
 	}
 	now = ktime_get_mono_fast_ns();
@@ -129,7 +137,7 @@ void op_sample(const struct op_event *event, struct pt_regs *regs, u32 weight)
 	ring = channel->rings[OP_SAMPLE_RING];
 	record = op_ring_reserve(ring, event->max_size);
 	if (unlikely(!record)) {
-		lose(event, regs);
+		lose(event, weight, regs);
 		return op_throttle_charge(event, now, regs);
 	}
 

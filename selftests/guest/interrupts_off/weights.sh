@@ -49,10 +49,25 @@ test_record_a_busy_handler() {
 	profile handler handlers 200 500 -e CPU_CYCLES:200000
 }
 
+test_the_total_has_that_time_though_the_ring_is_full() {
+	insmod "$HERE/masking.ko" unit_us=230
+	trap 'rmmod masking' EXIT
+	mount_fs
+	put cpu_buffer_size 128
+	set_slot 0 "$OP_CYCLES" 200000
+	put enable 1
+	echo 60 >$PARAMETERS/sections
+	put enable 0
+	expect_between "$(stat_total sample_lost_overflow)" 500 100000
+	spent_us=$(awk -F, '{ print $1 + $2 + $3 }' $PARAMETERS/spent)
+	expect_between $(($(cat $FS/0/total) / 10 / spent_us)) 98 105
+}
+
 run_tests test_record_sections_of_a_few_periods \
 	test_record_sections_shorter_than_a_period \
 	test_record_sections_too_long_to_repeat_their_sample \
 	test_record_the_same_aggregated \
 	test_record_with_call_graphs \
 	test_record_only_user_code \
-	test_record_a_busy_handler
+	test_record_a_busy_handler \
+	test_the_total_has_that_time_though_the_ring_is_full
