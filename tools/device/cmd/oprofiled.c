@@ -171,7 +171,7 @@ static enum recorder_state work(void)
 	bool hangup = signal_take(SIGHUP);
 	enum recorder_state state = recorder_work();
 
-	if (state != RECORDER_RUNNING)
+	if (state != RECORDER_RUNNING || !(hangup || is_dumping || recorder_checks_files()))
 		return state;
 	if (claim_session())
 		return RECORDER_FAILED;

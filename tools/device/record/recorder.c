@@ -26,6 +26,8 @@
 #define READS_PER_TURN	64
 /* After a recording was removed, wait this long for "rm -r" to finish before making a new one. */
 #define SETTLE_MS	100
+/* While only samples wake us, look for changes in the session directory this often. */
+#define FILE_CHECK_MS	100
 /* If mappings are read from /proc, fetch samples this often, while their process still lives. */
 #define HURRY_MS	100
 /* After a signal to end, give up on an output that takes nothing for this long. */
@@ -37,7 +39,8 @@ static struct {
 	int buffer, watch;
 	unsigned int dump_ticket;	/* of the kallsyms copy that the last dump waits for */
 	uint64_t stopped;		/* when sampling last did */
-	bool broken, restart_is_requested;
+	uint64_t files_checked;		/* when the last turn that checks files began */
+	bool broken, restart_is_requested, skips_files;
 } recorder = { .destination = DESTINATION_INIT, .buffer = -1, .watch = -1 };
 
 /*
@@ -290,6 +293,8 @@ void recorder_wait(int timeout_ms)
 	struct pollfd sources[count];
 	bool hurries = pipeline_maps_are_partial() && fs_is_sampling();
 	char events[sizeof(struct inotify_event) + NAME_MAX + 1];
+	uint64_t now;
+	int ready;
 
 	for (unsigned int i = 0; i < count; i++)
 		sources[i] = (struct pollfd){ i < 3 ? own[i] : wakers[i - 3], POLLIN, 0 };
@@ -297,18 +302,33 @@ void recorder_wait(int timeout_ms)
 		timeout_ms = HURRY_MS;
 	if (recorder.buffer >= 0 && kallsyms_is_refreshing())
 		timeout_ms = 0;
-	if (!poll(sources, count, timeout_ms) && hurries && fs_write("dump", "1"))
+	/* A request that the last turn did not look for must not wait longer than any other. */
+	if (recorder.skips_files && timeout_ms > RECORDER_IDLE_MS - FILE_CHECK_MS)
+		timeout_ms = RECORDER_IDLE_MS - FILE_CHECK_MS;
+	ready = poll(sources, count, timeout_ms);
+	if (!ready && hurries && fs_write("dump", "1"))
 		recorder.broken = true;
+	now = now_ns();
+	recorder.skips_files = ready == 1 && sources[0].revents &&
+			       now - recorder.files_checked < FILE_CHECK_MS * NS_PER_MS;
+	if (!recorder.skips_files)
+		recorder.files_checked = now;
 	if (sources[1].revents)
 		signals_acknowledge();
 	while (sources[2].revents && read(recorder.watch, events, sizeof(events)) > 0)
 		continue;
 }
 
+bool recorder_checks_files(void)
+{
+	return !recorder.skips_files;
+}
+
 enum recorder_state recorder_work(void)
 {
 	wall_clock_watch();
-	notice_reset();
+	if (recorder_checks_files())
+		notice_reset();
 	begin_segment_if_due();
 	drain(READS_PER_TURN);
 	if (state() == RECORDER_RUNNING) {

@@ -30,6 +30,11 @@ int recorder_open(const struct recorder_options *options);
 int recorder_begin(void);
 /* Sleeps until there is data, a signal or a change in the session directory. */
 void recorder_wait(int timeout_ms);
+/*
+ * Whether this turn is to look for files that others removed. While the module asks for unwind
+ * rules it wakes us every millisecond, and looking up paths each time would add up.
+ */
+bool recorder_checks_files(void);
 /* Handles the records that are readable now, without waiting for more. */
 enum recorder_state recorder_work(void);
 /* Writes every sample taken so far, and syncs the recording to the disk. */
