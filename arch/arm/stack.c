@@ -141,7 +141,7 @@ int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)
 	if (!access_ok((const void __user *)regs->ARM_sp, walk->stack_size))
 		return OP_RULES_FAILED;
 	access = op_user_reads_begin();
-	result = op_walk_by_rules(walk, op_read_user_u32, sizeof(long), true);
+	result = op_walk_by_rules(walk, op_user_u32_or_zero, sizeof(long), true);
 	op_user_reads_end(access);
 	return result;
 }

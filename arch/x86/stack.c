@@ -95,20 +95,24 @@ unsigned long op_arch_walk_user(struct op_chain *chain, struct pt_regs *regs,
 	return walk_frames(chain, (u32)regs->bp, (u32)regs->sp, stack_size, sizeof(u32));
 }
 
-static __always_inline bool read_long(unsigned long address, unsigned long *word)
+static __always_inline unsigned long read_long(unsigned long address)
 {
-	unsafe_get_user(*word, (const unsigned long __user *)address, fault);
-	return true;
+	unsigned long word;
+
+	unsafe_get_user(word, (const unsigned long __user *)address, fault);
+	return word;
 fault:
-	return false;
+	return 0;
 }
 
-static __always_inline bool read_u32(unsigned long address, unsigned long *word)
+static __always_inline unsigned long read_u32(unsigned long address)
 {
-	unsafe_get_user(*word, (const u32 __user *)address, fault);
-	return true;
+	u32 word;
+
+	unsafe_get_user(word, (const u32 __user *)address, fault);
+	return word;
 fault:
-	return false;
+	return 0;
 }
 
 int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)

@@ -5,7 +5,7 @@
  * checks the whole stack once, and reads between op_user_reads_begin() and _end().
  *
  * The kernel's macros for a bare load differ in almost every release, so the loads are our own.
- * Each returns false on a fault.
+ * Each op_read_user_*() returns false on a fault.
  */
 #ifndef OPROFILE_ARM_UACCESS_H
 #define OPROFILE_ARM_UACCESS_H
@@ -65,25 +65,38 @@ static __always_inline void op_user_reads_end(unsigned int access)
 	uaccess_restore(access);
 }
 
+/* Loads @operands, which are a register and an address. A fault runs @fixup instead. */
+#define OP_LOAD_USER(operands, fixup)			\
+	"1:	" TUSER(ldr) "	" operands "\n"		\
+	"2:\n"						\
+	"	.pushsection .text.fixup, \"ax\"\n"	\
+	"	.align	2\n"				\
+	"3:	" fixup "\n"				\
+	"	b	2b\n"				\
+	"	.popsection\n"				\
+	"	.pushsection __ex_table, \"a\"\n"	\
+	"	.align	3\n"				\
+	"	.long	1b, 3b\n"			\
+	"	.popsection"
+
 static __always_inline bool op_read_user_u32(unsigned long address, unsigned long *word)
 {
 	unsigned long value;
 	int failed = 0;
 
-	asm volatile("1:	" TUSER(ldr) "	%1, [%2]\n"
-		     "2:\n"
-		     "	.pushsection .text.fixup, \"ax\"\n"
-		     "	.align	2\n"
-		     "3:	mov	%0, #1\n"
-		     "	b	2b\n"
-		     "	.popsection\n"
-		     "	.pushsection __ex_table, \"a\"\n"
-		     "	.align	3\n"
-		     "	.long	1b, 3b\n"
-		     "	.popsection"
+	asm volatile(OP_LOAD_USER("%1, [%2]", "mov %0, #1")
 		     : "+r" (failed), "=&r" (value) : "r" (address) : "cc");
 	*word = value;
 	return !failed;
+}
+
+/* Gives 0 on a fault, and so spares its caller a test for each word. */
+static __always_inline unsigned long op_user_u32_or_zero(unsigned long address)
+{
+	unsigned long value;
+
+	asm volatile(OP_LOAD_USER("%0, [%1]", "mov %0, #0") : "=r" (value) : "r" (address) : "cc");
+	return value;
 }
 
 #endif

@@ -32,8 +32,11 @@ struct op_rule_walk {
 	unsigned long returns;		/* OP_RULE_RETURNS in all frames but the first */
 };
 
-/* Reads a word of user memory, whose address has been checked. Returns false on a fault. */
-typedef bool op_word_reader(unsigned long address, unsigned long *word);
+/*
+ * Reads a word of user memory, whose address has been checked. A fault gives 0, which is
+ * neither code nor stack, so the walk fails as soon as it relies on that word.
+ */
+typedef unsigned long op_word_reader(unsigned long address);
 
 /* The addresses at which a word can be read: `count` of them, from `start` up. */
 struct op_stack_range {
@@ -53,8 +56,10 @@ static __always_inline bool op_evaluate_formula(s32 formula, const unsigned long
 		return true;
 	offset = *result - stack.start;
 	/* An unaligned load could trap on ARM, and no compiler saves a register so. */
-	return offset < stack.count && !(*result & 3) &&
-	       read(stack.start + array_index_nospec(offset, stack.count), result);
+	if (offset >= stack.count || *result & 3)
+		return false;
+	*result = read(stack.start + array_index_nospec(offset, stack.count));
+	return true;
 }
 
 /*
@@ -80,7 +85,8 @@ static __always_inline bool op_take_plain_step(const struct op_plain_step *step,
 		frame->fp_at = frame->sp - step->fp;
 	if (step->second_fp)
 		frame->second_fp_at = frame->sp - step->second_fp;
-	return read(frame->sp - step->pc, &frame->place);
+	frame->place = read(frame->sp - step->pc);
+	return true;
 }
 
 static __always_inline bool op_take_step(const struct op_rule_step *step, struct op_rule_walk *walk,
@@ -89,9 +95,10 @@ static __always_inline bool op_take_step(const struct op_rule_step *step, struct
 {
 	unsigned long registers[OP_RULE_REGISTERS];
 
-	if ((frame->fp_at && !read(frame->fp_at, &walk->fp)) ||
-	    (frame->second_fp_at && !read(frame->second_fp_at, &walk->second_fp)))
-		return false;
+	if (frame->fp_at)
+		walk->fp = read(frame->fp_at);
+	if (frame->second_fp_at)
+		walk->second_fp = read(frame->second_fp_at);
 	frame->fp_at = 0;
 	frame->second_fp_at = 0;
 	registers[OP_RULE_ZERO] = 0;
@@ -114,10 +121,10 @@ static __always_inline bool op_take_step(const struct op_rule_step *step, struct
 	       op_evaluate_formula(step->second_fp, registers, stack, read, &walk->second_fp);
 }
 
-static __always_inline struct op_recent_step *op_recent_slot(const struct op_rule_walk *walk,
+static __always_inline struct op_recent_step *op_recent_slot(struct op_recent_step *recent,
 							     unsigned long place)
 {
-	return &walk->recent[(place ^ place >> 7) / 2 % OP_RECENT_STEPS];
+	return &recent[(place ^ place >> 7) / 2 % OP_RECENT_STEPS];
 }
 
 /*
@@ -128,12 +135,14 @@ static __always_inline bool op_take_recent_steps(struct op_rule_walk *walk, stru
 						 struct op_stack_range stack, op_word_reader *read,
 						 size_t word_size)
 {
+	struct op_recent_step *recent = walk->recent;
+	u32 pid = walk->pid, epoch = walk->epoch;
 	u64 *next = walk->next;
 
 	for (; likely(next != walk->limit); *next++ = frame->place) {
-		const struct op_recent_step *step = op_recent_slot(walk, frame->place);
+		const struct op_recent_step *step = op_recent_slot(recent, frame->place);
 
-		if (step->place != frame->place || step->epoch != walk->epoch || step->pid != walk->pid)
+		if (step->place != frame->place || step->epoch != epoch || step->pid != pid)
 			break;
 		if (unlikely(!op_take_plain_step(&step->plain, frame, stack, read, word_size)))
 			return false;
@@ -169,7 +178,7 @@ static __always_inline enum op_rule_result op_walk_by_rules(struct op_rule_walk 
 			break;
 		}
 		if (likely(entry->plain.size)) {
-			struct op_recent_step *recent = op_recent_slot(walk, frame.place);
+			struct op_recent_step *recent = op_recent_slot(walk->recent, frame.place);
 
 			if (walk->returns)
 				*recent = (struct op_recent_step){
