@@ -115,18 +115,21 @@ bool elf_image_find_section(const struct elf_image *image, const char *name, Elf
 bool elf_image_next_symbol(const struct elf_image *image, struct op_cursor *table,
 			   Elf64_Sym *symbol)
 {
-	Elf32_Sym narrow = {};
+	const void *bytes = op_take(table, image->is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
+	Elf32_Sym narrow;
 
+	if (!bytes)
+		return false;
 	if (image->is_64_bit) {
-		op_take_into(table, symbol, sizeof(*symbol));
-		return !table->failed;
+		memcpy(symbol, bytes, sizeof(*symbol));
+		return true;
 	}
-	op_take_into(table, &narrow, sizeof(narrow));
+	memcpy(&narrow, bytes, sizeof(narrow));
 	*symbol = (Elf64_Sym){
 		narrow.st_name, narrow.st_info, narrow.st_other, narrow.st_shndx, narrow.st_value,
 		narrow.st_size,
 	};
-	return !table->failed;
+	return true;
 }
 
 struct op_cursor elf_image_at(const struct elf_image *image, uint64_t address)

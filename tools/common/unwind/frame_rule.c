@@ -7,8 +7,10 @@
 void op_rule_init(struct op_rule *rule, const struct op_machine *machine)
 {
 	*rule = (struct op_rule){};
-	for (unsigned int i = 0; i < machine->pc; i++)
-		rule->values[i] = op_sum(i, 0);
+	for (unsigned int i = 0; i < machine->pc; i++) {
+		rule->values[i].how = OP_SUM;
+		rule->values[i].base = i;
+	}
 }
 
 void op_rule_by_frame_pointer(struct op_rule *rule, const struct op_machine *machine)

@@ -276,8 +276,8 @@ void code_file_locate(const struct code_mapping *mapping, uint32_t pid, uint64_t
 	struct open_file *open;
 
 	*location = (struct op_location){
-		.name = file->map.name, .executable = true, .vdso = is_vdso,
-		.generated = file->is_anonymous,
+		.code = NULL, .address = 0, .name = file->map.name, .executable = true,
+		.vdso = is_vdso, .generated = file->is_anonymous,
 	};
 	if (is_vdso) {
 		open = open_vdso(file, &map);

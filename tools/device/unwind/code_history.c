@@ -176,7 +176,7 @@ static struct mapping_walk mappings_of(uint32_t pid, uint64_t time, unsigned int
 	return (struct mapping_walk){ process ? process->newest : NULL, time, forks };
 }
 
-static const struct change *next_mapping(struct mapping_walk *walk)
+static inline const struct change *next_mapping(struct mapping_walk *walk)
 {
 	while (walk->next) {
 		const struct change *change = walk->next;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sorts a file's function symbols by address, and searches them. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "tools/device/unwind/function_index.h"
 
@@ -51,7 +52,7 @@ static void build(struct function_index *index, const struct elf_image *image)
 	}
 }
 
-static struct neighbours search_all(const struct function_index *index, uint64_t address)
+static struct neighbours search_all(const struct function_index *index, uint32_t address)
 {
 	const struct indexed_function *at = index->functions;
 	struct neighbours found = {};
@@ -92,8 +93,10 @@ static struct neighbours search(struct function_index *index, uint64_t address)
 		return *last;
 	if (index->searches < UNSORTED_SEARCHES && ++index->searches == UNSORTED_SEARCHES && index->count)
 		qsort(index->functions, index->count, sizeof(*index->functions), compare_starts);
-	*last = index->searches < UNSORTED_SEARCHES ? search_all(index, address) :
-						      search_sorted(index, address);
+	if (index->searches < UNSORTED_SEARCHES)
+		*last = search_all(index, MIN(address, UINT32_MAX));
+	else
+		*last = search_sorted(index, address);
 	return *last;
 }
 

@@ -21,7 +21,8 @@ struct teaching {
 	const struct op_machine *machine;
 	const struct lesson *lesson;
 	uint64_t bias;			/* from the file's addresses to the process's */
-	struct op_unwind_rule *first, *latest;	/* of its entries in the queue; or NULL */
+	/* Its first entry in the queue, and the one that got the last place; or NULL. */
+	struct op_unwind_rule *first, *current;
 	bool skips_rule;
 };
 
@@ -54,24 +55,34 @@ static uint32_t bits_below(unsigned int count)
 	return count < 32 ? (1U << count) - 1 : UINT32_MAX;
 }
 
-static struct op_unwind_rule *entry_for(struct teaching *teaching, uint64_t block)
+static struct op_unwind_rule *find_or_add_entry(struct teaching *teaching, uint64_t block)
 {
-	struct op_unwind_rule *entry = teaching->latest;
+	struct op_unwind_rule *entry = teaching->current;
 
 	/* Places come mostly in order. If an earlier entry is missed, the module merges the two. */
-	while (entry && entry > teaching->first && entry->block > block)
-		entry--;
-	if (entry && entry->block == block)
-		return entry;
+	if (entry) {
+		while (entry > teaching->first && entry->block > block)
+			entry--;
+		while (entry + 1 < queue + queued && entry->block < block)
+			entry++;
+		if (entry->block == block)
+			return entry;
+	}
 	if (queued == ARRAY_SIZE(queue))
 		rule_writer_flush();
 	entry = &queue[queued++];
 	*entry = teaching->rule;
 	entry->block = block;
-	if (!teaching->latest || entry == queue)
+	if (!teaching->current || entry == queue)
 		teaching->first = entry;
-	teaching->latest = entry;
 	return entry;
+}
+
+static inline struct op_unwind_rule *entry_for(struct teaching *teaching, uint64_t block)
+{
+	if (!teaching->current || teaching->current->block != block)
+		teaching->current = find_or_add_entry(teaching, block);
+	return teaching->current;
 }
 
 /* Adds @count consecutive places, which are given as addresses of the file. */
@@ -101,16 +112,22 @@ static void add_interrupted(void *context, uint64_t first, unsigned int count)
 static void add_returned_to(void *context, uint64_t first, unsigned int count)
 {
 	struct teaching *teaching = context;
+	uint64_t place = first + teaching->bias, block = place & ~(OP_RULE_BLOCK - 1ULL);
 
 	/* A call overwrites the link register. */
-	if ((teaching->rule.step.pc & OP_FORMULA_BASE_MASK) != OP_RULE_LINK)
+	if ((teaching->rule.step.pc & OP_FORMULA_BASE_MASK) == OP_RULE_LINK)
+		return;
+	/* A survey names each return address by itself, and they are most of its places. */
+	if (count == 1 && block && !teaching->skips_rule)
+		entry_for(teaching, block)->places[true][place / 32 % 2] |= 1U << place % 32;
+	else
 		add_places(teaching, true, first, count);
 }
 
 static void begin_step(struct teaching *teaching, struct op_rule_step step)
 {
 	teaching->rule.step = step;
-	teaching->latest = NULL;
+	teaching->current = NULL;
 	teaching->skips_rule = false;
 }
 

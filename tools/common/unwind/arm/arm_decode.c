@@ -135,9 +135,11 @@ void op_arm_decode_word(struct op_arm_instruction *to, uint32_t word, uint32_t a
 struct op_arm_instruction op_arm_decode(const struct op_code *code, uint32_t place)
 {
 	struct op_cursor bytes = op_code_instructions(code, place & ~1U);
-	struct op_arm_instruction instruction = { .size = 4 };
 	uint32_t word = place & 1 ? op_u16(&bytes) : op_u32(&bytes);
+	struct op_arm_instruction instruction;
 
+	op_arm_clear(&instruction);
+	instruction.size = 4;
 	if (!(place & 1)) {
 		op_arm_decode_word(&instruction, word, place);
 	} else if (op_thumb_is_wide(word)) {

@@ -22,76 +22,101 @@
 struct stretch {
 	uint16_t first, count;
 	uint8_t frame;
-	bool ends_with_call;
 };
 
 struct function {
 	uint32_t start;			/* a place */
 	bool returns;
 	struct op_arm_layout layout;
-	unsigned int frame_count, stretch_count;
+	unsigned int frame_count, stretch_count, call_count;
 	struct stretch *stretches;	/* they follow the frames */
+	uint16_t *calls;		/* the last halfword of each call; they follow the stretches */
 	struct op_arm_frame frames[];
 };
 
-/* The end of the halfwords from @at on that have @frame and end no call. */
-static const uint8_t *skip_frame(const uint8_t *at, const uint8_t *end, uint8_t frame)
+/*
+ * Returns the end of the halfwords from @at on that have its frame, and lists their calls. This
+ * reads four marks at a time, and relies on the unreached halfword at the survey's end.
+ */
+static const uint8_t *pass_stretch(const struct op_arm_survey *survey, const uint8_t *at,
+				   uint16_t **calls)
 {
-	const uint8_t mask = OP_ARM_MARK_VALUE | OP_ARM_MARK_CALL;
+	const uint32_t frames = OP_ARM_FOUR_MARKS * (*at & OP_ARM_MARK_VALUE);
 
-	while (end - at >= 4 && (op_word_at(at) & 0x01010101U * mask) == 0x01010101U * frame)
-		at += 4;
-	while (at < end && (*at & mask) == frame)
-		at++;
-	return at;
+	for (;; at += 4) {
+		uint32_t four = op_word_at(at) ^ frames, others;
+
+		if (!(four & OP_ARM_FOUR_MARKS * (OP_ARM_MARK_VALUE | OP_ARM_MARK_CALL)))
+			continue;
+		others = four & OP_ARM_FOUR_MARKS * OP_ARM_MARK_VALUE;
+		/* Keep only the calls below the first mark of another frame. */
+		four &= OP_ARM_FOUR_MARKS * OP_ARM_MARK_CALL & ((others & -others) - 1);
+		for (; four; four &= four - 1)
+			*(*calls)++ = at - survey->marks + __builtin_ctz(four) / 8;
+		if (others)
+			return at + __builtin_ctz(others) / 8;
+	}
 }
 
-/* Returns the number of stretches. */
-static unsigned int find_stretches(const struct op_arm_survey *survey, struct stretch *stretches)
+/* Fills and counts the stretches and calls of @function. */
+static void find_stretches(const struct op_arm_survey *survey, struct function *function)
 {
-	const uint8_t *marks = survey->marks, *end = marks + survey->end, *at = marks;
-	unsigned int count = 0;
+	const uint8_t *at = survey->marks, *end = at + survey->end;
+	uint16_t *calls = function->calls;
 
 	while (at < end) {
 		const uint8_t *first = at;
 		uint8_t frame = *at & OP_ARM_MARK_VALUE;
-		bool ends_with_call;
 
-		at = skip_frame(at, end, frame);
-		ends_with_call = at < end && (*at & OP_ARM_MARK_VALUE) == frame;
-		at += ends_with_call;
-		if (frame != OP_ARM_UNREACHED && frame < OP_ARM_FRAMES)
-			stretches[count++] = (struct stretch){
-				first - marks, at - first, frame, ends_with_call,
+		if (frame == OP_ARM_UNREACHED) {
+			at += op_word_at(at) ? 1 : 4;
+			continue;
+		}
+		at = pass_stretch(survey, at, &calls);
+		if (frame < OP_ARM_FRAMES)
+			function->stretches[function->stretch_count++] = (struct stretch){
+				first - survey->marks, at - first, frame,
 			};
 	}
-	return count;
+	function->call_count = calls - function->calls;
+}
+
+/* Copies @draft and its lists into the cache. */
+static const struct function *keep(const struct op_code *code, const struct function *draft,
+				   const struct op_arm_frame *frames)
+{
+	size_t frames_size = draft->frame_count * sizeof(*frames);
+	size_t stretches_size = draft->stretch_count * sizeof(*draft->stretches);
+	size_t calls_size = draft->call_count * sizeof(*draft->calls);
+	struct function *function = op_function_cache_add(code->functions, draft->start,
+							  sizeof(*draft) + frames_size +
+							  stretches_size + calls_size);
+
+	if (!function)
+		return NULL;
+	*function = *draft;
+	memcpy(function->frames, frames, frames_size);
+	function->stretches = memcpy(function->frames + draft->frame_count, draft->stretches,
+				     stretches_size);
+	function->calls = memcpy(function->stretches + draft->stretch_count, draft->calls, calls_size);
+	return function;
 }
 
 static const struct function *add_function(const struct op_code *code, uint32_t start)
 {
+	const struct function *function;
 	struct op_arm_survey survey;
-	struct stretch *stretches;
-	struct function *function;
-	size_t frames_size, count;
+	struct function draft;
 
 	op_arm_survey(code, start, &survey);
-	stretches = malloc((survey.end + 1) * sizeof(*stretches));
-	if (!stretches)
+	draft = (struct function){ start, survey.returns, survey.layout, .frame_count = survey.frame_count };
+	draft.stretches = malloc((survey.end + 1) * (sizeof(*draft.stretches) + sizeof(*draft.calls)));
+	if (!draft.stretches)
 		return NULL;
-	count = find_stretches(&survey, stretches);
-	frames_size = survey.frame_count * sizeof(*survey.frames);
-	function = op_function_cache_add(code->functions, start,
-					 sizeof(*function) + frames_size + count * sizeof(*stretches));
-	if (function) {
-		*function = (struct function){
-			start, survey.returns, survey.layout, survey.frame_count, count,
-			(struct stretch *)(function->frames + survey.frame_count),
-		};
-		memcpy(function->frames, survey.frames, frames_size);
-		memcpy(function->stretches, stretches, count * sizeof(*stretches));
-	}
-	free(stretches);
+	draft.calls = (uint16_t *)(draft.stretches + survey.end);
+	find_stretches(&survey, &draft);
+	function = keep(code, &draft, survey.frames);
+	free(draft.stretches);
 	return function;
 }
 
@@ -254,7 +279,12 @@ static const struct function *function_at(const struct op_code *code, uint32_t p
 
 	if (function && function->returns && stretch_at(function, place))
 		return function;
-	return is_in_stub(code, place) ? NULL : search(code, place);
+	if (place == code->functions->last_failure || is_in_stub(code, place))
+		return NULL;
+	function = search(code, place);
+	if (!function)
+		code->functions->last_failure = place;
+	return function;
 }
 
 /* A frame that waits for a call is as it was at that call. */
@@ -280,18 +310,20 @@ static void describe_frame(const struct function *function, unsigned int frame,
 			   const struct op_rule_sink *sink)
 {
 	const struct stretch *stretch = function->stretches, *end = stretch + function->stretch_count;
+	const uint16_t *call = function->calls, *calls_end = call + function->call_count;
 	struct op_rule rule;
 
 	op_arm_frame_rule(&function->layout, function->frames[frame], &rule);
 	sink->begin_rule(sink->context, &rule);
 	for (; stretch < end; stretch++) {
-		uint32_t first = function->start + 2 * stretch->first;
-
 		if (stretch->frame != frame)
 			continue;
-		sink->interrupted(sink->context, first, 2 * stretch->count - 1);
-		if (stretch->ends_with_call)
-			sink->returned_to(sink->context, first + 2 * stretch->count, 1);
+		sink->interrupted(sink->context, function->start + 2 * stretch->first,
+				  2 * stretch->count - 1);
+		for (; call < calls_end && *call < stretch->first + stretch->count; call++) {
+			if (*call >= stretch->first)
+				sink->returned_to(sink->context, function->start + 2 * (*call + 1), 1);
+		}
 	}
 }
 

@@ -7,6 +7,8 @@
 
 /* The longest function that is surveyed, in halfwords. */
 #define OP_ARM_SURVEY_LIMIT	65535
+/* This many marks can be read from a survey's end on. */
+#define OP_ARM_MARK_PADDING	4
 
 /* Each halfword of the function gets a mark: one of these values, and any of the flags. */
 enum {
@@ -21,6 +23,9 @@ enum {
 	OP_ARM_MARK_TAIL = 0x40,	/* the second half of an instruction */
 	OP_ARM_MARK_PENDING = 0x80,	/* a branch leads here, and has yet to be followed */
 };
+
+/* A mark times this is a word of four such marks. */
+#define OP_ARM_FOUR_MARKS	0x01010101U
 
 struct op_arm_survey {
 	struct op_arm_layout layout;

@@ -20,7 +20,7 @@
 
 static __thread struct {
 	size_t used;
-	uint8_t marks[OP_ARM_SURVEY_LIMIT + 1];
+	uint8_t marks[OP_ARM_SURVEY_LIMIT + OP_ARM_MARK_PADDING];
 } scratch;
 
 enum outcome { GO_ON, ENDED, CALLED, CONTRADICTED };
@@ -60,28 +60,6 @@ static uint8_t mark_for(struct op_arm_survey *survey, struct op_arm_frame frame)
 	survey->frames[mark] = frame;
 	survey->frame_count += mark == survey->frame_count;
 	return mark;
-}
-
-static void set_mark(struct sweep *sweep, size_t at, uint8_t mark)
-{
-	struct op_arm_survey *survey = sweep->survey;
-
-	if (survey->marks[at])
-		return;
-	survey->marks[at] = mark;
-	if (at >= survey->end)
-		survey->end = at + 1;
-	if (!(mark & OP_ARM_MARK_PENDING))
-		return;
-	sweep->pending++;
-	if (at < sweep->restart)
-		sweep->restart = at;
-}
-
-static void confirm_guess(struct sweep *sweep)
-{
-	sweep->open_guess = 0;
-	sweep->open_guess_jumps = false;
 }
 
 static enum outcome leave(struct sweep *sweep)
@@ -267,13 +245,7 @@ static enum outcome decode_and_follow(struct sweep *sweep, struct run *run, uint
 	struct op_arm_literal literal;
 	enum outcome outcome;
 
-	/* Zeroing the fields one by one is several times quicker than the C library's memset(). */
-	instruction.kind = OP_ARM_OTHER;
-	instruction.conditional = false;
-	instruction.rn = 0;
-	instruction.offset = 0;
-	instruction.step = 0;
-	instruction.count = 0;
+	op_arm_clear(&instruction);
 	if (op_arm_find_literal(word, 2 * size, place, &literal))
 		note_literal(sweep, run, literal);
 	if (!(place & 1))
@@ -326,12 +298,11 @@ static enum outcome follow_one(struct sweep *sweep, struct run *run)
 
 static enum outcome follow_run(struct sweep *sweep, struct run *run)
 {
-	bool is_unconditional = true;
+	bool skims = sweep->skims;
 	enum outcome outcome = GO_ON;
 
 	sweep->survey->marks[run->at] = OP_ARM_UNREACHED;
 	while (outcome == GO_ON) {
-		bool skims = is_unconditional && sweep->skims && run->tracker.frame.saved;
 		uint32_t target;
 
 		switch (skims ? op_thumb_skim(sweep, run, &target) : SKIM_UNUSUAL) {
@@ -341,7 +312,7 @@ static enum outcome follow_run(struct sweep *sweep, struct run *run)
 			return branch(sweep, run, target);
 		default:
 			outcome = follow_one(sweep, run);
-			is_unconditional = !run->conditionals && !run->in_conditional_epilogue;
+			skims = sweep->skims && !run->conditionals && !run->in_conditional_epilogue;
 		}
 	}
 	return outcome;
@@ -384,30 +355,29 @@ static void undo_run(struct sweep *sweep, const struct run *run)
 /* Follows a run from run->at, and keeps its marks unless it is contradicted. */
 static enum outcome try_run(struct sweep *sweep, struct run *run)
 {
-	struct op_arm_survey *survey = sweep->survey;
 	enum outcome outcome;
 
-	run->first = run->at;
+	begin_run(sweep, run, !sweep->survey->marks[run->at]);
 	run->conditionals = 0;
 	run->in_conditional_epilogue = false;
-	run->is_guess = !survey->marks[run->at];
 	sweep->pending -= !run->is_guess;
-	run->table = 0;
 	run->target_count = 0;
-	if (run->at == survey->end && !sweep->open_guess) {
-		sweep->open_guess = run->at;
-		sweep->open_guess_jumps = false;
-	}
 	outcome = follow_run(sweep, run);
-	if (outcome == CONTRADICTED) {
+	if (outcome == CONTRADICTED)
 		undo_run(sweep, run);
-		return outcome;
-	}
-	if (run->at > survey->end)
-		survey->end = run->at;
-	for (unsigned int i = 0; i < run->target_count; i++)
-		set_mark(sweep, run->targets[i].at, run->targets[i].mark);
+	else
+		keep_run(sweep, run);
 	return outcome;
+}
+
+/* Returns the first halfword from @at on that has a mark, or else the end. */
+static size_t skip_unmarked(const struct op_arm_survey *survey, size_t at)
+{
+	while (at + 4 <= survey->end && !op_word_at(survey->marks + at))
+		at += 4;
+	while (at < survey->end && !survey->marks[at])
+		at++;
+	return at;
 }
 
 /* Follows runs from @at for as long as they end with calls. Returns where the sweep goes on. */
@@ -428,26 +398,24 @@ static size_t take_runs(struct sweep *sweep, size_t at, uint8_t mark)
 		run.tracker.knows_sp = run.tracker.frame.base == OP_ARM_SP;
 		outcome = try_run(sweep, &run);
 	} while (outcome == CALLED && !survey->marks[run.at]);
-	if (outcome != CONTRADICTED)
-		return run.at;
-	for (at = run.first + 1; at < survey->end && !survey->marks[at];)
-		at++;
-	return at;
+	return outcome == CONTRADICTED ? skip_unmarked(survey, run.first + 1) : run.at;
 }
 
-/* Skips the halfwords where no run can start, four at a time. */
+/* Skips the halfwords where no run can start, four at a time. @at is a multiple of four. */
 static size_t skip_marked(const struct sweep *sweep, size_t at)
 {
-	const uint8_t *marks = sweep->survey->marks;
-	uint32_t gap_bits = sweep->goto_frame ? 0x80808080 : 0, four;
+	const uint8_t *marks = sweep->survey->marks, *next = marks + at;
+	const uint8_t *end = marks + (sweep->survey->end & ~(size_t)3);
+	/* Subtracting 1 sets the top bit, that of a pending mark, in a byte that is 0. */
+	uint32_t gap_finder = sweep->goto_frame ? OP_ARM_FOUR_MARKS : 0;
 
-	for (size_t end = sweep->survey->end; at + 4 <= end; at += 4) {
-		memcpy(&four, marks + at, sizeof(four));
-		/* Subtracting 1 sets the top bit of a byte that is 0. */
-		if (four & 0x01010101U * OP_ARM_MARK_PENDING || (four - 0x01010101) & gap_bits)
+	for (; next < end; next += 4) {
+		uint32_t four = op_word_at(next);
+
+		if ((four | (four - gap_finder)) & OP_ARM_FOUR_MARKS * OP_ARM_MARK_PENDING)
 			break;
 	}
-	return at;
+	return next - marks;
 }
 
 static void sweep_from(struct sweep *sweep, size_t at)

@@ -55,13 +55,57 @@ static inline void add_target(struct run *run, size_t at, uint8_t mark)
 	run->targets[run->target_count++].mark = mark;
 }
 
+static inline void set_mark(struct sweep *sweep, size_t at, uint8_t mark)
+{
+	struct op_arm_survey *survey = sweep->survey;
+
+	if (survey->marks[at])
+		return;
+	survey->marks[at] = mark;
+	if (at >= survey->end)
+		survey->end = at + 1;
+	if (!(mark & OP_ARM_MARK_PENDING))
+		return;
+	sweep->pending++;
+	if (at < sweep->restart)
+		sweep->restart = at;
+}
+
+static inline void confirm_guess(struct sweep *sweep)
+{
+	sweep->open_guess = 0;
+	sweep->open_guess_jumps = false;
+}
+
+/* Begins a run at run->at. */
+static inline void begin_run(struct sweep *sweep, struct run *run, bool is_guess)
+{
+	run->first = run->at;
+	run->is_guess = is_guess;
+	run->table = 0;
+	if (run->at == sweep->survey->end && !sweep->open_guess) {
+		sweep->open_guess = run->at;
+		sweep->open_guess_jumps = false;
+	}
+}
+
+/* Keeps a run that has ended without a contradiction. */
+static inline void keep_run(struct sweep *sweep, struct run *run)
+{
+	if (run->at > sweep->survey->end)
+		sweep->survey->end = run->at;
+	for (unsigned int i = 0; i < run->target_count; i++)
+		set_mark(sweep, run->targets[i].at, run->targets[i].mark);
+	run->target_count = 0;
+}
+
 enum skim_end {
 	SKIM_UNUSUAL,	/* the instruction at run->at needs the full decoder, or cannot be marked */
 	SKIM_CALL,	/* a call ends at run->at */
 	SKIM_JUMP,	/* so does a jump to the place *@target */
 };
 
-/* Marks the usual Thumb instructions from run->at on. The run must have a frame. */
-enum skim_end op_thumb_skim(const struct sweep *sweep, struct run *run, uint32_t *target);
+/* Marks the usual Thumb instructions from run->at on. It may keep the run, and begin the next. */
+enum skim_end op_thumb_skim(struct sweep *sweep, struct run *run, uint32_t *target);
 
 #endif /* OPROFILE_COMMON_UNWIND_ARM_SWEEP_H */

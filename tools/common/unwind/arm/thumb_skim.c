@@ -6,6 +6,10 @@
  */
 #include "tools/common/unwind/arm/arm_sweep.h"
 
+/* A wide branch with neither of these bits is conditional. */
+#define CALL_BIT	0x4000
+#define JUMP_BIT	0x1000
+
 /* What the first byte of an instruction tells. */
 enum group {
 	PLAIN,		/* it involves neither sp nor the pc */
@@ -78,12 +82,12 @@ static inline bool has_room(const struct run *run)
 	return run->target_count < MAX_TARGETS - SPARE_TARGETS;
 }
 
-/* Notes a conditional branch, unless it leaves the function, contradicts or confirms a guess. */
+/* Notes a conditional branch, unless it may leave the function, contradicts or confirms a guess. */
 static inline bool note_branch(const struct sweep *sweep, struct run *run, size_t target)
 {
 	uint8_t old;
 
-	if (target >= sweep->limit || !has_room(run))
+	if (target >= sweep->limit || !has_room(run) || !run->tracker.frame.saved)
 		return false;
 	old = sweep->survey->marks[target];
 	if (!old)
@@ -103,13 +107,14 @@ static inline bool note_literal(const struct sweep *sweep, struct run *run, size
 	return true;
 }
 
-/* These three return whether the run simply goes on after the instruction. */
-static bool skim_narrow(const struct sweep *sweep, struct run *run, size_t at)
+/* This and skim_wide() return whether the run simply goes on after the instruction. */
+static bool skim_narrow(const struct sweep *sweep, struct run *run, size_t at, const uint8_t *bytes,
+			enum group group)
 {
-	const uint8_t *bytes = sweep->bytes + 2 * at;
 	uint32_t half = op_half_at(bytes);
-	enum group group = groups[bytes[1]];
 
+	if (group == HIGH_REGISTERS)
+		return is_plain_with_high_registers(half);
 	if (group == CONDITIONAL_BRANCH)
 		return note_branch(sweep, run, at + 2 + (int8_t)bytes[0]);
 	if (group == LITERAL)
@@ -119,31 +124,72 @@ static bool skim_narrow(const struct sweep *sweep, struct run *run, size_t at)
 	return group == IF_THEN && is_plain_block(bytes, sweep->limit - at);
 }
 
-static bool skim_wide_branch(const struct sweep *sweep, struct run *run, size_t at, uint32_t word)
-{
-	return !(word & 0x5000) && op_bits(word, 25, 23) != 7 &&
-	       note_branch(sweep, run, at + 2 + op_thumb_conditional_distance(word));
-}
-
-static bool skim_wide_literal(const struct sweep *sweep, struct run *run, size_t at, uint32_t word)
-{
-	return (word & 0xffff0003) == 0xf8df0000 && op_bits(word, 15, 12) < OP_ARM_SP &&
-	       note_literal(sweep, run, at, op_bits(word, 11, 2));
-}
-
 static inline bool is_branch(uint32_t word)
 {
 	return word & 0x8000 && word >> 27 == 0x1e;
 }
 
-/* A call or an unconditional jump. */
-static inline bool ends_run(uint32_t word)
+static inline bool skim_wide(const struct sweep *sweep, struct run *run, size_t at, uint32_t word)
 {
-	return is_branch(word) && word & 0x5000;
+	if (is_branch(word))
+		return !(word & (CALL_BIT | JUMP_BIT)) && op_bits(word, 25, 23) != 7 &&
+		       note_branch(sweep, run, at + 2 + op_thumb_conditional_distance(word));
+	return is_plain_wide(word) ||
+	       ((word & 0xffff0003) == 0xf8df0000 && op_bits(word, 15, 12) < OP_ARM_SP &&
+		note_literal(sweep, run, at, op_bits(word, 11, 2)));
 }
 
-/* Returns the index of the first instruction that ends the run, or is unusual. */
-static inline size_t mark_straight_code(const struct sweep *sweep, struct run *run)
+static inline bool is_call_by_register(uint32_t half)
+{
+	return (half & 0xff87) == 0x4780;
+}
+
+/* The place that lies @distance halfwords from the pc of the instruction at @at. */
+static inline uint32_t place_after(const struct sweep *sweep, size_t at, int32_t distance)
+{
+	return sweep->start + 2 * (at + 2 + distance);
+}
+
+/*
+ * A call with the frame of the earlier ones ends just before @at. Keeps the run, and begins the
+ * next one there. Returns false if that code is known already.
+ */
+static inline bool pass_call(struct sweep *sweep, struct run *run, size_t at)
+{
+	run->at = at;
+	confirm_guess(sweep);
+	keep_run(sweep, run);
+	if (sweep->survey->marks[at])
+		return false;
+	begin_run(sweep, run, true);
+	return true;
+}
+
+/* Marks the instruction at run->at, if it is a call or an unconditional jump. */
+static enum skim_end skim_last(const struct sweep *sweep, struct run *run, uint32_t *target)
+{
+	uint8_t *marks = sweep->survey->marks + run->at;
+	const uint8_t *bytes = sweep->bytes + 2 * run->at;
+	uint32_t half = op_half_at(bytes), word;
+
+	if (groups[bytes[1]] == JUMP || is_call_by_register(half)) {
+		*target = place_after(sweep, run->at++, op_sign_extend(op_bits(half, 10, 0), 11));
+		marks[0] = run->mark;
+		return is_call_by_register(half) ? SKIM_CALL : SKIM_JUMP;
+	}
+	if (groups[bytes[1]] != WIDE || marks[1])
+		return SKIM_UNUSUAL;
+	word = wide_at(bytes);
+	if (!is_branch(word) || !(word & (CALL_BIT | JUMP_BIT)))
+		return SKIM_UNUSUAL;
+	*target = place_after(sweep, run->at, op_thumb_long_distance(word));
+	marks[0] = run->mark;
+	marks[1] = run->mark | OP_ARM_MARK_TAIL;
+	run->at += 2;
+	return word & CALL_BIT ? SKIM_CALL : SKIM_JUMP;
+}
+
+enum skim_end op_thumb_skim(struct sweep *sweep, struct run *run, uint32_t *target)
 {
 	uint8_t *marks = sweep->survey->marks, *next = marks + run->at, mark = run->mark;
 	const uint8_t *bytes = sweep->bytes + 2 * run->at;
@@ -152,13 +198,8 @@ static inline size_t mark_straight_code(const struct sweep *sweep, struct run *r
 		enum group group = groups[bytes[1]];
 		uint32_t word;
 
-		if (__builtin_expect(group == PLAIN, 1)) {
-			*next++ = mark;
-			bytes += 2;
-			continue;
-		}
-		if ((group == HIGH_REGISTERS && is_plain_with_high_registers(op_half_at(bytes))) ||
-		    (group < JUMP && skim_narrow(sweep, run, next - marks))) {
+		if (__builtin_expect(group == PLAIN, 1) ||
+		    (group < JUMP && skim_narrow(sweep, run, next - marks, bytes, group))) {
 			*next++ = mark;
 			bytes += 2;
 			continue;
@@ -166,38 +207,19 @@ static inline size_t mark_straight_code(const struct sweep *sweep, struct run *r
 		if (group != WIDE || next[1])
 			break;
 		word = wide_at(bytes);
-		if (is_branch(word) ? !skim_wide_branch(sweep, run, next - marks, word) :
-				      !is_plain_wide(word) && !skim_wide_literal(sweep, run, next - marks, word))
+		if (is_branch(word) && word & CALL_BIT && mark == sweep->call_frame) {
+			*next++ = mark;
+			*next++ = mark | OP_ARM_MARK_TAIL | OP_ARM_MARK_CALL;
+			if (!pass_call(sweep, run, next - marks))
+				return SKIM_CALL;
+		} else if (skim_wide(sweep, run, next - marks, word)) {
+			*next++ = mark;
+			*next++ = mark | OP_ARM_MARK_TAIL;
+		} else {
 			break;
-		*next++ = mark;
-		*next++ = mark | OP_ARM_MARK_TAIL;
+		}
 		bytes += 4;
 	}
-	return next - marks;
-}
-
-enum skim_end op_thumb_skim(const struct sweep *sweep, struct run *run, uint32_t *target)
-{
-	uint8_t *marks = sweep->survey->marks;
-	enum skim_end end = SKIM_UNUSUAL;
-	const uint8_t *bytes;
-	size_t at;
-
-	at = mark_straight_code(sweep, run);
-	bytes = sweep->bytes + 2 * at;
-	if (marks[at]) {
-		/* The run meets code that is known. */
-	} else if (groups[bytes[1]] == JUMP) {
-		*target = sweep->start + 2 * (at + 2 + op_sign_extend(op_bits(op_half_at(bytes), 10, 0), 11));
-		marks[at++] = run->mark;
-		end = SKIM_JUMP;
-	} else if (groups[bytes[1]] == WIDE && !marks[at + 1] && ends_run(wide_at(bytes))) {
-		end = wide_at(bytes) & 0x4000 ? SKIM_CALL : SKIM_JUMP;
-		if (end == SKIM_JUMP)
-			*target = sweep->start + 2 * (at + 2 + op_thumb_long_distance(wide_at(bytes)));
-		marks[at++] = run->mark;
-		marks[at++] = run->mark | OP_ARM_MARK_TAIL;
-	}
-	run->at = at;
-	return end;
+	run->at = next - marks;
+	return *next ? SKIM_UNUSUAL : skim_last(sweep, run, target);
 }
