@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Plays a recorder that answers the module with random rules. The harness fails the boot on any
- * kernel report, so these tests check only that the handler did use the rules.
+ * Plays a recorder that answers the module with wrong rules. The harness fails the boot on any
+ * kernel report, so these tests check mainly that the handler did use the rules.
  */
+#include <sys/mman.h>
+
 #include "driver/uapi/unwind_rules.h"
 #include "selftests/guest/buffer/capture.h"
 
-#define ROUNDS	300
+#define ROUNDS		300
+/* Spans several pages, and is still small enough for the module's quick path. */
+#define LARGE_FRAME	32768
+#define FALSE_CALLER	0x10000000
 
 static int open_rules(void)
 {
@@ -21,22 +26,43 @@ static int random_formula(void)
 	return (int)((unsigned long)offset << OP_FORMULA_OFFSET_SHIFT | random() % 16);
 }
 
-static void answer(int rules, const struct op_rule_miss *miss)
+static struct op_rule_step random_step(const struct op_rule_miss *miss)
 {
-	struct op_unwind_rule rule = {
-		miss->place / OP_RULE_BLOCK * OP_RULE_BLOCK, getpid(), miss->epoch,
-		{ { ~0U, ~0U }, { ~0U, ~0U } },
-		{ random_formula(), random_formula(), random_formula(), random_formula(),
-		  random() % 2 ? OP_RULE_STEP : random() % OP_RULE_KINDS },
+	struct op_rule_step step = {
+		random_formula(), random_formula(), random_formula(), random_formula(),
+		random() % 2 ? OP_RULE_STEP : random() % OP_RULE_KINDS,
 	};
 
 	/* The module has a quick path for steps that load from a frame of fixed size. */
 	if (!(random() % 3)) {
-		rule.step.sp = (rule.step.sp & ~15) | OP_RULE_SP;
-		rule.step.pc = (rule.step.pc & ~15) | OP_RULE_SP | OP_FORMULA_LOAD;
-		rule.step.fp = 0;
-		rule.step.second_fp = 0;
+		step.sp = (step.sp & ~15) | OP_RULE_SP;
+		step.pc = (step.pc & ~15) | OP_RULE_SP | OP_FORMULA_LOAD;
+		step.fp = 0;
+		step.second_fp = 0;
 	}
+	return step;
+}
+
+/* Takes the caller from LARGE_FRAME bytes up the stack, and ends the stack at FALSE_CALLER. */
+static struct op_rule_step large_step(const struct op_rule_miss *miss)
+{
+	if (miss->place == FALSE_CALLER)
+		return (struct op_rule_step){ .kind = OP_RULE_OUTERMOST };
+	return (struct op_rule_step){
+		.sp = (LARGE_FRAME + 16) << OP_FORMULA_OFFSET_SHIFT | OP_RULE_SP,
+		.pc = LARGE_FRAME << OP_FORMULA_OFFSET_SHIFT | OP_RULE_SP | OP_FORMULA_LOAD,
+	};
+}
+
+static struct op_rule_step (*choose_step)(const struct op_rule_miss *miss);
+
+static void answer(int rules, const struct op_rule_miss *miss)
+{
+	struct op_unwind_rule rule = {
+		miss->place / OP_RULE_BLOCK * OP_RULE_BLOCK, getpid(), miss->epoch,
+		{ { ~0U, ~0U }, { ~0U, ~0U } }, choose_step(miss),
+	};
+
 	if (write(rules, &rule, sizeof(rule)) != sizeof(rule))
 		err(1, "unwind_rules");
 }
@@ -57,7 +83,8 @@ static void answer_misses(int rules, size_t skipped)
 	}
 }
 
-TEST_F_TIMEOUT(buffer, random_rules_harm_nothing, 250)
+/* Returns the open file of rules. */
+static int start_unwinding(void)
 {
 	int rules = open_rules();
 
@@ -67,6 +94,15 @@ TEST_F_TIMEOUT(buffer, random_rules_harm_nothing, 250)
 	open_buffer(O_NONBLOCK);
 	control("enable", "1");
 	answer_misses(rules, sizeof(struct op_stream_header));
+	return rules;
+}
+
+TEST_F_TIMEOUT(buffer, random_rules_harm_nothing, 250)
+{
+	int rules;
+
+	choose_step = random_step;
+	rules = start_unwinding();
 	for (int round = 0; round < ROUNDS; round++) {
 		spin(2 * MILLION);
 		answer_misses(rules, 0);
@@ -78,6 +114,41 @@ TEST_F_TIMEOUT(buffer, random_rules_harm_nothing, 250)
 	}
 	EXPECT_LT(0, get_number("stats/cpu0/unwind_rule_hit"));
 	EXPECT_LT(0, get_number("stats/cpu0/unwind_rule_miss"));
+}
+
+/* One copy of the loop, so that the same rules apply each time. */
+static WORKER void work(void)
+{
+	spin(5 * MILLION);
+}
+
+TEST_F(buffer, a_stack_page_that_cannot_be_read_ends_the_walk)
+{
+	unsigned long stack[2 * LARGE_FRAME / sizeof(long)], hits, misses;
+	size_t page = getpagesize(), size = sizeof(stack) - page;
+	void *pages = (char *)stack + page - (uintptr_t)stack % page;
+	int rules;
+
+	for (size_t i = 0; i < ARRAY_SIZE(stack); i++)
+		stack[i] = FALSE_CALLER;
+	ASSERT_EQ(0, mprotect(pages, size, PROT_READ));
+	choose_step = large_step;
+	rules = start_unwinding();
+	for (int round = 0; round < 5; round++) {
+		work();
+		answer_misses(rules, 0);
+	}
+	hits = get_number("stats/cpu0/unwind_rule_hit");
+	work();
+	EXPECT_LT(hits, get_number("stats/cpu0/unwind_rule_hit"));
+
+	ASSERT_EQ(0, mprotect(pages, size, PROT_NONE));
+	hits = get_number("stats/cpu0/unwind_rule_hit");
+	misses = get_number("stats/cpu0/unwind_rule_miss");
+	work();
+	EXPECT_EQ(hits, get_number("stats/cpu0/unwind_rule_hit"));
+	EXPECT_LT(misses, get_number("stats/cpu0/unwind_rule_miss"));
+	ASSERT_EQ(0, mprotect(pages, size, PROT_READ | PROT_WRITE));
 }
 
 TEST_F(buffer, the_cache_takes_any_number_of_rules)
