@@ -140,16 +140,7 @@ unsigned long op_arch_walk_user(struct op_chain *chain, struct pt_regs *regs,
 /* Rules load only addresses, so the signature can be removed from every word. */
 static __always_inline unsigned long read_address(unsigned long address)
 {
-	unsigned long word;
-
-	return op_read_user_u64(address, &word) ? word & user_address_mask() : 0;
-}
-
-static __always_inline unsigned long read_compat_address(unsigned long address)
-{
-	unsigned long word;
-
-	return op_read_user_u32(address, &word) ? word : 0;
+	return op_user_u64_or_zero(address) & user_address_mask();
 }
 
 static noinline int walk_compat_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)
@@ -161,7 +152,7 @@ static noinline int walk_compat_by_rules(struct op_rule_walk *walk, struct pt_re
 	walk->fp = first.fp;
 	walk->second_fp = first.r7;
 	walk->link = first.link;
-	return op_walk_by_rules(walk, read_compat_address, sizeof(u32), true);
+	return op_walk_by_rules(walk, op_user_u32_or_zero, sizeof(u32), true);
 }
 
 int op_arch_walk_by_rules(struct op_rule_walk *walk, struct pt_regs *regs)

@@ -5,7 +5,8 @@
  * checks the whole stack once, and reads between op_user_reads_begin() and _end().
  *
  * The kernel's macros for a bare load differ in almost every release, so the loads are our own.
- * Each op_read_user_*() returns false on a fault.
+ * On a fault, op_read_user_*() return false. op_user_*_or_zero() give 0, which spares their
+ * caller a test for each word.
  */
 #ifndef OPROFILE_ARM_UACCESS_H
 #define OPROFILE_ARM_UACCESS_H
@@ -53,6 +54,26 @@ static __always_inline bool op_read_user_u64(unsigned long address, unsigned lon
 	return op_load_user("x", address, word);
 }
 
+/* A load that faults leaves its register as it was. */
+#define op_load_user_or_zero(width, address) ({					\
+	unsigned long __word = 0;						\
+										\
+	asm volatile("1:	ldtr	%" width "0, [%1]\n"			\
+		     "2:\n" OP_ON_FAULT_SKIP_TO_2				\
+		     : "+&r" (__word) : "r" (address));				\
+	__word;									\
+})
+
+static __always_inline unsigned long op_user_u32_or_zero(unsigned long address)
+{
+	return op_load_user_or_zero("w", address);
+}
+
+static __always_inline unsigned long op_user_u64_or_zero(unsigned long address)
+{
+	return op_load_user_or_zero("x", address);
+}
+
 #else
 
 static __always_inline unsigned int op_user_reads_begin(void)
@@ -90,7 +111,6 @@ static __always_inline bool op_read_user_u32(unsigned long address, unsigned lon
 	return !failed;
 }
 
-/* Gives 0 on a fault, and so spares its caller a test for each word. */
 static __always_inline unsigned long op_user_u32_or_zero(unsigned long address)
 {
 	unsigned long value;

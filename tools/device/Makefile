@@ -63,15 +63,14 @@ $(LINKS): | $(O)/bin/opcontrol
 # These folders do next to nothing for each recorded sample, so size matters more than speed.
 $(foreach folder,cmd module os output session top,$(OBJ)/tools/device/$(folder)/%.o): OPTIMISE := -Os
 
-# So do these files, and on ARM the unwinder for tasks of the other width, which are rare.
+# So do these files, and on ARM the unwinder for tasks of the other width, which are rare. 32-bit
+# ARM seldom needs DWARF's tables, and arm64, which has them, seldom reads instructions from ELF.
 TRIPLET := $(shell $(CC) -dumpmachine)
 COLD := $(addprefix tools/common/,json throttling unwind/dwarf_expression utf8 zstd_decode) \
 	$(addprefix tools/device/stages/,bpf_programs jit_processes module_maps stage_list warnings) \
 	tools/device/record/recorder tools/device/record/watermark_boost \
-	$(if $(filter aarch64%,$(TRIPLET)),tools/common/unwind/arm/%) \
-	$(if $(filter arm%,$(TRIPLET)),tools/common/unwind/arm64/%)
-# ARM's builds are the largest, and their cost of learning does not lie in finding table entries.
-COLD += $(if $(filter arm% aarch64%,$(TRIPLET)),tools/common/unwind/cfi_table)
+	$(if $(filter aarch64%,$(TRIPLET)),tools/common/unwind/arm/% tools/common/elf_image) \
+	$(if $(filter arm%,$(TRIPLET)),tools/common/unwind/arm64/% tools/common/unwind/cfi_table)
 $(COLD:%=$(OBJ)/%.o): OPTIMISE := -Os
 
 $(OBJ)/%.o: $(ROOT)/%.c Makefile
