@@ -45,6 +45,9 @@ test_a_compressed_recording_is_shown_after_its_process_has_ended() {
 	expect_match "$(cat table)" 'truncated or damaged'
 	expect_error 'has no event ABSENT; it has [A-Z]' optop -e ABSENT --input=data
 	expect_error 'is not a recording' optop --input="$SHARES"
+	# A device keeps nothing to show.
+	operf -o /dev/null "$SHARES" 1 2>log
+	expect_match "$(tail -n 1 log)" 'written to /dev/null$'
 }
 
 test_a_replaced_program_gives_no_names() {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tools/device/cmd/commands.h"
@@ -195,6 +196,7 @@ static void summarise(void)
 {
 	const struct recording_totals *totals = pipeline_totals();
 	char backend[FS_WORD_MAX], advice[OP_THROTTLING_TEXT_SIZE];
+	struct stat file;
 
 	inform("%" PRIu64 " samples, %" PRIu64 " lost, %s back end; %" PRIu64 " KiB written to %s",
 	       totals->samples, totals->lost, fs_read("active_backend", backend, sizeof(backend)),
@@ -207,7 +209,8 @@ static void summarise(void)
 			  op_throttling_describe(&totals->throttling, advice));
 	if (!totals->samples)
 		warn_user("nothing was sampled; run for longer, or lower the event's count");
-	else if (recorder.file && !writes_to_stdout())
+	else if (recorder.file && !writes_to_stdout() && !stat(recorder.file, &file) &&
+		 S_ISREG(file.st_mode))
 		inform("to see the hottest functions here: optop --input=%s", recorder.file);
 	else if (!recorder.file)
 		inform("to see the hottest functions here: optop --session-dir=%s", settings.session_dir);
