@@ -9,7 +9,7 @@
 #include "fs/oprofilefs.h"
 
 /*
- * The number that an open file is being read for. A shell's `read` takes one byte at a time,
+ * The value that an open file last gave at offset 0. A shell's `read` takes one byte at a time,
  * and would otherwise get the first digits of one value and the last digits of the next.
  */
 struct reading {

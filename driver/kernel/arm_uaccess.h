@@ -115,7 +115,7 @@ static __always_inline unsigned long op_user_u32_or_zero(unsigned long address)
 {
 	unsigned long value;
 
-	asm volatile(OP_LOAD_USER("%0, [%1]", "mov %0, #0") : "=r" (value) : "r" (address) : "cc");
+	asm volatile(OP_LOAD_USER("%0, [%1]", "mov %0, #0") : "=&r" (value) : "r" (address) : "cc");
 	return value;
 }
 

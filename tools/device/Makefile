@@ -63,8 +63,9 @@ $(LINKS): | $(O)/bin/opcontrol
 # These folders do next to nothing for each recorded sample, so size matters more than speed.
 $(foreach folder,cmd module os output session top,$(OBJ)/tools/device/$(folder)/%.o): OPTIMISE := -Os
 
-# So do these files, and on ARM the unwinder for tasks of the other width, which are rare. 32-bit
-# ARM seldom needs DWARF's tables, and arm64, which has them, seldom reads instructions from ELF.
+# So do these files, and on ARM the unwinder for tasks of the other width, which are rare.
+# 32-bit ARM learns from instructions, through elf_image, and arm64 from tables, through cfi_table.
+# Each has the other's file built for size.
 TRIPLET := $(shell $(CC) -dumpmachine)
 COLD := $(addprefix tools/common/,json throttling unwind/dwarf_expression utf8 zstd_decode) \
 	$(addprefix tools/device/stages/,bpf_programs jit_processes module_maps stage_list warnings) \

@@ -14,9 +14,9 @@ struct op_function_cache {
 		void *data;
 	} *functions;
 	size_t count, capacity;
-	size_t bytes;
-	/* The last place that was found to be in no function. Describing it would search again. */
-	uint64_t last_failure;		/* of all the data */
+	size_t bytes;		/* of all the data */
+	/* The last place that was found to be in no function. Its next look-up skips the search. */
+	uint64_t last_failure;
 };
 
 /* The last function at or before @place, or NULL. It is valid until the next addition. */

@@ -26,7 +26,7 @@
 #define READS_PER_TURN	64
 /* After a recording was removed, wait this long for "rm -r" to finish before making a new one. */
 #define SETTLE_MS	100
-/* While only samples wake us, look for changes in the session directory this often. */
+/* While only samples wake us, leave this long between two looks at the session directory. */
 #define FILE_CHECK_MS	100
 /* If mappings are read from /proc, fetch samples this often, while their process still lives. */
 #define HURRY_MS	100
@@ -302,9 +302,9 @@ void recorder_wait(int timeout_ms)
 		timeout_ms = HURRY_MS;
 	if (recorder.buffer >= 0 && kallsyms_is_refreshing())
 		timeout_ms = 0;
-	/* A request that the last turn did not look for must not wait longer than any other. */
-	if (recorder.skips_files && timeout_ms > RECORDER_IDLE_MS - FILE_CHECK_MS)
-		timeout_ms = RECORDER_IDLE_MS - FILE_CHECK_MS;
+	/* The last turn did not look for requests in the session directory, so look soon. */
+	if (recorder.skips_files && timeout_ms > FILE_CHECK_MS)
+		timeout_ms = FILE_CHECK_MS;
 	ready = poll(sources, count, timeout_ms);
 	if (!ready && hurries && fs_write("dump", "1"))
 		recorder.broken = true;

@@ -117,7 +117,7 @@ static void add_returned_to(void *context, uint64_t first, unsigned int count)
 	/* A call overwrites the link register. */
 	if ((teaching->rule.step.pc & OP_FORMULA_BASE_MASK) == OP_RULE_LINK)
 		return;
-	/* A survey names each return address by itself, and they are most of its places. */
+	/* The quick way for a single return address, which is how a survey gives them all. */
 	if (count == 1 && block && !teaching->skips_rule)
 		entry_for(teaching, block)->places[true][place / 32 % 2] |= 1U << place % 32;
 	else

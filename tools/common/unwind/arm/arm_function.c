@@ -36,7 +36,7 @@ struct function {
 
 /*
  * Returns the end of the halfwords from @at on that have its frame, and lists their calls. This
- * reads four marks at a time, and relies on the unreached halfword at the survey's end.
+ * reads four marks at a time. The mark at the survey's end is always 0, which stops the loop.
  */
 static const uint8_t *pass_stretch(const struct op_arm_survey *survey, const uint8_t *at,
 				   uint16_t **calls)

@@ -7,7 +7,7 @@
 
 /* The longest function that is surveyed, in halfwords. */
 #define OP_ARM_SURVEY_LIMIT	65535
-/* This many marks can be read from a survey's end on. */
+/* Spare bytes after the marks, so that four can always be read at once. */
 #define OP_ARM_MARK_PADDING	4
 
 /* Each halfword of the function gets a mark: one of these values, and any of the flags. */

@@ -406,7 +406,7 @@ static size_t skip_marked(const struct sweep *sweep, size_t at)
 {
 	const uint8_t *marks = sweep->survey->marks, *next = marks + at;
 	const uint8_t *end = marks + (sweep->survey->end & ~(size_t)3);
-	/* Subtracting 1 sets the top bit, that of a pending mark, in a byte that is 0. */
+	/* Subtracting 1 makes a gap, whose mark is 0, look pending. So one test finds both. */
 	uint32_t gap_finder = sweep->goto_frame ? OP_ARM_FOUR_MARKS : 0;
 
 	for (; next < end; next += 4) {

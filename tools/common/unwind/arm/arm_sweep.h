@@ -105,7 +105,10 @@ enum skim_end {
 	SKIM_JUMP,	/* so does a jump to the place *@target */
 };
 
-/* Marks the usual Thumb instructions from run->at on. It may keep the run, and begin the next. */
+/*
+ * Marks the usual Thumb instructions from run->at on. At a call that has the frame of the
+ * function's earlier calls, it keeps the run itself and goes on with the next one.
+ */
 enum skim_end op_thumb_skim(struct sweep *sweep, struct run *run, uint32_t *target);
 
 #endif /* OPROFILE_COMMON_UNWIND_ARM_SWEEP_H */

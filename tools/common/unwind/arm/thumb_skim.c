@@ -82,7 +82,10 @@ static inline bool has_room(const struct run *run)
 	return run->target_count < MAX_TARGETS - SPARE_TARGETS;
 }
 
-/* Notes a conditional branch, unless it may leave the function, contradicts or confirms a guess. */
+/*
+ * Notes a conditional branch, unless it leaves the function, contradicts or confirms a guess.
+ * With no register saved it may be a tail call, which the full decoder has to judge.
+ */
 static inline bool note_branch(const struct sweep *sweep, struct run *run, size_t target)
 {
 	uint8_t old;
