@@ -64,8 +64,8 @@ $(LINKS): | $(O)/bin/opcontrol
 $(foreach folder,cmd module os output session top,$(OBJ)/tools/device/$(folder)/%.o): OPTIMISE := -Os
 
 # So do these files, and on ARM the unwinder for tasks of the other width, which are rare.
-# 32-bit ARM learns from instructions, through elf_image, and arm64 from tables, through cfi_table.
-# Each has the other's file built for size.
+# The two ARM builds are near their size bound. 32-bit ARM seldom uses cfi_table, since it learns
+# from instructions. arm64 learns from tables, and so makes few calls of elf_image.
 TRIPLET := $(shell $(CC) -dumpmachine)
 COLD := $(addprefix tools/common/,json throttling unwind/dwarf_expression utf8 zstd_decode) \
 	$(addprefix tools/device/stages/,bpf_programs jit_processes module_maps stage_list warnings) \

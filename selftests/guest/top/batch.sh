@@ -45,7 +45,7 @@ test_a_compressed_recording_is_shown_after_its_process_has_ended() {
 	expect_match "$(cat table)" 'truncated or damaged'
 	expect_error 'has no event ABSENT; it has [A-Z]' optop -e ABSENT --input=data
 	expect_error 'is not a recording' optop --input="$SHARES"
-	# A device keeps nothing to show.
+	# A recording sent to a device cannot be read back, so operf must not advise optop.
 	operf -o /dev/null "$SHARES" 1 2>log
 	expect_match "$(tail -n 1 log)" 'written to /dev/null$'
 }

@@ -31,8 +31,8 @@ int recorder_begin(void);
 /* Sleeps until there is data, a signal or a change in the session directory. */
 void recorder_wait(int timeout_ms);
 /*
- * Whether this turn is to look for files that others removed. While the module asks for unwind
- * rules it wakes us every millisecond, and looking up paths each time would add up.
+ * Whether this turn of the loop should look for session files that others removed. While the
+ * module lacks unwind rules it wakes us every few samples, too often to look up paths each time.
  */
 bool recorder_checks_files(void);
 /* Handles the records that are readable now, without waiting for more. */

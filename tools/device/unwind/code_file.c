@@ -275,6 +275,7 @@ void code_file_locate(const struct code_mapping *mapping, uint32_t pid, uint64_t
 	bool is_vdso = !file->map.file.inode && !strcmp(file->map.name, "[vdso]");
 	struct open_file *open;
 
+	/* This runs for each frame. Naming every field spares it a call of memset() on ARM. */
 	*location = (struct op_location){
 		.code = NULL, .address = 0, .name = file->map.name, .executable = true,
 		.vdso = is_vdso, .generated = file->is_anonymous,

@@ -39,7 +39,10 @@ struct op_arm_instruction {
 	uint32_t target;	/* a place */
 };
 
-/* Zeroing the fields one by one is several times quicker than the C library's memset(). */
+/*
+ * Prepares an instruction for a decoder, which fills `list` only up to `count`. Zeroing the other
+ * fields one by one is several times quicker than the C library's memset().
+ */
 static inline void op_arm_clear(struct op_arm_instruction *instruction)
 {
 	instruction->kind = OP_ARM_OTHER;
